@@ -1,0 +1,121 @@
+import type { Schema } from "./cluster.ts";
+
+export type Value = null | boolean | number | string | readonly Value[] | { readonly [key: string]: Value };
+
+/** Keys and list indexes from the root of a document. */
+export type Path = readonly (string | number)[];
+
+/** Where a new key goes among its siblings. A hint: by default it goes last, or where the field that moves into it was. */
+export interface Placement {
+  readonly before?: string;
+  readonly after?: string;
+}
+
+export interface SetOptions extends Placement {
+  /** A comment for the end of the line, left out in JSON and flow collections. */
+  readonly comment?: string;
+  /** In a Helm template, a pipeline: the new field is written inside `{{- if … }}`. */
+  readonly onlyIf?: string;
+}
+
+/** Puts `text` in place of the characters from `start` up to `end`. */
+export interface Replacement {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** One change, as data. Get edits from a field's methods: their other properties are not part of the contract. */
+export interface Edit {
+  readonly op: string;
+  readonly path: Path;
+}
+
+/**
+ * A place in a document, which need not exist. Reading never throws. The editing methods change nothing: they return
+ * edits for `report`. The edits of one fix apply in order, create missing parent maps, and use the list indexes that
+ * the transform saw. So edit inside a field first and move it afterwards.
+ */
+export interface Field {
+  readonly path: Path;
+  /** The key as written, or the index in a list. Undefined for the root of a document. */
+  readonly key: string | number | undefined;
+  readonly parent: Field | undefined;
+
+  /**
+   * `absent` is a missing key or a null. `unknown` is a value that holds a placeholder (`$VAR`, `{{ action }}`),
+   * or a missing key that a placeholder could supply.
+   */
+  readonly state: "known" | "absent" | "unknown";
+  /** The key or item is written, even if its value is null or unknown. */
+  readonly exists: boolean;
+  /** The value as kubectl reads it. A placeholder in it is an opaque string that survives being written back. */
+  readonly value: Value | undefined;
+  /** Each of these three is the value when it is known and of that type. */
+  readonly string: string | undefined;
+  readonly number: number | undefined;
+  readonly boolean: boolean | undefined;
+  readonly isMap: boolean;
+  readonly isList: boolean;
+  /** A scalar as text: a string with its placeholders as written, any other as spelt (`1.10`, `0644`, `yes`). */
+  readonly text: string | undefined;
+  /** The scalar is written in quotes or as a block, so it is a string whatever it holds. */
+  readonly quoted: boolean;
+  /** How many earlier entries of the same map have this key. kubectl ignores them. */
+  readonly duplicates: number;
+  /** The value came from variables and may be a secret: keep it, and all that derives from it, out of messages. */
+  readonly substituted: boolean;
+  /** What the cluster takes here. Undefined for custom resources and undeclared keys. */
+  readonly schema: Schema | undefined;
+
+  /** In a template, this is written under a condition or loop that its parent is not under. */
+  readonly conditional: boolean;
+  /** In a Helm template, the pipeline of the one action that makes this value: `.Values.port`. */
+  readonly expression: string | undefined;
+  /** In a Helm template, `text` with the named templates that it includes written out. */
+  readonly expanded: string | undefined;
+  /** The actions that write whole entries into this collection, such as `{{ toYaml .Values.labels | indent 4 }}`. */
+  fragments(): Field[];
+
+  at(...path: Path): Field;
+  /** The items of a list; none for anything else. */
+  items(): Field[];
+  /** The entries of a map; none for anything else. */
+  entries(): Field[];
+
+  /** A string stays that string: the editor quotes it where it has to. */
+  set(value: Value, options?: SetOptions): Edit;
+  /** Sets the field where it is absent, including the renderings of a template that leave a conditional field out. */
+  setDefault(value: Value, options?: SetOptions): Edit;
+  /** Writes `text` without quotes, so `0644` is a number that keeps its spelling. Text that needs quotes gets them. */
+  setUnquoted(text: string): Edit;
+  /** Replaces parts of a string's `text`. The rest keeps its placeholders and line breaks. It stays a string. */
+  replace(replacements: readonly Replacement[]): Edit;
+  /** The field's comments stay. */
+  remove(): Edit;
+  rename(key: string): Edit;
+  /** Takes the field's comments and spelling along. The destination may be the index one past a list's last item. */
+  moveTo(destination: Field, placement?: Placement): Edit;
+  copyTo(destination: Field, placement?: Placement): Edit;
+  /** Adds an item to a list, and creates the list if it is absent. */
+  append(value: Value): Edit;
+}
+
+/** One Kubernetes object: a document, or an item of a `List`. */
+export interface Resource extends Field {
+  /** Each of these three is undefined when it is absent or unknown. */
+  readonly apiVersion: string | undefined;
+  readonly kind: string | undefined;
+  readonly name: string | undefined;
+  /** A patch for another object: rename and reshape what it has, and give it no defaults. */
+  readonly partial: boolean;
+  /**
+   * The object that reaches the cluster, once Kustomize has applied its patches and labels; otherwise the resource.
+   * Read it to learn what an old server would have implied. It cannot be edited.
+   */
+  readonly built: Field;
+  /** The pod spec of a Pod, a workload or a job. Its parent also holds the pod's `metadata`. */
+  podSpec(): Field | undefined;
+  /** The containers, init containers and ephemeral containers of `podSpec()`. */
+  containers(): Field[];
+}

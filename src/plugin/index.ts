@@ -1,0 +1,11 @@
+// The public contract: all that a transform may import. It depends on nothing outside this folder.
+import type { Transform } from "./transform.ts";
+
+export type { Api, Cluster, Schema } from "./cluster.ts";
+export type { Edit, Field, Path, Placement, Replacement, Resource, SetOptions, Value } from "./field.ts";
+export type { Context, Option, Page, ReportDetails, Severity, Transform, Warning } from "./transform.ts";
+
+/** Gives a transform its types. A plain object works as well. */
+export function defineTransform(transform: Transform): Transform {
+  return transform;
+}
