@@ -118,4 +118,8 @@ export interface Resource extends Field {
   podSpec(): Field | undefined;
   /** The containers, init containers and ephemeral containers of `podSpec()`. */
   containers(): Field[];
+  /** The fields whose key is written more than once. */
+  duplicated(): Field[];
+  /** The fields whose key or scalar value holds a placeholder, in the order written. */
+  placeholders(): Field[];
 }

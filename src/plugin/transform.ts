@@ -33,6 +33,8 @@ export interface Context {
   readonly options: Readonly<Record<string, string | undefined>>;
   /** The variables to substitute. Undefined unless substitution was asked for. */
   readonly variables: ReadonlyMap<string, string> | undefined;
+  /** The template language around this object. Other Go and Jinja templates count as `plain`. */
+  readonly syntax: "plain" | "helm" | "terraform";
   /** Turns template text into a key or value that is written as it stands, where any other string would be quoted. */
   placeholder(text: string): string;
 }
