@@ -1,0 +1,7 @@
+import type { Host } from "./host.ts";
+
+/** Finds the YAML inside a file of this name. Undefined when the whole file is YAML or JSON. */
+export async function hostFor(file: string): Promise<Host | undefined> {
+  if (/\.(md|markdown|mdx)$/i.test(file)) return (await import("./markdown.ts")).markdown;
+  return undefined;
+}

@@ -1,0 +1,25 @@
+import type { Cluster } from "../plugin/index.ts";
+
+/** Says that the target no longer serves this version, and what takes its place. Undefined when it is served. */
+export function retirement(cluster: Cluster, apiVersion: string, kind: string | undefined): string | undefined {
+  const apis = cluster.apis(kind).filter((api) => api.apiVersion === apiVersion);
+  const [api] = apis;
+  if (!api || !apis.every(({ removed }) => removed !== undefined && cluster.atLeast(removed))) return undefined;
+  if (kind === undefined) return `${apiVersion} is not served by ${cluster.release}`;
+  const successor = cluster.successor(api);
+  return `${apiVersion} ${kind} was removed in ${api.removed} (${successor ? `use ${successor.apiVersion}` : "it has no successor"})`;
+}
+
+/** The removed versions in YAML that cannot be parsed, found line by line. */
+export function retirementsIn(text: string, cluster: Cluster): { offset: number; problem: string }[] {
+  const keys = [...text.matchAll(/^(?:---|([ \t>-]*)(apiVersion|kind):[ \t]*["']?)([\w./-]*)/gm)];
+  return keys.flatMap((match, index) => {
+    const [whole, indent, key, apiVersion = ""] = match;
+    if (key !== "apiVersion") return [];
+    const kind = [keys[index + 1], keys[index - 1]].find(
+      (other) => other?.[2] === "kind" && other[1]?.length === indent?.length,
+    );
+    const problem = retirement(cluster, apiVersion, kind?.[3] || undefined);
+    return problem ? [{ offset: match.index + whole.length - apiVersion.length, problem }] : [];
+  });
+}
