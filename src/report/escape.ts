@@ -1,0 +1,16 @@
+// Control characters, and the marks that break a line or reorder it on the screen.
+const UNPRINTABLE = /[^\P{Cc}\t]|[\u2028\u2029\p{Bidi_Control}]/gu;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** Makes text from a manifest one line that cannot command a terminal. */
+export function visible(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => (character === "\n" ? "\\n" : escaped(character)));
+}
+
+/** JSON on one line that is as harmless on a terminal. */
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value).replace(UNPRINTABLE, escaped);
+}
