@@ -1,0 +1,96 @@
+import { checks, migrations, packs } from "../../transforms/index.ts";
+import type { Settings } from "../engine/types.ts";
+import { clusterFor, newestRelease } from "../kube/index.ts";
+import type { Transform } from "../plugin/index.ts";
+import { suggest } from "../text/suggest.ts";
+import { UsageError } from "./errors.ts";
+
+/** What a user asked for, through flags, a config file or the library. */
+export interface Choices {
+  /** `1.31`, `v1.31.1` or `v1.31.1-eks-1`. Default: the newest release verified against a real server. */
+  readonly target?: string | undefined;
+  readonly unsafe?: boolean | undefined;
+  /** Only these run. A pack named here needs no `with`. */
+  readonly only?: readonly string[] | undefined;
+  readonly skip?: readonly string[] | undefined;
+  /** The packs to turn on. */
+  readonly with?: readonly string[] | undefined;
+  readonly plugins?: readonly Transform[] | undefined;
+  /** By transform, then by option. */
+  readonly options?: Settings["options"];
+  /** Turns substitution on, whatever `only` and `skip` say. */
+  readonly variables?: ReadonlyMap<string, string> | undefined;
+}
+
+const OLDEST_MINOR = 16;
+
+export function chooseSettings(choices: Choices): Settings {
+  const { only, skip = [], with: asked = [], options = {}, variables } = choices;
+  const all = allTransforms(choices.plugins);
+  for (const name of [...(only ?? []), ...skip]) findTransform(name, all);
+  for (const name of asked) findTransform(name, packs, "pack");
+  for (const [name, values] of Object.entries(options)) {
+    const transform = findTransform(name, all);
+    for (const [option, value] of Object.entries(values)) checkOption(transform, option, value);
+  }
+
+  const allowed = all.filter(
+    ({ name, substitutes }) => (substitutes && variables) || (!skip.includes(name) && (only?.includes(name) ?? true)),
+  );
+  const dormant = only ? [] : allowed.filter((each) => packs.includes(each) && !asked.includes(each.name));
+  return {
+    cluster: clusterFor(parseTarget(choices.target ?? newestRelease)),
+    transforms: allowed.filter((each) => !dormant.includes(each)),
+    dormant,
+    options,
+    unsafe: choices.unsafe ?? false,
+    variables,
+  };
+}
+
+/** Every transform that can be chosen, in the order that they run. */
+export function allTransforms(plugins: readonly Transform[] = []): Transform[] {
+  const all = [...migrations, ...packs, ...plugins, ...checks];
+  const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);
+  if (twice) throw new UsageError(`two transforms are named ${twice.name}: give the plugin's another name`);
+  return all;
+}
+
+export function findTransform(name: string, among: readonly Transform[], noun = "transform"): Transform {
+  const found = among.find((transform) => transform.name === name);
+  if (found) return found;
+  const names = among.map((transform) => transform.name);
+  throw new UsageError(`unknown ${noun} "${name}": ${suggest(name, names)}`);
+}
+
+export function checkOption({ name, options = {} }: Transform, option: string, value: string): void {
+  if (!Object.hasOwn(options, option)) {
+    throw new UsageError(`unknown option "${option}" of ${name}: ${suggest(option, Object.keys(options))}`);
+  }
+  if (typeof value !== "string") throw new UsageError(`the option ${option} of ${name} must be a string`);
+  const choices = options[option]?.choices;
+  if (choices && !choices.includes(value)) {
+    throw new UsageError(`the option ${option} of ${name} cannot be "${value}": choose from ${choices.join(", ")}`);
+  }
+}
+
+/** Returns the release, such as `1.31`. */
+export function parseTarget(target: string): string {
+  // A number has already lost the zero of 1.30.
+  if (typeof target !== "string") throw new UsageError('the target must be a string, such as "1.30"');
+  const minor = /^v?1\.(0|[1-9]\d{0,2})(?:\.(?:\d+|x))?(?:[-+][\w.+-]*)?$/i.exec(target.trim())?.[1];
+  if (minor === undefined) {
+    throw new UsageError(`the target "${target}" is not a Kubernetes release: write it like 1.31 or v1.31.1`);
+  }
+  if (Number(minor) < OLDEST_MINOR) {
+    const lostZero = /^[2-9]$/.test(minor) ? `; for 1.${minor}0, put the number in quotes where it is set` : "";
+    throw new UsageError(`the target ${target} is too old: the oldest supported is 1.${OLDEST_MINOR}${lostZero}`);
+  }
+  return `1.${minor}`;
+}
+
+/** What to tell a user whose cluster is newer than the catalogue. */
+export function targetNote({ cluster }: Settings): string | undefined {
+  if (cluster.release === newestRelease || !cluster.atLeast(newestRelease)) return undefined;
+  return `${cluster.release} is newer than ${newestRelease}, the newest release verified against a real server: later changes may be missed`;
+}

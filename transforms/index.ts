@@ -1,0 +1,9 @@
+import type { Transform } from "../src/plugin/index.ts";
+
+/** These run first, in this order. Packs and plugins follow them. */
+export const migrations: readonly Transform[] = [];
+
+/** These run last, so that they judge what the others wrote. */
+export const checks: readonly Transform[] = [];
+
+export const packs: readonly Transform[] = [];
