@@ -1,0 +1,88 @@
+import { selection } from "../../transforms/env/selection.ts";
+import { tokenize, variablesIn } from "../../transforms/env/syntax.ts";
+import { fixText } from "../engine/fix.ts";
+import type { Finding, Settings, Source } from "../engine/types.ts";
+import type { Transform } from "../plugin/index.ts";
+import { UsageError } from "../run/errors.ts";
+
+interface Use {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** It has a value even when the variable is not set, as `${NAME:-default}` does. */
+  readonly optional: boolean;
+}
+
+interface Listed {
+  readonly name: string;
+  readonly set: boolean;
+  readonly uses: readonly Use[];
+}
+
+/** Reports each use of a variable as a note: its name, and a question mark if it is optional. */
+const collector: Transform = {
+  name: "list-vars",
+  description: "Finds the uses of variables.",
+  substitutes: true,
+  resource(resource, { report, syntax, variables }) {
+    for (const field of resource.placeholders()) {
+      for (const at of ["key", undefined] as const) {
+        const text = at ? field.key : field.text;
+        if (typeof text !== "string") continue;
+        for (const { name, operator, inAction } of variablesIn(tokenize(text, syntax))) {
+          if (inAction && !variables?.has(name)) continue;
+          report(field, /[-=+]/.test(operator) ? `${name}?` : name, { severity: "note", at });
+        }
+      }
+    }
+  },
+};
+
+/** Prints each variable, whether it is set and where it is used. Exits with 1 if a manifest cannot be read. */
+export async function listVariables(
+  sources: Iterable<Source> | AsyncIterable<Source>,
+  settings: Settings,
+  format: string,
+): Promise<number> {
+  if (format !== "text" && format !== "json") throw new UsageError(`--list-vars prints text or json, not ${format}`);
+  const { cluster, variables = new Map<string, string>() } = settings;
+  const selected = selection(settings.options?.env?.vars);
+  const uses = new Map<string, Use[]>();
+  const unreadable: Finding[] = [];
+
+  for await (const source of sources) {
+    for (const finding of fixText(source, { cluster, variables, transforms: [collector] }).findings) {
+      const { file, line, column, message, transform, severity } = finding;
+      if (transform === "syntax" && severity !== "note") unreadable.push(finding);
+      const name = message.replace("?", "");
+      if (transform !== collector.name || !selected(name)) continue;
+      if (!uses.has(name)) uses.set(name, []);
+      uses.get(name)?.push({ file, line, column, optional: name !== message });
+    }
+  }
+
+  const listed = [...uses.keys()]
+    .sort()
+    .map((name) => ({ name, set: variables.has(name), uses: uses.get(name) ?? [] }));
+  process.stdout.write(
+    format === "json" ? `${JSON.stringify({ version: 1, variables: listed }, null, 2)}\n` : table(listed),
+  );
+  for (const { file, line, column, message } of unreadable) {
+    process.stderr.write(`${printable(`${file}:${line}:${column}: ${message}`)}\n`);
+  }
+  return unreadable.some(({ severity }) => severity === "error") ? 1 : 0;
+}
+
+function table(listed: readonly Listed[]): string {
+  const width = listed.reduce((widest, { name }) => Math.max(widest, name.length), 0);
+  const rows = listed.map(({ name, set, uses }) => {
+    const places = new Set(uses.map(({ file, line }) => printable(`${file}:${line}`)));
+    const state = set ? "set" : uses.every(({ optional }) => optional) ? "default" : "unset";
+    return `${name.padEnd(width)}  ${state.padEnd("default".length)}  ${[...places].join(", ")}\n`;
+  });
+  return rows.join("");
+}
+
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, "\uFFFD");
+}
