@@ -1,0 +1,79 @@
+import { diffArrays } from "diff";
+import { lineStart, nextLineStart } from "../../text/lines.ts";
+import type { Splice } from "../../text/splice.ts";
+
+/** Comparing lines costs the square of their differences. Past this many, a span is shown as replaced whole. */
+const MAX_DIFFERENCES = 200;
+
+/** Whole lines that give way to others. Each keeps its line break. */
+export interface Block {
+  /** Offsets of the removed lines. */
+  readonly start: number;
+  readonly end: number;
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+}
+
+/** Finds the lines that splices change, reading only the lines that they touch. */
+export function blocksOf(text: string, splices: readonly Splice[]): Block[] {
+  return widenToLines(text, splices).flatMap((span) => narrow(text, span));
+}
+
+export function splitLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** Splices on the same or neighbouring lines become one. */
+function widenToLines(text: string, splices: readonly Splice[]): Splice[] {
+  const spans: { start: number; end: number; text: string; copied: number }[] = [];
+  for (const splice of splices) {
+    let span = spans.at(-1);
+    if (!span || (splice.start > span.end && lineStart(text, splice.start) > span.end)) {
+      const start = lineStart(text, splice.start);
+      span = { start, end: start, text: "", copied: start };
+      spans.push(span);
+    }
+    span.text += text.slice(span.copied, splice.start) + splice.text;
+    span.copied = splice.end;
+    if (splice.end >= span.end) span.end = nextLineStart(text, splice.end);
+  }
+  return spans.map((span) => ({ ...span, text: span.text + text.slice(span.copied, span.end) }));
+}
+
+/** Leaves out the lines that are the same on both sides. */
+function narrow(text: string, span: Splice): Block[] {
+  const blocks: Block[] = [];
+  let position = span.start;
+  for (const part of compare(splitLines(text.slice(span.start, span.end)), splitLines(span.text))) {
+    const start = position;
+    if (!part.added) position += part.value.reduce((length, line) => length + line.length, 0);
+    if (part.value.length === 0 || !(part.added || part.removed)) continue;
+    const open = blocks.at(-1)?.end === start ? blocks.pop() : undefined;
+    blocks.push({
+      start: open?.start ?? start,
+      end: position,
+      removed: (open?.removed ?? []).concat(part.removed ? part.value : []),
+      added: (open?.added ?? []).concat(part.added ? part.value : []),
+    });
+  }
+  return blocks;
+}
+
+function compare(before: string[], after: string[]): { value: string[]; added?: boolean; removed?: boolean }[] {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const removed = before.slice(head, before.length - tail);
+  const added = after.slice(head, after.length - tail);
+  const known = new Set(removed);
+  const parts = added.some((line) => known.has(line))
+    ? diffArrays(removed, added, { maxEditLength: MAX_DIFFERENCES })
+    : undefined;
+  const whole = [
+    { value: removed, removed: true },
+    { value: added, added: true },
+  ];
+  return [{ value: before.slice(0, head) }, ...(parts ?? whole)];
+}

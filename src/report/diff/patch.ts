@@ -1,0 +1,51 @@
+import type { Result } from "../../engine/types.ts";
+import type { Splice } from "../../text/splice.ts";
+import { visible } from "../escape.ts";
+import { explainedHunks } from "./explain.ts";
+import { type Hunk, hunksOf } from "./hunks.ts";
+
+/** The unified diff that `git apply` takes. */
+export function patchOf(result: Result, path: string): string {
+  const hunks = explainedHunks(result).map((hunk) => hunkText(hunk, hunk.object));
+  return hunks.length === 0 ? "" : fileHeader(path) + hunks.join("");
+}
+
+/**
+ * The diff of a file that is not UTF-8. Git applies bytes, so the lines are in the file's own encoding. A binary patch
+ * would need a `diff --git` header, which `fileHeader` avoids.
+ */
+export function encodedPatchOf(result: Result, path: string, encode: (text: string) => Uint8Array): Uint8Array {
+  const bytes = (text: string) => Buffer.from(encode(text)).toString("latin1");
+  const splices: Splice[] = [];
+  let position = 0;
+  for (const splice of result.changes.flatMap((change) => change.splices)) {
+    const start = (splices.at(-1)?.end ?? 0) + encode(result.original.slice(position, splice.start)).length;
+    const end = start + encode(result.original.slice(splice.start, splice.end)).length;
+    splices.push({ start, end, text: bytes(splice.text) });
+    position = splice.end;
+  }
+  const hunks = hunksOf(bytes(result.original), splices).map((hunk) => hunkText(hunk));
+  return Buffer.concat([Buffer.from(fileHeader(path)), Buffer.from(hunks.join(""), "latin1")]);
+}
+
+/** With a `diff --git` line, git would read the path from the top of the repository and not from the working directory. */
+export function fileHeader(path: string): string {
+  return `--- ${quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n`;
+}
+
+function hunkText({ range, lines }: Hunk, heading?: string): string {
+  let text = heading ? `${range} ${visible(heading)}\n` : `${range}\n`;
+  for (const line of lines) text += line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`;
+  return text;
+}
+
+const NEEDS_QUOTES = /["\\\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** As git writes a name: odd bytes in octal between quotes, and a tab to show where a name with spaces ends. */
+function quoted(name: string): string {
+  const escaped = name.replace(NEEDS_QUOTES, (character) =>
+    [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
+  );
+  if (escaped !== name) return `"${escaped}"`;
+  return name.includes(" ") ? `${name}\t` : name;
+}

@@ -1,0 +1,69 @@
+import type { Result, TracedFinding } from "../../engine/types.ts";
+import { explainedHunks } from "../diff/explain.ts";
+import { encodedPatchOf, fileHeader, patchOf } from "../diff/patch.ts";
+import { visible } from "../escape.ts";
+import { portablePath } from "../paths.ts";
+import type { Printer, ReportOptions } from "../types.ts";
+import { plural } from "../words.ts";
+import { excerptsIn } from "./excerpt.ts";
+import { showFinding } from "./finding.ts";
+import { showHunk } from "./hunk.ts";
+import { Repeats } from "./repeats.ts";
+import { styleFor } from "./style.ts";
+
+const OUTSIDE_NOTE = "Some files lie outside the working directory: apply the diff with git apply --unsafe-paths\n";
+
+/** Findings on stderr and the diff on stdout. */
+export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOptions): Printer {
+  const style = styleFor(stderr);
+  const diffStyle = styleFor(stdout);
+  const repeats = new Repeats(style);
+  let leavesDirectory = false;
+
+  function describe(findings: readonly TracedFinding[], result: Result, besideDiff: boolean): string {
+    const excerpt = excerptsIn(result.original, style);
+    let text = "";
+    for (const finding of findings) {
+      const isOpenError = finding.severity === "error" && !finding.applied;
+      if (verbosity === "quiet" && !isOpenError) continue;
+      const isFix = finding.applied && !finding.consequence;
+      const mayGroup = verbosity !== "verbose" && !(isFix && besideDiff);
+      if (mayGroup && repeats.hold(finding, isOpenError || (isFix && mode === "check"))) continue;
+      text += showFinding(finding, style);
+      if (!finding.applied && !finding.consequence) text += excerpt(finding);
+    }
+    return text;
+  }
+
+  /** Each hunk follows its reasons. */
+  function showOnTerminal(result: Result, path: string): void {
+    stdout.write(`\n${diffStyle.bold(fileHeader(path).trimEnd())}\n`);
+    for (const hunk of explainedHunks(result)) {
+      stderr.write(describe(hunk.findings, result, true));
+      stdout.write(showHunk(hunk, hunk.object, diffStyle));
+    }
+    const open = result.findings.filter((finding) => !finding.applied);
+    stderr.write(describe(open, result, true));
+  }
+
+  return {
+    add(result, details) {
+      if (verbosity === "verbose") {
+        stderr.write(`${style.dim(`${visible(result.file)}: ${plural(result.objects, "object")}`)}\n`);
+      }
+      const path = diff && result.changes.length > 0 ? portablePath(details.path ?? result.file) : undefined;
+      if (path !== undefined && stdout.isTTY) return showOnTerminal(result, path);
+
+      // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
+      const findings = describe(result.findings, result, diff);
+      stderr.write(findings && stderr.isTTY ? `\n${findings}` : findings);
+      if (path === undefined) return;
+      leavesDirectory ||= path.startsWith("../");
+      stdout.write(details.encode ? encodedPatchOf(result, path, details.encode) : patchOf(result, path));
+    },
+    end() {
+      stderr.write(repeats.show());
+      if (leavesDirectory && verbosity !== "quiet") stderr.write(`\n${OUTSIDE_NOTE}`);
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import type { Finding } from "../engine/types.ts";
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+export function place({ file, line, column }: Finding): string {
+  return `${file}:${line}:${column}`;
+}
+
+/** The message, for formats that have no other place for the object. */
+export function messageWithObject({ object, message }: Finding): string {
+  return object ? `${object}: ${message}` : message;
+}
