@@ -1,8 +1,10 @@
 import { selection } from "../../transforms/env/selection.ts";
-import { tokenize, variablesIn } from "../../transforms/env/syntax.ts";
+import { sitesIn } from "../../transforms/env/site.ts";
+import { variablesIn } from "../../transforms/env/syntax.ts";
 import { fixText } from "../engine/fix.ts";
 import type { Finding, Settings, Source } from "../engine/types.ts";
 import type { Transform } from "../plugin/index.ts";
+import { visible } from "../report/escape.ts";
 import { UsageError } from "../run/errors.ts";
 
 interface Use {
@@ -24,15 +26,13 @@ const collector: Transform = {
   name: "list-vars",
   description: "Finds the uses of variables.",
   substitutes: true,
-  resource(resource, { report, syntax, variables }) {
-    for (const field of resource.placeholders()) {
-      for (const at of ["key", undefined] as const) {
-        const text = at ? field.key : field.text;
-        if (typeof text !== "string") continue;
-        for (const { name, operator, inAction } of variablesIn(tokenize(text, syntax))) {
-          if (inAction && !variables?.has(name)) continue;
-          report(field, /[-=+]/.test(operator) ? `${name}?` : name, { severity: "note", at });
-        }
+  resource(resource, context) {
+    for (const site of sitesIn(resource, undefined, context)) {
+      for (const variable of variablesIn(site.tokens)) {
+        const { name, operator, inAction } = variable;
+        if (inAction && !context.variables?.has(name)) continue;
+        const where = site.isKey ? { at: "key" as const } : { offset: variable.start };
+        context.report(site.field, /[-=+]/.test(operator) ? `${name}?` : name, { severity: "note", ...where });
       }
     }
   },
@@ -68,7 +68,7 @@ export async function listVariables(
     format === "json" ? `${JSON.stringify({ version: 1, variables: listed }, null, 2)}\n` : table(listed),
   );
   for (const { file, line, column, message } of unreadable) {
-    process.stderr.write(`${printable(`${file}:${line}:${column}: ${message}`)}\n`);
+    process.stderr.write(`${visible(`${file}:${line}:${column}: ${message}`)}\n`);
   }
   return unreadable.some(({ severity }) => severity === "error") ? 1 : 0;
 }
@@ -76,13 +76,9 @@ export async function listVariables(
 function table(listed: readonly Listed[]): string {
   const width = listed.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   const rows = listed.map(({ name, set, uses }) => {
-    const places = new Set(uses.map(({ file, line }) => printable(`${file}:${line}`)));
+    const places = new Set(uses.map(({ file, line }) => visible(`${file}:${line}`)));
     const state = set ? "set" : uses.every(({ optional }) => optional) ? "default" : "unset";
     return `${name.padEnd(width)}  ${state.padEnd("default".length)}  ${[...places].join(", ")}\n`;
   });
   return rows.join("");
-}
-
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, "\uFFFD");
 }

@@ -16,7 +16,7 @@ export interface Variable extends Span {
   readonly inAction: boolean;
 }
 
-/** An `escape` is the `$${` of `$${NAME}`. An `action` is `{{ }}` or `${{ }}`. */
+/** An `escape` is the `$${` of `$${NAME}`. An `action` is `{{ }}`, `${{ }}` or Terraform's `${ }`. */
 interface Other extends Span {
   readonly type: "escape" | "unsupported" | "action";
   /** The name that it starts with, or empty. */
@@ -50,13 +50,14 @@ export function tokenize(text: string, syntax: Context["syntax"]): Token[] {
         if (closer === undefined || text[closer + 1] !== "}" || start < actionEnd) continue;
         actionEnd = closer + 2;
         if (mark === "${{" || syntax === "helm") resume = actionEnd;
-        if (syntax !== "helm") tokens.push({ type: "action", name: "", start, end: actionEnd });
+        tokens.push({ type: "action", name: "", start, end: actionEnd });
       } else if (!mark.endsWith("{")) {
         const word = { start: after, end: after, tokens: [] };
         const inAction = start < actionEnd;
         tokens.push({ type: "variable", name: mark.slice(1), operator: "", word, inAction, start, end: after });
       } else if (syntax === "terraform") {
         resume = closer ?? after;
+        tokens.push({ type: "action", name: "", start, end: resume + 1 });
       } else if (mark === "$${") {
         tokens.push({ type: "escape", name: nameAt(after), start, end: after });
       } else {
