@@ -1,0 +1,116 @@
+import { defineTransform } from "../../src/plugin/index.ts";
+import { PackMigration, reaches } from "../shared/pack-migration.ts";
+import { migrateFields } from "./fields.ts";
+import { page } from "./page.ts";
+
+const GROUP = "gateway.networking.k8s.io/";
+const NEWEST = "1.6";
+
+/** A version, the release that brought it, and the first release in which neither channel serves it. */
+type Version = readonly [name: string, since: string, until?: string];
+
+const CORE: readonly Version[] = [
+  ["v1alpha2", "0.4", "0.8"],
+  ["v1beta1", "0.5"],
+  ["v1", "1.0"],
+];
+const LAYER_4: readonly Version[] = [
+  ["v1alpha2", "0.4"],
+  ["v1", "1.6"],
+];
+
+/** Each kind's versions, oldest first. */
+const VERSIONS = new Map<string, readonly Version[]>([
+  ["Gateway", CORE],
+  ["GatewayClass", CORE],
+  ["HTTPRoute", CORE],
+  [
+    "GRPCRoute",
+    [
+      ["v1alpha2", "0.6", "1.2"],
+      ["v1", "1.1"],
+    ],
+  ],
+  ["TCPRoute", LAYER_4],
+  ["UDPRoute", LAYER_4],
+  // Its v1alpha3 is as strict as v1 and came only one release earlier, so nothing is moved to it.
+  [
+    "TLSRoute",
+    [
+      ["v1alpha2", "0.4"],
+      ["v1alpha3", "1.5"],
+      ["v1", "1.5"],
+    ],
+  ],
+  [
+    "BackendTLSPolicy",
+    [
+      ["v1alpha2", "1.0", "1.1"],
+      ["v1alpha3", "1.1"],
+      ["v1", "1.4"],
+    ],
+  ],
+  // Its v1 gains nothing: v1beta1 is not deprecated, and every release since 0.6 serves it.
+  [
+    "ReferenceGrant",
+    [
+      ["v1alpha2", "0.5", "1.2"],
+      ["v1beta1", "0.6"],
+    ],
+  ],
+  [
+    "ReferencePolicy",
+    [
+      ["v1alpha2", "0.4", "0.6"],
+      ["v1beta1", "0.6"],
+    ],
+  ],
+]);
+
+const FIRST_DRAFT = new Set([
+  "BackendPolicy",
+  "Gateway",
+  "GatewayClass",
+  "HTTPRoute",
+  "TCPRoute",
+  "TLSRoute",
+  "UDPRoute",
+]);
+
+export default defineTransform({
+  name: "gateway-api",
+  description: "Move Gateway API resources to the versions that have graduated.",
+  options: {
+    release: {
+      description: "The Gateway API release whose CRDs the cluster has. No kind moves to a version that came later.",
+      choices: ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", NEWEST],
+      default: NEWEST,
+    },
+  },
+  page,
+  resource(resource, context) {
+    const { apiVersion = "", kind = "" } = resource;
+    if (apiVersion === "networking.x-k8s.io/v1alpha1" && FIRST_DRAFT.has(kind)) {
+      const message = `${apiVersion} was removed in Gateway API 0.5: rewrite this for ${GROUP}v1, where routes name their gateways in parentRefs`;
+      context.report(resource.at("apiVersion"), message, { severity: "error" });
+    }
+    if (!apiVersion.startsWith(GROUP)) return;
+    const release = context.options.release ?? NEWEST;
+    if (kind === "BackendLBPolicy" && reaches(release, "1.3")) {
+      const message =
+        "the kind BackendLBPolicy was removed in Gateway API 1.3: rewrite this as an XBackendTrafficPolicy";
+      context.report(resource.at("kind"), message, { severity: "error" });
+    }
+
+    const versions = VERSIONS.get(kind) ?? [];
+    const from = versions.find(([name]) => GROUP + name === apiVersion);
+    const to = versions.findLast(([, since]) => reaches(release, since));
+    if (!from || !to || versions.indexOf(from) >= versions.indexOf(to)) return;
+
+    const refused = from[2] !== undefined && reaches(release, from[2]);
+    const cause = refused ? `is not served by Gateway API ${release}` : `is superseded since Gateway API ${to[1]}`;
+    const migration = new PackMigration(resource, context, { to: GROUP + to[0], cause, refused });
+    migrateFields(migration, release);
+    migration.report();
+  },
+});
