@@ -1,4 +1,5 @@
-import { checks, migrations, packs } from "../../transforms/index.ts";
+import { checks, migrations } from "../../transforms/index.ts";
+import { packs } from "../../transforms/packs.ts";
 import type { Settings } from "../engine/types.ts";
 import { clusterFor, newestRelease } from "../kube/index.ts";
 import type { Transform } from "../plugin/index.ts";
@@ -10,7 +11,7 @@ export interface Choices {
   /** `1.31`, `v1.31.1` or `v1.31.1-eks-1`. Default: the newest release verified against a real server. */
   readonly target?: string | undefined;
   readonly unsafe?: boolean | undefined;
-  /** Only these run. A pack named here needs no `with`. */
+  /** Only these run, and the packs in `with`. A pack named here needs no `with`. */
   readonly only?: readonly string[] | undefined;
   readonly skip?: readonly string[] | undefined;
   /** The packs to turn on. */
@@ -34,9 +35,8 @@ export function chooseSettings(choices: Choices): Settings {
     for (const [option, value] of Object.entries(values)) checkOption(transform, option, value);
   }
 
-  const allowed = all.filter(
-    ({ name, substitutes }) => (substitutes && variables) || (!skip.includes(name) && (only?.includes(name) ?? true)),
-  );
+  const isChosen = (name: string) => !skip.includes(name) && (!only || only.includes(name) || asked.includes(name));
+  const allowed = all.filter(({ name, substitutes }) => isChosen(name) || (substitutes && variables));
   const dormant = only ? [] : allowed.filter((each) => packs.includes(each) && !asked.includes(each.name));
   return {
     cluster: clusterFor(parseTarget(choices.target ?? newestRelease)),
@@ -50,7 +50,9 @@ export function chooseSettings(choices: Choices): Settings {
 
 /** Every transform that can be chosen, in the order that they run. */
 export function allTransforms(plugins: readonly Transform[] = []): Transform[] {
-  const all = [...migrations, ...packs, ...plugins, ...checks];
+  const builtIn = [...migrations, ...packs, ...checks];
+  const outside = new Set(plugins.filter((plugin) => !builtIn.includes(plugin)));
+  const all = [...migrations, ...packs, ...outside, ...checks];
   const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);
   if (twice) throw new UsageError(`two transforms are named ${twice.name}: give the plugin's another name`);
   return all;

@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+import { causeOf, UsageError } from "../run/errors.ts";
+import { dispatch } from "./dispatch.ts";
+import { say, stderr } from "./output.ts";
+
+// Should the run never settle, as when a plugin waits for ever while it loads, that is no success.
+process.exitCode = 2;
+
+dispatch(process.argv.slice(2)).then(
+  (code) => {
+    process.exitCode = code;
+  },
+  (error: unknown) => {
+    const isBug = !(error instanceof UsageError) && !(error as NodeJS.ErrnoException)?.syscall;
+    say(isBug ? `this is a bug in manifix: ${causeOf(error)}` : (error as Error).message);
+    if (isBug && error instanceof Error) stderr.write(`${error.stack}\n`);
+  },
+);

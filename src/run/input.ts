@@ -1,0 +1,62 @@
+import type { Finding, Result } from "../engine/types.ts";
+import { type Decoded, decode, encodingOf } from "../text/encoding.ts";
+import { positionsIn } from "../text/lines.ts";
+import { causeOf, type Log } from "./errors.ts";
+import type { Found } from "./find.ts";
+import { readFile, TooLarge } from "./read.ts";
+
+/** A file, or stdin, that has been read. */
+export interface Input extends Found {
+  readonly bytes: Buffer;
+  /** Undefined when the bytes are not text. They are never rewritten. */
+  readonly decoded: Decoded | undefined;
+}
+
+export function toInput(file: Found, bytes: Buffer): Input {
+  // UTF-16 without a byte order mark, and UTF-32, can pass for valid text. An early NUL gives them away.
+  const decoded = decode(bytes);
+  return { ...file, bytes, decoded: decoded?.text.slice(0, 4).includes("\0") ? undefined : decoded };
+}
+
+/** Undefined after a failure, which is logged, and for a huge file that is no manifest. */
+export function readInput(file: Found, log: Log): Input | undefined {
+  try {
+    return toInput(file, readFile(file.real));
+  } catch (error) {
+    const isData = error instanceof TooLarge && !file.named && !looksLikeManifest(error.start);
+    if (!isData) log.fail(`cannot read ${file.name}: ${causeOf(error)}`);
+    return undefined;
+  }
+}
+
+function looksLikeManifest(bytes: Buffer): boolean {
+  return /\b(?:apiVersion|kind)["']?[ \t]*:/.test(bytes.toString("latin1").replaceAll("\0", ""));
+}
+
+export function untouched({ name: file, decoded }: Input, findings: readonly Finding[] = []): Result {
+  const text = decoded?.text ?? "";
+  return { file, original: text, text, findings, changes: [], objects: 0, wouldApply: new Set() };
+}
+
+/** The bytes of a result, in the input's encoding. */
+export function bytesOf({ bytes, decoded }: Input, result: Result): Uint8Array {
+  return decoded && result.changes.length > 0 ? decoded.encode(result.text) : bytes;
+}
+
+/** For bytes that are not text: an error if they seem meant as a manifest. */
+export function notText(input: Input): Result {
+  if (!looksLikeManifest(input.bytes)) return untouched(input);
+  const fault = { file: input.name, ...encodingFault(input.bytes) };
+  return untouched(input, [{ ...fault, transform: "syntax", severity: "error", fix: null, applied: false }]);
+}
+
+function encodingFault(bytes: Buffer): Pick<Finding, "line" | "column" | "message"> {
+  const remedy = "so the file is left as it is: save it as UTF-8";
+  const encoding = encodingOf(bytes);
+  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  if (text.slice(0, 4).includes("\0")) {
+    return { line: 1, column: 1, message: `this is UTF-32, or UTF-16 without a byte order mark, ${remedy}` };
+  }
+  const message = `these bytes are not valid ${encoding.toUpperCase()}, ${remedy}`;
+  return { ...positionsIn(text)(text.indexOf("\uFFFD")), message };
+}

@@ -1,0 +1,42 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { whenReady } from "./blocking.ts";
+
+const MAX_MEBIBYTES = 100;
+const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20;
+const CHUNK_BYTES = 2 ** 16;
+
+export class TooLarge extends Error {
+  /** Its first bytes, which tell whether it is a manifest at all. */
+  readonly start: Buffer;
+
+  constructor(start: Buffer) {
+    super(`it is larger than the limit of ${MAX_MEBIBYTES} MiB; split it between documents`);
+    this.start = start;
+  }
+}
+
+export function readFile(path: string): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    return readAll(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Reads a file or a pipe to its end, and gives up as soon as it is known to be too large. */
+export function readAll(descriptor: number): Buffer {
+  const { size } = fstatSync(descriptor);
+  // One spare byte lets the end of a file show without a second buffer.
+  let buffer = Buffer.allocUnsafe(size > 0 && size <= MAX_BYTES ? size + 1 : CHUNK_BYTES);
+  for (let length = 0; ; ) {
+    const count = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
+    if (count === 0) return buffer.subarray(0, length);
+    length += count;
+    if (Math.max(size, length) > MAX_BYTES) throw new TooLarge(buffer.subarray(0, Math.min(length, CHUNK_BYTES)));
+    if (length < buffer.length) continue;
+    const larger = Buffer.allocUnsafe(Math.min(length * 8, MAX_BYTES + 1));
+    buffer.copy(larger);
+    buffer = larger;
+  }
+}

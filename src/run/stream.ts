@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { hostFor } from "../hosts/index.ts";
+import type { Input } from "./input.ts";
+import { upFrom } from "./paths.ts";
+
+/** Why a file cannot be sent to a cluster as it stands, or undefined if it can. */
+export async function whyNotApplicable({ name, real }: Input): Promise<string | undefined> {
+  if (await hostFor(name)) return "it is not YAML or JSON";
+  if (/(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(name)) return "it is read by Kustomize";
+  const inChart = (folder: string) => /[\\/]templates$/.test(folder) && existsSync(join(folder, "../Chart.yaml"));
+  return [...upFrom(dirname(real))].some(inChart) ? "it is a Helm template" : undefined;
+}
+
+/** One file's part of a YAML stream: it opens with a separator and ends its last line. */
+export function asDocuments(text: string): string {
+  const body = separateJson(text.replace(/^\uFEFF/, ""));
+  // The separator also comes first in the stream: kubectl reads a stream that opens with `{` as JSON alone.
+  const opening = /^---(?:\s|$)/.test(body) ? "" : "---\n";
+  return opening + body + (body.endsWith("\n") || body === "" ? "" : "\n");
+}
+
+/** kubectl takes JSON objects one after another in a file of their own, but not inside a YAML stream. */
+function separateJson(text: string): string {
+  if (!/^\s*\{\s*"/.test(text)) return text;
+  let depth = 0;
+  return text.replace(/"(?:[^"\\]|\\.)*"|\{|\}(\s*(?=\{))?/g, (token, beforeNext: string | undefined) => {
+    depth += token === "{" ? 1 : token[0] === "}" ? -1 : 0;
+    return depth === 0 && beforeNext !== undefined ? "}\n---\n" : token;
+  });
+}
