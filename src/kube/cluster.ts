@@ -1,0 +1,39 @@
+import type { Api, Cluster } from "../plugin/index.ts";
+import { apiIndex } from "./apis.ts";
+import { minorOf } from "./release.ts";
+import { createSchemas } from "./schemas.ts";
+import { bestOf } from "./successor.ts";
+
+export { NEWEST_RELEASE } from "./generated/apis.ts";
+
+export const OLDEST_RELEASE = "1.16";
+
+/**
+ * A stock cluster of a release such as "1.31": it serves no API that needs a flag. A release after the newest is the
+ * newest, less the APIs that are due to be removed by then.
+ */
+export function createCluster(release: string): Cluster {
+  const minor = minorOf(release);
+  const atLeast = (other: string) => minor >= minorOf(other);
+  const apis = (kind?: string) => (kind === undefined ? apiIndex().all : (apiIndex().byKind.get(kind) ?? []));
+  const api = (apiVersion: string, kind: string) => apis(kind).find((each) => each.apiVersion === apiVersion);
+  const isServed = (each: Api | undefined) =>
+    each !== undefined &&
+    apiIndex().stock.has(each) &&
+    atLeast(each.introduced) &&
+    !(each.removed !== undefined && atLeast(each.removed));
+  const successors = new Map<Api, Api | undefined>();
+
+  return {
+    release,
+    atLeast,
+    api,
+    apis,
+    serves: (apiVersion, kind) => isServed(api(apiVersion, kind)),
+    successor(old) {
+      if (!successors.has(old)) successors.set(old, bestOf(old, apis(old.kind).filter(isServed)));
+      return successors.get(old);
+    },
+    schema: createSchemas(minor),
+  };
+}
