@@ -1,0 +1,39 @@
+import type { Field, Path, SetOptions, Value } from "../../../src/plugin/index.ts";
+import type { Migration } from "../migration.ts";
+
+const STEP = "make the schema structural";
+
+/** Edits one schema by path, so that a walk over its plain value makes a Field only where something changes. */
+export class SchemaEditor {
+  readonly migration: Migration;
+  readonly root: Field;
+  /** The definition stored fields that its schema did not name. */
+  readonly preserve: boolean;
+
+  constructor(migration: Migration, root: Field, preserve: boolean) {
+    this.migration = migration;
+    this.root = root;
+    this.preserve = preserve;
+  }
+
+  at(path: Path): Field {
+    return this.root.at(...path);
+  }
+
+  set(path: Path, value: Value, options?: SetOptions, step = STEP): void {
+    const field = this.at(path);
+    this.migration.change(field, step, field.set(value, options));
+  }
+
+  /** Removes what decided nothing about which objects are valid. */
+  remove(path: Path): void {
+    const field = this.at(path);
+    this.migration.change(field, STEP, field.remove());
+  }
+
+  /** Removes a rule, after which more is valid than before. */
+  dropRule(path: Path, rule: string): void {
+    this.remove(path);
+    this.migration.warn(this.at(path), `v1 cannot state ${rule}, so the rule goes: the server no longer checks it`);
+  }
+}

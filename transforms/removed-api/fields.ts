@@ -1,0 +1,40 @@
+import type { Field, Value } from "../../src/plugin/index.ts";
+
+export type ValueMap = { readonly [key: string]: Value };
+
+export function isValueMap(value: Value | undefined): value is ValueMap {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function listOf(value: Value | undefined): readonly Value[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** A template writes this collection, or entries of it, so we cannot see all that it holds. */
+export function isOpaque(field: Field): boolean {
+  return (field.state === "unknown" && !field.isMap && !field.isList) || field.fragments().length > 0;
+}
+
+/** Absent, or one of the empty values that generators write for an absent field. */
+export function isEmpty(field: Field): boolean {
+  if (field.state === "absent" || field.string === "") return true;
+  const { value } = field;
+  return typeof value === "object" && value !== null && Object.keys(value).length === 0 && !isOpaque(field);
+}
+
+/** Such as `spec.rules[0].http`. */
+export function pathOf(field: Field, root: Field): string {
+  const steps = field.path.slice(root.path.length);
+  return steps.map((step, i) => (typeof step === "number" ? `[${step}]` : i === 0 ? step : `.${step}`)).join("");
+}
+
+/** "a, b and c" */
+export function inWords(parts: Iterable<string>): string {
+  const all = [...parts];
+  const last = all.pop() ?? "";
+  return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
+}

@@ -1,0 +1,28 @@
+import type { Api, Cluster, Resource } from "../../src/plugin/index.ts";
+import { podSecurityRemedy } from "./pod-security.ts";
+
+const DEVICES = "describe the devices with a DeviceClass and the requests of a ResourceClaim";
+
+const REMEDIES = new Map([
+  ["AuditSink", "give the API server an audit webhook with --audit-webhook-config-file, and delete this object"],
+  ["ClusterCIDR", "set pod ranges with --cluster-cidr or in your network plugin, and delete this object"],
+  ["ComponentStatus", "ask the /livez and /readyz endpoints of the API server instead"],
+  ["Endpoints", "write a discovery.k8s.io/v1 EndpointSlice with the label kubernetes.io/service-name instead"],
+  ["InitializerConfiguration", "do the initializer's work in a mutating admission webhook, and delete this object"],
+  ["PodPreset", "write its env and volumes into the pods that it selects, or inject them with a mutating webhook"],
+  ["PodSchedulingContext", "delete this object, since the scheduler now allocates devices itself"],
+  ["ResourceClaimParameters", DEVICES],
+  ["ResourceClass", DEVICES],
+  ["ResourceClassParameters", DEVICES],
+  ["ThirdPartyResource", "define the kind with a CustomResourceDefinition"],
+]);
+
+/** What to do about an API when the target serves no later version of it. */
+export function remedyWithoutSuccessor(resource: Resource, api: Api, cluster: Cluster): string {
+  if (api.kind === "PodSecurityPolicy") return podSecurityRemedy(resource);
+  const next = cluster.apis(api.kind).find(({ introduced }) => !cluster.atLeast(introduced));
+  if (next) return `move to ${next.apiVersion} once the cluster runs ${next.introduced}, and raise --target then`;
+  return (
+    REMEDIES.get(api.kind) ?? `${cluster.release} serves no later version of ${api.kind}, so plan to do without it`
+  );
+}

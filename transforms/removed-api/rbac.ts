@@ -1,0 +1,31 @@
+import type { Migration } from "./migration.ts";
+
+const GROUP = "rbac.authorization.k8s.io";
+
+/** The subjects of v1alpha1 had an `apiVersion` where later ones have an `apiGroup`. */
+export function migrateBinding(migration: Migration): void {
+  if (migration.to.version === "v1alpha1") return;
+  for (const subject of migration.resource.at("subjects").items()) {
+    const [kind, name] = [subject.at("kind"), subject.at("name")];
+    const [version, group] = [subject.at("apiVersion"), subject.at("apiGroup")];
+    if (migration.has(version) && !group.exists && (kind.string === "User" || kind.string === "Group")) {
+      migration.change(
+        version,
+        "turn the apiVersion of subjects into apiGroup",
+        version.set(GROUP),
+        version.rename("apiGroup"),
+      );
+    } else {
+      migration.drop(version, "remove the apiVersion of subjects");
+    }
+    // Only the alpha read the user * as everyone.
+    if (migration.from.version === "v1alpha1" && kind.string === "User" && name.string === "*") {
+      migration.change(
+        name,
+        "name the user * as the group system:authenticated",
+        kind.set("Group"),
+        name.set("system:authenticated"),
+      );
+    }
+  }
+}

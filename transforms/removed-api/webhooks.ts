@@ -1,0 +1,74 @@
+import type { Field } from "../../src/plugin/index.ts";
+import { isEmpty } from "./fields.ts";
+import type { Migration } from "./migration.ts";
+import { keepOldDefaults } from "./old-defaults.ts";
+
+const BY_HAND = "set sideEffects and admissionReviewVersions, and mind the new defaults";
+
+export function migrateWebhooks(migration: Migration): void {
+  if (migration.to.version !== "v1") return;
+  const webhooks = migration.itemsOf(migration.resource.at("webhooks"), BY_HAND).filter(({ isMap }) => isMap);
+  for (const webhook of webhooks) {
+    // A patch names a webhook without saying where it is served.
+    const client = migration.built(webhook).at("clientConfig");
+    const isWhole =
+      !migration.resource.partial &&
+      (client.state === "unknown" || client.at("url").exists || client.at("service").exists);
+    if (isWhole) addReviewVersions(migration, webhook.at("admissionReviewVersions"));
+    declareSideEffects(migration, webhook.at("sideEffects"), isWhole);
+    if (!isWhole) continue;
+    keepOldDefaults(migration, [
+      {
+        field: webhook.at("failurePolicy"),
+        value: "Ignore",
+        otherwise: "requests are refused while the webhook is down",
+      },
+      {
+        field: webhook.at("matchPolicy"),
+        value: "Exact",
+        otherwise: "the webhook is also called for other versions of its resources",
+      },
+      { field: webhook.at("timeoutSeconds"), value: 30, otherwise: "a call times out after 10 seconds, not 30" },
+    ]);
+  }
+  makeNamesUnique(migration, webhooks);
+}
+
+function addReviewVersions(migration: Migration, field: Field): void {
+  if (!isEmpty(migration.built(field)) && !(field.conditional && migration.lacks(field))) return;
+  const edit = field.isList && !field.conditional ? field.set(["v1beta1"]) : field.setDefault(["v1beta1"]);
+  migration.change(field, "add admissionReviewVersions v1beta1", edit);
+}
+
+function declareSideEffects(migration: Migration, field: Field, isWhole: boolean): void {
+  const isRefused = field.string === "Unknown" || field.string === "Some";
+  if (!isRefused && !(isWhole && migration.lacks(migration.built(field)))) return;
+  const value = field.string === "Some" ? "NoneOnDryRun" : "None";
+  migration.change(
+    field,
+    `set sideEffects ${value}`,
+    field.conditional && !isRefused ? field.setDefault(value) : field.set(value),
+  );
+  migration.doubt("you must vouch that the webhook changes nothing else during a dry run");
+}
+
+function makeNamesUnique(migration: Migration, webhooks: readonly Field[]): void {
+  const names = webhooks.filter(({ conditional }) => !conditional).map((webhook) => webhook.at("name"));
+  const taken = new Set(names.map(({ string }) => string));
+  const seen = new Set<string>();
+  for (const field of names) {
+    const name = field.string;
+    if (name === undefined) continue;
+    if (seen.has(name)) {
+      let unique = name;
+      for (let n = 2; taken.has(unique); n++) unique = name.replace(/\.|$/, `-${n}$&`);
+      taken.add(unique);
+      migration.change(field, "give each webhook its own name", field.set(unique));
+      migration.warn(
+        field,
+        "v1 needs unique webhook names, so this one gets a number, which shows in metrics and audit logs",
+      );
+    }
+    seen.add(name);
+  }
+}

@@ -1,0 +1,125 @@
+import type { Field } from "../../../src/plugin/index.ts";
+import { isEmpty } from "../fields.ts";
+import type { Migration } from "../migration.ts";
+import { above, keepOldDefaults, type OldDefault } from "../old-defaults.ts";
+import { addSelector } from "./selector.ts";
+
+const UNLIMITED = 2147483647;
+const NEW_DEADLINE = 600;
+
+/** Deployment, DaemonSet, StatefulSet and ReplicaSet to apps/v1. */
+export function migrateWorkload(migration: Migration): void {
+  const { resource, from, repairing } = migration;
+  const spec = resource.at("spec");
+  if (from.kind === "Deployment") dropRollback(migration, spec.at("rollbackTo"));
+  if (from.kind === "DaemonSet") migration.drop(spec.at("templateGeneration"));
+  if (resource.partial) return;
+
+  const built = migration.built(spec);
+  if (built.at("selector").state === "absent" && isEmpty(built.at("template", "metadata", "labels"))) {
+    // No server ever created such an object.
+    if (!repairing)
+      migration.doubt("with neither a selector nor pod labels it can only be a patch, whose base must move too");
+    return;
+  }
+  addSelector(migration);
+  // apps/v1beta2 already had the defaults of apps/v1.
+  if (from.version !== "v1beta1") return;
+  keepImpliedLabels(migration);
+  keepOldDefaults(migration, oldDefaults(migration, spec));
+}
+
+function dropRollback(migration: Migration, rollbackTo: Field): void {
+  if (!migration.has(rollbackTo)) return;
+  migration.drop(rollbackTo);
+  if (rollbackTo.state !== "absent") migration.warn(rollbackTo, "apps/v1 has no rollbackTo: use kubectl rollout undo");
+}
+
+/** The old server gave an object with no labels those of its pods, and `kubectl get -l` or `--prune` may rely on it. */
+function keepImpliedLabels(migration: Migration): void {
+  const labels = migration.resource.at("metadata", "labels");
+  const podLabels = migration.resource.at("spec", "template", "metadata", "labels");
+  if (!isEmpty(migration.built(labels)) || isEmpty(podLabels)) return;
+  if (migration.context.options.defaults === "new") {
+    migration.warn(labels, "metadata.labels takes the new default: the object no longer gets the labels of its pods");
+  } else {
+    migration.change(labels, "copy the pod labels to metadata.labels", podLabels.copyTo(labels));
+  }
+}
+
+function oldDefaults(migration: Migration, spec: Field): OldDefault[] {
+  const options = above(spec, "template");
+  const history = spec.at("revisionHistoryLimit");
+  const onDelete = {
+    field: spec.at("updateStrategy"),
+    value: { type: "OnDelete" },
+    otherwise: "a change to the template restarts the pods",
+    options,
+  };
+  switch (`${migration.from.group} ${migration.from.kind}`) {
+    case "extensions Deployment":
+      return [
+        ...noDeadline(migration, spec),
+        {
+          field: history,
+          value: UNLIMITED,
+          otherwise: "10 old revisions are kept, not all",
+          options: { ...options, comment: "keep all revisions" },
+        },
+        ...onePodAtATime(migration, spec),
+      ];
+    case "apps Deployment":
+      return [{ field: history, value: 2, otherwise: "10 old revisions are kept, not 2", options }];
+    case "extensions DaemonSet":
+      return [onDelete];
+    case "apps StatefulSet":
+      // A StatefulSet may not have rollingUpdate beside OnDelete.
+      return migration.built(onDelete.field).at("rollingUpdate").exists ? [] : [onDelete];
+    default:
+      return [];
+  }
+}
+
+function noDeadline(migration: Migration, spec: Field): OldDefault[] {
+  const field = spec.at("progressDeadlineSeconds");
+  const options = { ...above(spec, "template"), comment: "no deadline" };
+  const built = migration.built(spec);
+  if (
+    (built.at("minReadySeconds").number ?? 0) >= NEW_DEADLINE &&
+    built.at("progressDeadlineSeconds").state === "absent"
+  ) {
+    // The new default is no choice here: the deadline must exceed minReadySeconds.
+    migration.change(field, `set progressDeadlineSeconds ${UNLIMITED}`, field.set(UNLIMITED, options));
+    return [];
+  }
+  return [
+    { field, value: UNLIMITED, otherwise: `a rollout fails after ${NEW_DEADLINE} seconds without progress`, options },
+  ];
+}
+
+function onePodAtATime(migration: Migration, spec: Field): OldDefault[] {
+  const strategy = spec.at("strategy");
+  const type = migration.built(strategy).at("type");
+  const value = { rollingUpdate: { maxSurge: 1, maxUnavailable: 1 } };
+  const otherwise = "a rollout replaces 25% of the pods at a time, not one";
+  const rolling = { field: strategy, value, otherwise, options: above(spec, "template") };
+
+  if (type.string === "Recreate") {
+    if (!strategy.conditional && !type.conditional) return [];
+    if (type.conditional || migration.context.options.defaults === "new") {
+      migration.doubt(`where the template leaves out strategy.type Recreate, ${otherwise}`);
+    } else {
+      migration.change(
+        strategy,
+        "keep maxSurge 1 and maxUnavailable 1 where strategy is left out",
+        strategy.setDefault(value),
+      );
+    }
+    return [];
+  }
+  if (!type.exists || type.state !== "unknown" || strategy.at("rollingUpdate").exists) return [rolling];
+  // rollingUpdate is refused beside Recreate, which the placeholder may turn out to be.
+  if (type.expression) return [{ ...rolling, options: { onlyIf: `ne (toString (${type.expression})) "Recreate"` } }];
+  migration.doubt(`a placeholder supplies spec.strategy.type: unless it is Recreate, ${otherwise}`);
+  return [];
+}
