@@ -1,0 +1,31 @@
+import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import { reportKey } from "./replace.ts";
+
+/** The server stores both spellings with one value, so the rename does not even start a rollout. */
+export function checkServiceAccountAlias(pod: Field, resource: Resource, { report }: Context): void {
+  const alias = pod.at("serviceAccount");
+  if (!alias.exists || alias.state === "absent") return;
+  const name = pod.at("serviceAccountName");
+  // Both, with one value, is how the server itself writes a pod.
+  if (name.text === alias.text) return;
+
+  const cause = "serviceAccount is a deprecated alias";
+  if (name.string && !name.conditional) {
+    report(alias, `${cause}, and serviceAccountName overrides it: remove it`, { at: "key", safe: [alias.remove()] });
+    return;
+  }
+  // If a patch or its base has the other spelling, a rename could change which of the two wins.
+  const rival = resource.built.at(...name.path.slice(resource.path.length));
+  const free = !name.exists && name.state === "absent" && !rival.exists;
+  report(alias, `${cause}: use serviceAccountName${free ? "" : " alone"}`, {
+    at: "key",
+    ...(free && { safe: [alias.rename("serviceAccountName")] }),
+  });
+}
+
+export function checkServiceAccount(account: Resource, context: Context): void {
+  const annotation = account.at("metadata", "annotations", "kubernetes.io/enforce-mountable-secrets");
+  if (!annotation.exists || !context.cluster.atLeast("1.32")) return;
+  const remedy = "keep secrets apart with separate namespaces";
+  reportKey(context, annotation, `${annotation.key} is deprecated since 1.32: ${remedy}`);
+}

@@ -1,0 +1,44 @@
+import type { Context, Resource } from "../../src/plugin/index.ts";
+import { annotationToField, renameEntry, reportKey } from "./replace.ts";
+
+const TOPOLOGY_MODE = "service.kubernetes.io/topology-mode";
+/** What Go's ParseBool, which read the annotation, takes for true. */
+const TRUE = /^(1|t|true)$/i;
+
+export function checkService(service: Resource, context: Context): void {
+  const { cluster, report } = context;
+  const annotations = service.at("metadata", "annotations");
+  const spec = service.at("spec");
+
+  const hints = annotations.at("service.kubernetes.io/topology-aware-hints");
+  if (hints.exists && cluster.atLeast("1.27")) {
+    const message = `${hints.key} is deprecated since 1.27: use ${TOPOLOGY_MODE}`;
+    reportKey(context, hints, message, renameEntry(hints, TOPOLOGY_MODE));
+  }
+
+  const unready = annotations.at("service.alpha.kubernetes.io/tolerate-unready-endpoints");
+  if (unready.exists) {
+    const state = cluster.atLeast("1.24") ? "has no effect since 1.24" : "is deprecated";
+    const value = unready.state === "known" ? TRUE.test(unready.text ?? "") : undefined;
+    const edits = annotationToField(unready, spec.at("publishNotReadyAddresses"), value);
+    reportKey(context, unready, `${unready.key} ${state}: use spec.publishNotReadyAddresses`, edits);
+  }
+
+  const distribution = spec.at("trafficDistribution");
+  if (distribution.string === "PreferClose" && cluster.atLeast("1.34")) {
+    const message = "PreferClose is a deprecated name: use PreferSameZone, once every kube-proxy is 1.34 or later";
+    report(distribution, message, { unsafe: [distribution.set("PreferSameZone")] });
+  }
+
+  const address = spec.at("loadBalancerIP");
+  if (address.text && cluster.atLeast("1.24")) {
+    const message = "loadBalancerIP is deprecated since 1.24: use the load balancer's own annotation, if it has one";
+    report(address, message, { severity: "note", at: "key" });
+  }
+
+  const external = spec.at("externalIPs");
+  if (external.items().length > 0 && cluster.atLeast("1.36")) {
+    const message = "externalIPs is deprecated since 1.36: use a LoadBalancer Service or a Gateway";
+    report(external, message, { severity: "note", at: "key" });
+  }
+}

@@ -1,0 +1,50 @@
+import type { Api, Cluster, Context, Resource } from "../../src/plugin/index.ts";
+import { diagnose, servedApis } from "./diagnose.ts";
+import { measureFit } from "./shape.ts";
+
+/** Deep enough to tell the versions of a kind apart: `spec.metrics[].resource.target`. */
+const VERSION_DEPTH = 6;
+
+export function checkObject(resource: Resource, { cluster, report }: Context): void {
+  const { apiVersion, kind } = resource;
+  if (kind === undefined || (apiVersion !== undefined && cluster.api(apiVersion, kind))) return;
+  const field = resource.at("apiVersion");
+  const fault = diagnose(field, kind, cluster);
+  if (!fault || !isNamed(resource)) return;
+
+  const fits = (depth: number) =>
+    cluster.apis(kind).map((api) => measureFit(resource.value, cluster.schema(api.apiVersion, kind), depth));
+  const resembles = fits(2).some(({ declared, undeclared }) => undeclared <= declared);
+  if (fault.type === "absent") {
+    // Patches and other tools' files also have a `kind`: only a whole, evident object needs an apiVersion.
+    if (resource.partial || !resembles || fits(1).every(({ undeclared }) => undeclared > 0)) return;
+  } else if (!resembles) {
+    if (fault.type === "stranger") return;
+    report(field, `${fault.cause}, and these fields are not the built-in ${kind}'s: name the API that defines them`);
+    return;
+  }
+
+  const api = bestFit(resource, servedApis(kind, cluster, fault.version), cluster);
+  if (!api) {
+    const message = `${fault.cause}, and ${cluster.release} serves no ${kind}: remove the object or change the target`;
+    report(field, message, { severity: "error" });
+    return;
+  }
+  const edits = [field.set(api.apiVersion, { before: "kind" })];
+  const message = `${fault.cause}: use ${api.apiVersion}`;
+  if (fault.type === "stranger") report(field, `${message}, if this is the built-in ${kind}`, { unsafe: edits });
+  else if (fault.type === "version") report(field, `${message}, unless the cluster is newer`, { unsafe: edits });
+  else report(field, message, { severity: "error", safe: edits });
+}
+
+function isNamed(resource: Resource): boolean {
+  const metadata = resource.at("metadata");
+  return metadata.at("name").state !== "absent" || metadata.at("generateName").exists;
+}
+
+/** The fields decide between versions: `targetCPUUtilizationPercentage` exists only in autoscaling/v1. */
+function bestFit(resource: Resource, apis: Api[], cluster: Cluster): Api | undefined {
+  const score = ({ apiVersion, kind }: Api) =>
+    measureFit(resource.built.value, cluster.schema(apiVersion, kind), VERSION_DEPTH).declared;
+  return apis.toSorted((a, b) => score(b) - score(a))[0];
+}

@@ -1,0 +1,55 @@
+import type { Api, Cluster } from "../../src/plugin/index.ts";
+import { covers, namesVersion, type Rule } from "./rule.ts";
+
+/** Something that a rule covered on an old cluster, and that no rule covers on the target. */
+export interface Gap {
+  /** As a rule writes it: `deployments` or `deployments/scale`. */
+  readonly resource: string;
+  readonly old: Api;
+  readonly successor: Api | undefined;
+}
+
+/** RBAC has no `deployments/*`, so its wildcard has to be spelt out. */
+const SUBRESOURCES = new Map([
+  ["deployments", ["scale", "status"]],
+  ["replicasets", ["scale", "status"]],
+  ["daemonsets", ["status"]],
+  ["ingresses", ["status"]],
+]);
+
+const removedByCluster = new WeakMap<Cluster, readonly Api[]>();
+
+export function findGaps(rule: Rule, rules: readonly Rule[], cluster: Cluster): Gap[] {
+  const named = removedApis(cluster).filter((api) => namesVersion(rule, api));
+  const gaps = new Map<string, Gap>();
+  for (const [name, written] of rule.resources) {
+    for (const old of named) {
+      if (name !== "*" && name !== old.resource) continue;
+      const successor = cluster.successor(old);
+      // A wildcard does not ask for a kind that is gone, or for one that left the group before the oldest target.
+      if (name === "*" && (!successor || Number(old.removed?.split(".")[1]) < 16)) continue;
+      const served = cluster.apis(old.kind).filter((api) => cluster.serves(api.apiVersion, api.kind));
+      for (const subresource of subresources(rule, name, written, old)) {
+        const resource = subresource ? `${old.resource}/${subresource}` : old.resource;
+        if (!covers(rules, rule, served, subresource)) gaps.set(resource, { resource, old, successor });
+      }
+    }
+  }
+  return [...gaps.values()];
+}
+
+function subresources(rule: Rule, name: string, written: string, api: Api): string[] {
+  if (name !== "*" || written === "") return [written];
+  if (rule.dialect === "admission") return written === "*" ? ["", "*"] : [written];
+  const known = SUBRESOURCES.get(api.resource) ?? [];
+  return written === "*" ? ["", ...known] : known.filter((subresource) => subresource === written);
+}
+
+function removedApis(cluster: Cluster): readonly Api[] {
+  let apis = removedByCluster.get(cluster);
+  if (!apis) {
+    apis = cluster.apis().filter((api) => api.removed !== undefined && cluster.atLeast(api.removed));
+    removedByCluster.set(cluster, apis);
+  }
+  return apis;
+}

@@ -1,0 +1,15 @@
+import { defineTransform } from "../../src/plugin/index.ts";
+import { referencesIn } from "../shared/references.ts";
+import { page } from "./page.ts";
+import { checkReference } from "./reference.ts";
+import { checkRules } from "./rules.ts";
+
+export default defineTransform({
+  name: "stale-reference",
+  description: "Update a reference, an RBAC rule or a webhook rule that names a removed API.",
+  page,
+  resource(resource, context) {
+    for (const reference of referencesIn(resource, context.cluster)) checkReference(reference, context);
+    checkRules(resource, context);
+  },
+});

@@ -1,0 +1,66 @@
+import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import { isBuiltIn } from "../shared/references.ts";
+import { closeGaps, destination } from "./close-gaps.ts";
+import { findGaps, type Gap } from "./gaps.ts";
+import { type Rule, readRule } from "./rule.ts";
+
+export function checkRules(resource: Resource, context: Context): void {
+  const lists = ruleLists(resource);
+  if (lists.length === 0 || !isBuiltIn(resource, context.cluster)) return;
+  const dialect = resource.kind?.endsWith("Role") ? "rbac" : "admission";
+  for (const list of lists) {
+    const rules = list.items().map((item) => readRule(item, dialect));
+    for (const rule of rules) reportGaps(rule, findGaps(rule, rules, context.cluster), context);
+  }
+}
+
+function ruleLists(resource: Resource): Field[] {
+  const matching = (key: string) =>
+    ["resourceRules", "excludeResourceRules"].map((list) => resource.at("spec", key, list));
+  switch (resource.kind) {
+    case "Role":
+    case "ClusterRole":
+      return [resource.at("rules")];
+    case "MutatingWebhookConfiguration":
+    case "ValidatingWebhookConfiguration":
+      return resource
+        .at("webhooks")
+        .items()
+        .map((webhook) => webhook.at("rules"));
+    case "MutatingAdmissionPolicy":
+    case "ValidatingAdmissionPolicy":
+      return matching("matchConstraints");
+    case "MutatingAdmissionPolicyBinding":
+    case "ValidatingAdmissionPolicyBinding":
+      return matching("matchResources");
+    default:
+      return [];
+  }
+}
+
+function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Context): void {
+  const rbac = rule.dialect === "rbac";
+  const verb = rbac ? "grant" : "match";
+  const field = rule.field.at("apiGroups");
+
+  const gone = gaps.filter((gap) => !gap.successor);
+  if (gone.length > 0) {
+    const message = `${listed(gone)} do not exist in ${cluster.release}: take them out of the rule`;
+    report(rule.field.at("resources"), message, { severity: "note", at: "key" });
+  }
+
+  // Pod security admission honoured `use` in either group for as long as it existed.
+  const moved = gaps.filter((gap) => gap.successor && !(rbac && rule.actions.join() === "use"));
+  if (moved.length === 0) return;
+  const from = [...new Set(moved.map(({ old }) => (rbac ? old.group : old.apiVersion)))].join(" and ");
+  const to = [...new Set(moved.map((gap) => destination(rule, gap)))].join(" and ");
+  const edits = closeGaps(rule, moved);
+  const remedy = edits ? `${verb} them in ${to}` : `add a rule for them in ${to} under the same conditions`;
+  const message = `${listed(moved)} have left ${from}, so this rule does not ${verb} them: ${remedy}`;
+  report(field, message, { at: "key", ...(edits && { unsafe: edits }) });
+}
+
+function listed(gaps: readonly Gap[]): string {
+  const names = [...new Set(gaps.map(({ old }) => old.resource))];
+  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join();
+}
