@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
@@ -50,6 +51,8 @@ function outputFor(args: string[]): Iterable<string> | AsyncIterable<Buffer> {
     if (!names) throw new Error("missing arguments: --variables needs a SHELL-FORMAT");
     return names.map((name) => `${name}\n`);
   }
+  // Node would read it as an empty stream.
+  if (fstatSync(0).isDirectory()) throw new Error("stdin is a directory");
   const chosen = names && new Set(names);
   const environment = environmentBytes();
   return substitute(process.stdin, (name) => (!chosen || chosen.has(name) ? (environment.get(name) ?? "") : undefined));

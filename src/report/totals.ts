@@ -8,6 +8,8 @@ export interface Totals {
   fixes: number;
   /** Fixes that wait for `--unsafe`. */
   unsafeFixes: number;
+  /** Safe fixes that were declined, or could not be written. */
+  skippedFixes: number;
   /** Errors and warnings that have no fix. */
   manual: number;
   /** Errors that remain once the fixes are applied. */
@@ -21,7 +23,7 @@ export interface Totals {
 
 export function emptyTotals(): Totals {
   const counts = { files: 0, changedFiles: 0, objects: 0, fixes: 0, unsafeFixes: 0, manual: 0, errors: 0, warnings: 0 };
-  return { ...counts, fixesByTransform: new Map(), wouldApply: new Set() };
+  return { ...counts, skippedFixes: 0, fixesByTransform: new Map(), wouldApply: new Set() };
 }
 
 export function count(totals: Totals, result: Result): void {
@@ -38,6 +40,7 @@ export function count(totals: Totals, result: Result): void {
     if (severity === "error") totals.errors++;
     if (severity === "warning") totals.warnings++;
     if (consequence) continue;
+    if (fix === "safe") totals.skippedFixes++;
     if (fix === "unsafe") totals.unsafeFixes++;
     if (fix === null && severity !== "note") totals.manual++;
   }

@@ -12,3 +12,8 @@ export function place({ file, line, column }: Finding): string {
 export function messageWithObject({ object, message }: Finding): string {
   return object ? `${object}: ${message}` : message;
 }
+
+/** Tells apart the findings of one file. */
+export function identity({ line, column, transform, message }: Finding): string {
+  return `${line}:${column} ${transform} ${message}`;
+}

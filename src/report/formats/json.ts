@@ -7,7 +7,7 @@ export function jsonPrinter({ stdout, target }: ReportOptions): Printer {
   const list = streamedList(stdout, '{"version":1,"findings":');
   return {
     add: ({ findings }) => list.add(findings.map(publicFields)),
-    end({ fixesByTransform, wouldApply, ...counts }) {
+    end({ skippedFixes: _, fixesByTransform, wouldApply, ...counts }) {
       const summary = {
         target,
         ...counts,

@@ -1,9 +1,9 @@
-import type { Change, Result, TracedFinding } from "../../engine/types.ts";
+import type { Change, Result } from "../../engine/types.ts";
 import { positionsIn } from "../../text/lines.ts";
 import { jsonText } from "../escape.ts";
 import { portablePath } from "../paths.ts";
 import type { Printer, ReportOptions } from "../types.ts";
-import { messageWithObject } from "../words.ts";
+import { identity, messageWithObject } from "../words.ts";
 import { streamedList } from "./list.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -61,10 +61,6 @@ function resultsOf({ file, original, findings, changes }: Result) {
       properties: { fix: finding.fix },
     };
   });
-}
-
-function identity({ line, column, transform, message }: TracedFinding): string {
-  return `${line}:${column} ${transform} ${message}`;
 }
 
 /** In a SARIF message `[text](target)` is a link and `{0}` a placeholder. */

@@ -35,6 +35,7 @@ function outcome(totals: Totals, mode: ReportOptions["mode"], style: Style): str
   if (unsafeFixes > 0) {
     parts.push(`${fixes > 0 ? `${unsafeFixes} more` : plural(unsafeFixes, "fix", "fixes")} with --unsafe`);
   }
+  if (totals.skippedFixes > 0) parts.push(`${plural(totals.skippedFixes, "fix", "fixes")} not applied`);
   if (manual > 0) parts.push(`${manual} ${manual === 1 ? "needs" : "need"} a person`);
   const left = errors > 0 ? style.red(plural(errors, "error remains", "errors remain")) : "";
   return [parts.join(", "), left].filter(Boolean).join("; ") || style.green("Nothing to fix");
