@@ -1,5 +1,5 @@
 import type { Host, Notice, Region } from "./host.ts";
-import { retirementsIn } from "./retired.ts";
+import { retirementNotices } from "./retired.ts";
 
 interface Block {
   readonly start: number;
@@ -22,14 +22,8 @@ export const markdown: Host = (text, cluster) => {
     const body = text.slice(start, end);
     if (!YAML_INFO.test(info) || !body.includes("apiVersion")) continue;
     const obstacle = quoted ? "is inside a block quote" : obstacleIn(body);
-    if (!obstacle) {
-      regions.push({ start, end });
-      continue;
-    }
-    for (const { offset, problem } of retirementsIn(body, cluster)) {
-      const message = `${problem}, and this block ${obstacle}: migrate it by hand`;
-      notices.push({ offset: start + offset, transform: "removed-api", severity: "warning", message });
-    }
+    if (obstacle) notices.push(...retirementNotices(body, start, cluster, `this block ${obstacle}`));
+    else regions.push({ start, end });
   }
   return { regions, notices };
 };

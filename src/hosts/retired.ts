@@ -1,4 +1,5 @@
 import type { Cluster } from "../plugin/index.ts";
+import type { Notice } from "./host.ts";
 
 /** Says that the target no longer serves this version, and what takes its place. Undefined when it is served. */
 export function retirement(cluster: Cluster, apiVersion: string, kind: string | undefined): string | undefined {
@@ -10,16 +11,19 @@ export function retirement(cluster: Cluster, apiVersion: string, kind: string | 
   return `${apiVersion} ${kind} was removed in ${api.removed} (${successor ? `use ${successor.apiVersion}` : "it has no successor"})`;
 }
 
-/** The removed versions in YAML that cannot be parsed, found line by line. */
-export function retirementsIn(text: string, cluster: Cluster): { offset: number; problem: string }[] {
+/** Warns of the removed versions, found line by line, in a text that an obstacle keeps from being migrated. */
+export function retirementNotices(text: string, start: number, cluster: Cluster, obstacle: string): Notice[] {
   const keys = [...text.matchAll(/^(?:---|([ \t>-]*)(apiVersion|kind):[ \t]*["']?)([\w./-]*)/gm)];
-  return keys.flatMap((match, index) => {
+  return keys.flatMap((match, index): Notice[] => {
     const [whole, indent, key, apiVersion = ""] = match;
     if (key !== "apiVersion") return [];
     const kind = [keys[index + 1], keys[index - 1]].find(
       (other) => other?.[2] === "kind" && other[1]?.length === indent?.length,
     );
     const problem = retirement(cluster, apiVersion, kind?.[3] || undefined);
-    return problem ? [{ offset: match.index + whole.length - apiVersion.length, problem }] : [];
+    if (!problem) return [];
+    const offset = start + match.index + whole.length - apiVersion.length;
+    const message = `${problem}, and ${obstacle}: migrate it by hand`;
+    return [{ offset, transform: "removed-api", severity: "warning", message }];
   });
 }

@@ -1,0 +1,8 @@
+// The build puts the bytes themselves in place of this module, so users install neither package.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const { resolve } = createRequire(import.meta.url);
+
+export const runtime: Uint8Array = readFileSync(resolve("web-tree-sitter/web-tree-sitter.wasm"));
+export const grammar: Uint8Array = readFileSync(resolve("@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"));
