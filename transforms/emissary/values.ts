@@ -16,7 +16,10 @@ export function expandShorthand(
   expand: (text: string) => Value,
 ): void {
   if (!migration.has(field) || field.isList || field.isMap || field.value === null) return;
-  if (isOpaque(field) && /\bto(Yaml|Json)\b/.test(field.text ?? "")) return migration.unseen(field);
+  if (isOpaque(field) && /\bto(Yaml|Json)\b/.test(field.text ?? "")) {
+    migration.unseen(field);
+    return;
+  }
   if (isUntyped(field)) migration.risk(field, `the placeholder in ${field.key} is taken to give a string`);
   migration.change(
     field,

@@ -1,4 +1,11 @@
-import { type Api, type Context, defineTransform, type Resource } from "../../src/plugin/index.ts";
+import {
+  type Api,
+  type Cluster,
+  type Context,
+  defineTransform,
+  type Resource,
+  type Severity,
+} from "../../src/plugin/index.ts";
 import { checkAuditPolicy } from "./audit-policy.ts";
 import { FAMILIES } from "./families.ts";
 import { inWords } from "./fields.ts";
@@ -31,33 +38,46 @@ export default defineTransform({
     if (!api) return checkAuditPolicy(resource, context);
 
     if (!cluster.atLeast(api.introduced)) return reportTooNew(resource, api, context);
-    const removed = api.removed !== undefined && cluster.atLeast(api.removed);
-    const deprecated = api.deprecated !== undefined && cluster.atLeast(api.deprecated);
-    if (!removed && !deprecated) return repair(resource, api, context);
-
-    const cause = removed ? `${apiVersion} was removed in ${api.removed}` : deprecation(api);
-    const severity = removed ? "error" : "warning";
     const successor = cluster.successor(api);
+    const lapse = lapseOf(api, successor, cluster);
+    if (!lapse) return repair(resource, api, context);
+
+    const { cause, severity } = lapse;
+    const version = resource.at("apiVersion");
     if (successor && successor.apiVersion !== apiVersion) {
       const migration = new Migration(resource, api, successor, context);
-      const version = resource.at("apiVersion");
       migration.change(version, `move to ${successor.apiVersion}`, version.set(successor.apiVersion));
       FAMILIES.get(kind)?.(migration);
       report(migration, cause, severity);
     } else {
-      context.report(resource.at("apiVersion"), `${cause}: ${remedyWithoutSuccessor(resource, api, cluster)}`, {
-        severity,
-      });
+      context.report(version, `${cause}: ${remedyWithoutSuccessor(resource, api, cluster)}`, { severity });
     }
   },
 });
 
-function deprecation({ apiVersion, kind, deprecated, removed }: Api): string {
-  return `${apiVersion} ${kind} is deprecated since ${deprecated}${removed ? ` and goes in ${removed}` : ""}`;
+/** Why an object should leave its version, if it should. */
+function lapseOf(
+  api: Api,
+  successor: Api | undefined,
+  cluster: Cluster,
+): { cause: string; severity: Severity } | undefined {
+  const { apiVersion, kind, deprecated, removed } = api;
+  if (removed && cluster.atLeast(removed))
+    return { cause: `${apiVersion} was removed in ${removed}`, severity: "error" };
+  if (deprecated && cluster.atLeast(deprecated)) {
+    const end = removed ? ` and goes in ${removed}` : "";
+    return { cause: `${apiVersion} ${kind} is deprecated since ${deprecated}${end}`, severity: "warning" };
+  }
+  if (successor && !cluster.serves(apiVersion, kind)) {
+    return { cause: `${apiVersion} is off unless the cluster switches it on`, severity: "warning" };
+  }
+  return undefined;
 }
 
 function reportTooNew(resource: Resource, api: Api, { cluster, report }: Context): void {
-  const older = cluster.apis(api.kind).findLast(({ apiVersion, kind }) => cluster.serves(apiVersion, kind));
+  // An alpha may have been there behind a flag before the first release that the catalogue saw it in.
+  if (api.version.includes("alpha")) return;
+  const older = cluster.successor(api);
   const remedy = `${older ? `write it as ${older.apiVersion}, or ` : ""}raise --target if the cluster is newer`;
   const message = `${cluster.release} does not serve ${api.apiVersion} ${api.kind}, which arrives in ${api.introduced}`;
   report(resource.at("apiVersion"), `${message}: ${remedy}`, { severity: "error" });
@@ -72,7 +92,7 @@ function repair(resource: Resource, api: Api, context: Context): void {
   report(migration, `this is ${api.apiVersion} in the form of an older version`, "error");
 }
 
-function report(migration: Migration, cause: string, severity: "error" | "warning"): void {
+function report(migration: Migration, cause: string, severity: Severity): void {
   const { context, edits, warnings, steps, doubts, obstacles } = migration;
   if (!migration.cause) return;
   const message = `${cause}: ${[inWords(steps), ...obstacles, ...doubts].filter(Boolean).join("; ")}`;

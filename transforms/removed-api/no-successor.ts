@@ -20,9 +20,18 @@ const REMEDIES = new Map([
 /** What to do about an API when the target serves no later version of it. */
 export function remedyWithoutSuccessor(resource: Resource, api: Api, cluster: Cluster): string {
   if (api.kind === "PodSecurityPolicy") return podSecurityRemedy(resource);
-  const next = cluster.apis(api.kind).find(({ introduced }) => !cluster.atLeast(introduced));
-  if (next) return `move to ${next.apiVersion} once the cluster runs ${next.introduced}, and raise --target then`;
-  return (
-    REMEDIES.get(api.kind) ?? `${cluster.release} serves no later version of ${api.kind}, so plan to do without it`
+  const remedy = REMEDIES.get(api.kind);
+  if (remedy) return remedy;
+  const later = cluster.apis(api.kind).filter((other) => other.group === api.group && isLater(other, api));
+  const optional = later.findLast(
+    ({ introduced, removed }) => cluster.atLeast(introduced) && !(removed && cluster.atLeast(removed)),
   );
+  if (optional) return `switch on ${optional.apiVersion} in the cluster, where it is off by default, and move to it`;
+  const next = later.find(({ introduced }) => !cluster.atLeast(introduced));
+  if (next) return `move to ${next.apiVersion} once the cluster runs ${next.introduced}`;
+  return `manifix knows no later version of ${api.kind}, so see the release notes of Kubernetes ${cluster.release}`;
+}
+
+function isLater(api: Api, other: Api): boolean {
+  return api.introduced.localeCompare(other.introduced, "en", { numeric: true }) > 0;
 }
