@@ -1,0 +1,47 @@
+// A placeholder is hidden from the YAML parser by swapping its punctuation for Unicode noncharacters, one for one.
+// So offsets hold, the swap can be undone, and a string is unknown exactly when it holds a mask.
+
+/** The first character of an action that may be a statement, and its last. */
+const OPENERS: Readonly<Record<string, string>> = { "{": "\uFDD0", $: "\uFDD1", "%": "\uFDD2" };
+const CLOSER = "\uFDD3";
+/** Starts a key or value that stands for whole entries. It reads back as a space. */
+export const FRAGMENT = "\uFDD4";
+
+const PLAIN = "{$%} ${}[],:#%\"'\\ \t\r\n";
+const FIRST_MASK = 0xfdd0;
+const FIRST_PUNCTUATION = 5;
+
+const ANY_MASK = /[\uFDD0-\uFDEF]/;
+const EVERY_MASK = /[\uFDD0-\uFDEF]/g;
+
+/** Matches each action, in masked text. */
+export const ACTION = /[\uFDD0-\uFDD2][^\uFDD3]*\uFDD3/g;
+
+export function hasMask(text: string): boolean {
+  return ANY_MASK.test(text);
+}
+
+export function isFragment(value: unknown): value is string {
+  return typeof value === "string" && value.startsWith(FRAGMENT);
+}
+
+export function unmask(text: string): string {
+  return text.replace(EVERY_MASK, (mask) => PLAIN[mask.charCodeAt(0) - FIRST_MASK] ?? mask);
+}
+
+/** A variable's quotes and backslashes stay in sight, since they belong to the YAML around it. */
+export function maskVariable(text: string): string {
+  return text.replace(/[${}[\],:#]/g, maskOf);
+}
+
+export function maskInline(text: string): string {
+  return text.replace(/[${}[\],:#%"'\\ \t\r\n]/g, maskOf);
+}
+
+export function maskAction(text: string): string {
+  return (OPENERS[text[0] as string] as string) + maskInline(text.slice(1, -1)) + CLOSER;
+}
+
+function maskOf(character: string): string {
+  return String.fromCharCode(FIRST_MASK + PLAIN.indexOf(character, FIRST_PUNCTUATION));
+}

@@ -1,0 +1,173 @@
+// The statements of a template: the actions that branch, loop or write whole lines. YAML is read through a view, in
+// which every `if` shows one of its branches.
+import { countWhile, lineEnd, lineStart } from "../text/lines.ts";
+import { applySplices } from "../text/splice.ts";
+import { bodyOf, type Role, roleOf } from "./actions.ts";
+import { ACTION, FRAGMENT, unmask } from "./masks.ts";
+
+export interface View {
+  /** Each `if` shows its branch of this number, or else its last. */
+  readonly branch: number;
+  /** Whether a condition holds on the target cluster. Undefined when that is not known. */
+  readonly decide?: ((condition: string) => boolean | undefined) | undefined;
+}
+
+/** The text between two statements is written under the same conditions if it has the same scope. */
+export interface Scope {
+  readonly parent?: Scope;
+  readonly chain?: Chain;
+}
+
+/** An `if` with its `else`s, or a loop. */
+export interface Chain {
+  readonly branches: Statement[];
+  end?: Statement;
+}
+
+export interface Statement {
+  readonly start: number;
+  /** A branch that the view does not show is part of the statement that opens it. */
+  end: number;
+  readonly action: string;
+  readonly role: Role;
+  /** That of the text after it. */
+  scope: Scope;
+  /** It opens a branch that the target never takes. */
+  dead?: boolean;
+  /** An `else` that the editor added. Nothing in it needs fixing, so no view shows it. */
+  readonly added?: boolean;
+}
+
+export class Structure {
+  readonly statements: Statement[] = [];
+  /** How many views it takes to show every branch. */
+  views = 1;
+  /** A statement with YAML after it on its line, whose column therefore depends on the rendering. */
+  entangled: Statement | undefined;
+  private readonly root: Scope = {};
+
+  constructor(
+    private readonly text: string,
+    view: View,
+  ) {
+    const all = this.findStatements();
+    if (all.length > 0) this.show(all, chainsOf(all), view);
+  }
+
+  scopeAt(offset: number): Scope {
+    return this.statements[countWhile(this.statements, ({ end }) => end <= offset) - 1]?.scope ?? this.root;
+  }
+
+  /** The statements that start in a range. */
+  between(start: number, end: number): Statement[] {
+    const countBefore = (offset: number) => countWhile(this.statements, (statement) => statement.start < offset);
+    return this.statements.slice(countBefore(start), countBefore(end));
+  }
+
+  /** The text with line breaks in place of the statements, which YAML passes over at any indentation. */
+  visibleText(): string {
+    const blanks = this.statements.map(({ start, end }) => ({ start, end, text: "\n".repeat(end - start) }));
+    return applySplices(this.text, blanks);
+  }
+
+  private findStatements(): Statement[] {
+    const statements: Statement[] = [];
+    let line = { start: 0, end: -1, alone: false, textEnd: 0 };
+    for (const { 0: masked, index: start } of this.text.matchAll(ACTION)) {
+      if (start > line.end) line = this.lineAround(start);
+      const action = unmask(masked);
+      const role = roleOfGroup(action);
+      const isLast = start >= line.textEnd;
+      const writesLines = line.alone || (isLast && /\bnindent\s+\d+\s*-?\}\}$/.test(action));
+      if (role === "output" ? !writesLines : role === "silent" && !isLast) continue;
+      const end = start + masked.length;
+      const statement = { start, end, action, role, scope: this.root, added: masked.includes(FRAGMENT) };
+      if (!isLast && !/^\s*#/.test(this.text.slice(line.start, start))) this.entangled ??= statement;
+      statements.push(statement);
+    }
+    return statements;
+  }
+
+  private lineAround(offset: number) {
+    const [start, end] = [lineStart(this.text, offset), lineEnd(this.text, offset)];
+    const rest = this.text.slice(start, end).replace(ACTION, (action) => " ".repeat(action.length));
+    const length = rest.replace(/(?:^|\s)#.*/, "").trimEnd().length;
+    return { start, end, alone: rest.trim() === "", textEnd: start + length };
+  }
+
+  private show(all: readonly Statement[], chains: ReadonlyMap<Statement, Chain>, view: View): void {
+    const outer = new Map<Chain, Scope>();
+    const shown = new Map<Chain, Statement[]>();
+    let scope = this.root;
+    let hiddenUntil = 0;
+    const enter = (statement: Statement, chain: Chain) => {
+      if (!shown.has(chain)) {
+        shown.set(chain, liveBranches(chain, view));
+        outer.set(chain, scope);
+      }
+      const live = shown.get(chain) as Statement[];
+      const parent = outer.get(chain) as Scope;
+      this.views = Math.max(this.views, live.length);
+      const isCertain = live.length === 1 && isAlwaysTaken(chain, statement, view);
+      scope = statement === chain.end || isCertain ? parent : { parent, chain };
+      if (statement === chain.end || statement === live[Math.min(view.branch, live.length - 1)]) return;
+      statement.dead = !live.includes(statement);
+      hiddenUntil = (chain.branches[chain.branches.indexOf(statement) + 1] ?? chain.end)?.start ?? this.text.length;
+      statement.end = hiddenUntil;
+    };
+    // A chain that an earlier document opened starts, for this one, at its start.
+    const inherited = [...new Set(chains.values())].filter(({ branches }) => branches[0]?.action === "").reverse();
+    const openers = inherited.map((chain) => [chain.branches[0] as Statement, chain] as const);
+    for (const [statement, chain] of [...openers, ...all.map((each) => [each, chains.get(each)] as const)]) {
+      if (statement.start < hiddenUntil) continue;
+      if (chain) enter(statement, chain);
+      statement.scope = scope;
+      this.statements.push(statement);
+    }
+  }
+}
+
+/** An `if` that ends on the same line is one action, which writes something unless all its parts are silent. */
+function roleOfGroup(action: string): Role {
+  const role = roleOf(action);
+  if ((role !== "if" && role !== "loop") || !/end\w*\s*[-~]?\s*[%}]?\}$/.test(action) || !/\}.*\{/s.test(action)) return role;
+  const output = action.replace(/\{\{.*?\}\}/gs, (part) => (roleOf(part) === "output" ? part : ""));
+  return output.trim() === "" ? "silent" : "output";
+}
+
+function chainsOf(statements: readonly Statement[]): Map<Statement, Chain> {
+  const chains = new Map<Statement, Chain>();
+  const open: Chain[] = [];
+  for (const statement of statements) {
+    const { role, scope } = statement;
+    if (role === "silent" || role === "output") continue;
+    if (role === "if" || role === "loop") open.push({ branches: [] });
+    else if (open.length === 0) open.push({ branches: [{ start: 0, end: 0, action: "", role: "if", scope }] });
+    const chain = open.at(-1) as Chain;
+    chains.set(statement, chain);
+    if (role === "end") (open.pop() as Chain).end = statement;
+    else chain.branches.push(statement);
+  }
+  return chains;
+}
+
+function holds({ action, role }: Statement, { decide }: View): boolean | undefined {
+  if (role === "else") return true;
+  const condition = /^(?:else\s+)?if\b(.*)/s.exec(bodyOf(action))?.[1];
+  return condition === undefined ? undefined : decide?.(condition);
+}
+
+function liveBranches({ branches }: Chain, view: View): Statement[] {
+  const live: Statement[] = [];
+  for (const branch of branches) {
+    const truth = holds(branch, view);
+    if (truth !== false && !branch.added) live.push(branch);
+    if (truth) break;
+  }
+  return live;
+}
+
+function isAlwaysTaken({ branches }: Chain, branch: Statement, view: View): boolean {
+  const earlier = branches.slice(0, branches.indexOf(branch));
+  return holds(branch, view) === true && earlier.every((each) => holds(each, view) === false);
+}

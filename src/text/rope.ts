@@ -1,0 +1,117 @@
+// Edited text that remembers where each part came from. That gives both the splices and the lines of later findings.
+import { countWhile } from "./lines.ts";
+import type { Splice } from "./splice.ts";
+
+export interface Strand {
+  readonly text: string;
+  /** Its offset in the text that was edited. Undefined for new text. */
+  readonly origin?: number | undefined;
+  /** It holds the value of a variable. */
+  readonly secret?: boolean | undefined;
+}
+
+export class Rope {
+  readonly text: string;
+  private readonly starts: number[] = [];
+
+  constructor(readonly strands: readonly Strand[]) {
+    let length = 0;
+    for (const { text } of strands) {
+      this.starts.push(length);
+      length += text.length;
+    }
+    this.text = strands.map(({ text }) => text).join("");
+  }
+
+  /** Follows an edit of this rope's text, whose strands point into it. */
+  edited(strands: readonly Strand[], secret = false): Rope {
+    return new Rope(
+      strands.flatMap(({ text, origin }) =>
+        origin === undefined ? { text, secret } : this.slice(origin, origin + text.length),
+      ),
+    );
+  }
+
+  slice(start: number, end: number): Strand[] {
+    const strands: Strand[] = [];
+    for (let index = this.indexAt(start); (this.starts[index] ?? end) < end; index++) {
+      const { text, origin, secret } = this.strands[index] as Strand;
+      const offset = this.starts[index] as number;
+      const from = Math.max(0, start - offset);
+      strands.push({ text: text.slice(from, end - offset), origin: origin === undefined ? origin : origin + from, secret });
+    }
+    return strands;
+  }
+
+  /** New text counts as standing where the old text before it ends. */
+  originOf(offset: number): number {
+    for (let index = this.indexAt(offset); index >= 0; index--) {
+      const { text, origin } = this.strands[index] as Strand;
+      if (origin !== undefined) return origin + Math.min(offset - (this.starts[index] as number), text.length);
+    }
+    return 0;
+  }
+
+  /** What turns the original into this text. */
+  splices(original: string): Splice[] {
+    const kept = keptInPlace(this.strands);
+    const splices: Splice[] = [];
+    let start = 0;
+    let text = "";
+    const flush = (end: number) => {
+      if (original.slice(start, end) !== text) splices.push(narrowed(original, { start, end, text }));
+    };
+    for (const strand of this.strands) {
+      if (strand.origin === undefined || !kept.has(strand)) {
+        text += strand.text;
+      } else {
+        flush(strand.origin);
+        start = strand.origin + strand.text.length;
+        text = "";
+      }
+    }
+    flush(original.length);
+    return splices;
+  }
+
+  private indexAt(offset: number): number {
+    return Math.max(0, countWhile(this.starts, (start) => start <= offset) - 1);
+  }
+}
+
+interface Run {
+  readonly strand: Strand;
+  readonly end: number;
+  readonly length: number;
+  readonly previous: Run | undefined;
+}
+
+/** The strands in their old order that hold the most text. All others count as moved or copied. */
+function keptInPlace(strands: readonly Strand[]): Set<Strand> {
+  // Ordered by end and by length alike: a run that ends later and holds no more is of no use.
+  const runs: Run[] = [];
+  for (const strand of strands) {
+    const { origin, text } = strand;
+    if (origin === undefined) continue;
+    const previous = runs[countWhile(runs, ({ end }) => end <= origin) - 1];
+    const run = { strand, end: origin + text.length, length: (previous?.length ?? 0) + text.length, previous };
+    const index = countWhile(runs, ({ end }) => end <= run.end);
+    if ((runs[index - 1]?.length ?? 0) >= run.length) continue;
+    runs.splice(index, countWhile(runs, ({ length }) => length <= run.length) - index, run);
+  }
+  const kept = new Set<Strand>();
+  for (let run = runs.at(-1); run; run = run.previous) kept.add(run.strand);
+  return kept;
+}
+
+/** Leaves out what the old and the new text share at their ends, but splits no character and no CRLF. */
+function narrowed(original: string, { start, end, text }: Splice): Splice {
+  const most = Math.min(end - start, text.length);
+  let head = 0;
+  while (head < most && original[start + head] === text[head]) head++;
+  if (/[\r\uD800-\uDBFF]/.test(text[head - 1] ?? "")) head--;
+  let tail = 0;
+  while (tail < most - head && original[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  if (tail > 0 && /[\n\uDC00-\uDFFF]/.test(original[end - tail] ?? "")) tail--;
+  return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
+}

@@ -1,0 +1,77 @@
+import type { Path, Value } from "../plugin/index.ts";
+import { hasMask } from "../template/masks.ts";
+import { Structure, type View } from "../template/structure.ts";
+import { ReadError } from "./errors.ts";
+import { readFast } from "./read/fast.ts";
+import { attachFragments } from "./read/fragments.ts";
+import { buildLayout, type Entry, type Layout, type Node } from "./read/layout.ts";
+import { MAX_DOCUMENT_MEBIBYTES } from "./read/limits.ts";
+import { parseTree } from "./read/parse.ts";
+import { effectiveEntries, resolveValues } from "./read/resolve.ts";
+
+/** The written entry that a path leads to, or the nearest one above it. */
+export interface Located {
+  readonly entry: Entry | undefined;
+  readonly exact: boolean;
+}
+
+/** One YAML document. Its values are read at once, and its layout only when somebody asks. */
+export class Document {
+  readonly value: Value;
+  readonly hasPlaceholders: boolean;
+  readonly structure: Structure;
+  /** It has no statement, anchor, tag or repeated key. */
+  readonly isSimple: boolean;
+  private built: Layout | undefined;
+  private readonly indexes = new Map<Node, Map<string | undefined, Entry>>();
+
+  /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
+  constructor(
+    readonly text: string,
+    readonly view: View = { branch: 0 },
+  ) {
+    if (text.length > MAX_DOCUMENT_MEBIBYTES * 2 ** 20) {
+      throw new ReadError(0, `this document is larger than the limit of ${MAX_DOCUMENT_MEBIBYTES} MiB: split it`);
+    }
+    this.hasPlaceholders = hasMask(text);
+    this.structure = new Structure(this.hasPlaceholders ? text : "", view);
+    const { entangled } = this.structure;
+    if (entangled) throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
+    const fast = this.isTemplate ? undefined : readFast(text);
+    this.isSimple = fast !== undefined;
+    this.value = fast === undefined ? this.layout.root.value : fast;
+  }
+
+  get isTemplate(): boolean {
+    return this.structure.statements.length > 0;
+  }
+
+  get layout(): Layout {
+    if (this.built) return this.built;
+    const visible = this.isTemplate ? this.structure.visibleText() : this.text;
+    const layout = buildLayout(parseTree(visible, this.isSimple), visible);
+    attachFragments(layout.root, this.structure, this.text);
+    resolveValues(layout.root);
+    this.built = layout;
+    return layout;
+  }
+
+  /** Follows aliases and merges to where the value is written. */
+  locate(path: Path): Located {
+    let node = this.layout.root;
+    let entry: Entry | undefined;
+    for (const step of path) {
+      const next = this.entryOf(node.target ?? node, step);
+      if (!next) return { entry, exact: false };
+      entry = next;
+      node = next.value;
+    }
+    return { entry, exact: true };
+  }
+
+  private entryOf(node: Node, step: string | number): Entry | undefined {
+    if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
+    if (!this.indexes.has(node)) this.indexes.set(node, new Map(effectiveEntries(node).map((entry) => [entry.key, entry])));
+    return this.indexes.get(node)?.get(String(step));
+  }
+}

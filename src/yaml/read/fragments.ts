@@ -1,0 +1,59 @@
+// Gives each statement that writes YAML its place in the layout, which was read without it.
+import { outputColumn } from "../../template/actions.ts";
+import { FRAGMENT } from "../../template/masks.ts";
+import type { Statement, Structure } from "../../template/structure.ts";
+import { columnOf, countWhile } from "../../text/lines.ts";
+import { ReadError } from "../errors.ts";
+import { type Entry, isBlockCollection, type Node, newNode } from "./layout.ts";
+
+export function attachFragments(root: Node, structure: Structure, text: string): void {
+  if (!isBlockCollection(root)) return;
+  for (const statement of structure.statements) {
+    const { start, end, role, action } = statement;
+    const column = outputColumn(action, columnOf(text, start)) ?? Infinity;
+    attach(root, statement, role === "output" ? column : undefined, text.slice(start, end));
+  }
+}
+
+/** `column` is undefined for a statement that writes nothing, which matters only inside a scalar. */
+function attach(collection: Node, statement: Statement, column: number | undefined, masked: string): void {
+  const { start, end } = statement;
+  const index = countWhile(collection.entries, (entry) => entry.start < start);
+  const previous = collection.entries[index - 1];
+  if (previous && !previous.fragment) {
+    const { value } = previous;
+    const isFlat = !isBlockCollection(value);
+    const isInside = isFlat ? value.start < start && start < value.end : (value.entries.at(-1) as Entry).start > start;
+    if (isInside && value.flow) throw new ReadError(start, "a template statement stands inside brackets: write that collection as a block");
+    if (!isFlat && (isInside || column === undefined || belongsTo(previous, column))) {
+      attach(value, statement, column, masked);
+      return;
+    }
+    const isOpenEnded = value.type === "empty" || value.type === "fragment" || value.type === "block";
+    if (isInside || (isOpenEnded && column !== undefined && belongsTo(previous, column))) {
+      if (value.type === "empty") Object.assign(value, { type: "fragment", start, source: FRAGMENT });
+      value.source += masked;
+      value.end = Math.max(value.end, end);
+      return;
+    }
+  }
+  if (column === undefined) return;
+  const source = FRAGMENT + masked;
+  const isMap = collection.type === "map";
+  collection.start = Math.min(collection.start, start);
+  collection.entries.splice(index, 0, {
+    start,
+    key: isMap ? source : undefined,
+    head: start,
+    value: isMap ? newNode("empty", end, end) : newNode("fragment", start, end, source),
+    flow: false,
+    column: (collection.entries[0] as Entry).column,
+    fragment: true,
+  });
+}
+
+/** A list may stand in line with its key. */
+function belongsTo({ column: own, key, value }: Entry, column: number): boolean {
+  if (column !== own) return column > own;
+  return key !== undefined && (value.type === "empty" || value.type === "fragment" || value.entries[0]?.column === own);
+}
