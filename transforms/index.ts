@@ -1,8 +1,14 @@
 import type { Transform } from "../src/plugin/index.ts";
+import deprecatedField from "./deprecated-field/index.ts";
 import env from "./env/index.ts";
+import invalidValue from "./invalid-value/index.ts";
+import missingGroup from "./missing-group/index.ts";
+import removedApi from "./removed-api/index.ts";
+import staleReference from "./stale-reference/index.ts";
+import unknownField from "./unknown-field/index.ts";
 
 /** These run first, in this order. Packs and plugins follow them. */
-export const migrations: readonly Transform[] = [env];
+export const migrations: readonly Transform[] = [env, missingGroup, removedApi, staleReference, deprecatedField];
 
 /** These run last, so that they judge what the others wrote. */
-export const checks: readonly Transform[] = [];
+export const checks: readonly Transform[] = [unknownField, invalidValue];

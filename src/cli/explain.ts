@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { packs } from "../../transforms/index.ts";
+import { packs } from "../../transforms/packs.ts";
 import examples from "../explain/generated/examples.json" with { type: "json" };
 import { findCures } from "../explain/match.ts";
 import { type Example, renderPage } from "../explain/page.ts";

@@ -32,7 +32,7 @@ export const FLAGS = {
     with: { kind: "names", help: "Turn on these packs: cert-manager,traefik" },
     defaults: {
       kind: "value",
-      choices: ["keep", "new"],
+      choices: ["old", "new"],
       help: "Write out an old API's defaults, or take the new ones",
     },
     selector: { kind: "value", choices: ["all", "stable"], help: "Which labels go into an implied selector" },

@@ -1,3 +1,4 @@
+import type { Chart } from "../helm/chart.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Cluster, Edit, Resource, Severity, Transform, Value } from "../plugin/index.ts";
 import type { Splice } from "../text/splice.ts";
@@ -29,8 +30,10 @@ export interface Proposal {
 export interface ObjectFacts {
   readonly partial?: boolean;
   readonly built?: Value;
+  /** The `apiVersion` that a chart computes. A fix calls `moveTo` in place of writing over the action. */
+  readonly computedVersion?: { readonly value: string; moveTo(version: string): void };
   /** Makes this transform's fixes unsafe, or withholds them. The reason is added to their messages. */
-  readonly restrict?: (transform: string) => { readonly to: "unsafe" | "none"; readonly reason: string } | undefined;
+  readonly restrict?: (transform: string, edits: readonly Edit[]) => { readonly to: "unsafe" | "none"; readonly reason: string } | undefined;
 }
 
 export interface Source {
@@ -40,6 +43,8 @@ export interface Source {
   readonly file: string;
   /** Default: the whole text is YAML or JSON. */
   readonly host?: Host | undefined;
+  /** The text is a template of this chart. */
+  readonly chart?: Chart | undefined;
   /** Asked once for each object in each pass. */
   readonly facts?: ((resource: Resource, objectId: string) => ObjectFacts | undefined) | undefined;
 }

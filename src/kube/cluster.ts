@@ -6,8 +6,6 @@ import { bestOf } from "./successor.ts";
 
 export { NEWEST_RELEASE } from "./generated/apis.ts";
 
-export const OLDEST_RELEASE = "1.16";
-
 /**
  * A stock cluster of a release such as "1.31": it serves no API that needs a flag. A release after the newest is the
  * newest, less the APIs that are due to be removed by then.

@@ -1,6 +1,6 @@
 import type { Action, Piece, Reference, Rename, Stamp } from "./model.ts";
 import { inlineDocuments, itemsAt, objectsIn, pieceAt } from "./pieces.ts";
-import { get, isList, isMap, listAt, mapAt, stringAt } from "./values.ts";
+import { get, isList, isMap, listAt, mapAt, stringAt } from "../yaml/values.ts";
 
 /** The documents of the file that a piece names, or of the YAML that it holds. */
 export type Documents = (entry: Piece | undefined) => Piece[];

@@ -6,7 +6,7 @@ import { type Action, type Aimed, asWritten, type Content, type Kustomization, t
 import { type Name, nameOf, selectsContent, selectsName } from "./selectors.ts";
 import { applyNamespace, applyStamp } from "./stamps.ts";
 import { applyMergePatch } from "./strategic-merge.ts";
-import { get, stringAt } from "./values.ts";
+import { get, stringAt } from "../yaml/values.ts";
 
 export interface Step {
   readonly action: Action;

@@ -2,7 +2,7 @@
 // field specs (`spec/rules/host`).
 import type { Path, Value } from "../plugin/index.ts";
 import type { Reference } from "./model.ts";
-import { get, isList, sharedLength } from "./values.ts";
+import { get, isList, sharedLength } from "../yaml/values.ts";
 
 type Separator = Reference["separator"];
 

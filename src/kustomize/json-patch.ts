@@ -1,6 +1,6 @@
 // RFC 6902 as Kustomize applies it: indexes may be negative, and `replace` also adds a missing key.
 import type { Path, Value } from "../plugin/index.ts";
-import { equal, get, isList, isMap, listAt, put, stringAt } from "./values.ts";
+import { equal, get, isList, isMap, listAt, put, stringAt } from "../yaml/values.ts";
 
 /** Undefined when an operation fails. */
 export function applyJsonPatch(object: Value, patch: Value): Value | undefined {

@@ -1,5 +1,5 @@
 import type { Path, Value } from "../plugin/index.ts";
-import type { ValueMap } from "./values.ts";
+import type { ValueMap } from "../yaml/values.ts";
 
 export interface Place {
   /** Counts the documents that `readValues` gives. */

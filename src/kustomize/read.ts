@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Documents, readActions, readFieldSpecs, readPlugin } from "./actions.ts";
 import type { Kustomization, Piece } from "./model.ts";
 import { documentsIn, inlineDocuments, itemsAt, objectsIn } from "./pieces.ts";
-import { get, listAt, stringAt } from "./values.ts";
+import { get, listAt, stringAt } from "../yaml/values.ts";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

@@ -1,5 +1,5 @@
 import type { Value } from "../plugin/index.ts";
-import { get, mapAt, put, stringAt } from "./values.ts";
+import { get, mapAt, put, stringAt } from "../yaml/values.ts";
 
 /** A name that an object has, or had before a prefix or a namespace was applied. */
 export interface Name {

@@ -2,7 +2,7 @@
 import type { Path, Value } from "../plugin/index.ts";
 import { expand } from "./field-paths.ts";
 import type { Rename, Stamp } from "./model.ts";
-import { get, mapAt, put, stringAt } from "./values.ts";
+import { get, mapAt, put, stringAt } from "../yaml/values.ts";
 
 const WORKLOAD = /\/(Deployment|ReplicaSet|DaemonSet|StatefulSet)$/;
 

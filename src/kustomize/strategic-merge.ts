@@ -1,5 +1,5 @@
 import type { Value } from "../plugin/index.ts";
-import { equal, get, isList, isMap, listAt, mapAt, put, stringAt } from "./values.ts";
+import { equal, get, isList, isMap, listAt, mapAt, put, stringAt } from "../yaml/values.ts";
 
 /** The lists that are merged item by item, and the key that pairs their items. Any other list is replaced. */
 const MERGE_KEYS = new Map([

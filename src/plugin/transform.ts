@@ -23,6 +23,8 @@ export interface ReportDetails {
   readonly warnings?: readonly Warning[];
   /** Point at the field's key and not at its value. */
   readonly at?: "key";
+  /** Point at this offset of the field's `text`. */
+  readonly offset?: number | undefined;
 }
 
 export interface Context {

@@ -14,6 +14,8 @@ export interface Workspace {
   read(path: string): string | undefined;
   /** Every file under a folder, at any depth and whatever its name. Empty if there is no such folder. */
   list(folder: string): string[];
+  /** The folders that hold a folder of this name which the working directory is, or is inside. */
+  above(name: string): string[];
 }
 
 /** Files that cannot be fixed apart, such as a Kustomize base and its patches. They are written together. */

@@ -11,7 +11,9 @@ import { relativeTo, upFrom } from "./paths.ts";
 import { readFile } from "./read.ts";
 
 /** Each finder is loaded only when one of its markers is beside or above a file. */
-const finders: readonly { markers: readonly string[]; load(): Promise<GroupFinder> }[] = [];
+const finders: readonly { markers: readonly string[]; load(): Promise<GroupFinder> }[] = [
+  { markers: ["Chart.yaml"], load: async () => (await import("../helm/index.ts")).findCharts },
+];
 
 /** Reads each job's files only when its turn comes, so that memory does not grow with their number. */
 export async function* planJobs(files: readonly Found[], log: Log): AsyncGenerator<Job> {
@@ -44,7 +46,7 @@ async function findGroups(files: readonly Found[]): Promise<Map<Found, Claim>> {
   const unclaimed = new Map(files.map((file) => [relativeTo(".", file.name), file]));
   for (const finder of wanted) {
     const find = await finder.load();
-    for (const group of await find({ files: [...unclaimed.keys()], read, list })) {
+    for (const group of await find({ files: [...unclaimed.keys()], read, list, above })) {
       const claim = { group, files: new Map(group.files.map((path) => [path, unclaimed.get(path) as Found])) };
       for (const [path, file] of claim.files) {
         claims.set(file, claim);
@@ -108,4 +110,8 @@ function list(folder: string): string[] {
   } catch {
     return [];
   }
+}
+
+function above(name: string): string[] {
+  return [...upFrom(process.cwd())].flatMap((folder) => (basename(folder) === name ? relativeTo(".", dirname(folder)) : []));
 }

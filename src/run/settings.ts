@@ -1,7 +1,7 @@
 import { checks, migrations } from "../../transforms/index.ts";
 import { packs } from "../../transforms/packs.ts";
 import type { Settings } from "../engine/types.ts";
-import { clusterFor, newestRelease } from "../kube/index.ts";
+import { createCluster, NEWEST_RELEASE } from "../kube/cluster.ts";
 import type { Transform } from "../plugin/index.ts";
 import { suggest } from "../text/suggest.ts";
 import { UsageError } from "./errors.ts";
@@ -39,7 +39,7 @@ export function chooseSettings(choices: Choices): Settings {
   const allowed = all.filter(({ name, substitutes }) => isChosen(name) || (substitutes && variables));
   const dormant = only ? [] : allowed.filter((each) => packs.includes(each) && !asked.includes(each.name));
   return {
-    cluster: clusterFor(parseTarget(choices.target ?? newestRelease)),
+    cluster: createCluster(parseTarget(choices.target ?? NEWEST_RELEASE)),
     transforms: allowed.filter((each) => !dormant.includes(each)),
     dormant,
     options,
@@ -93,6 +93,6 @@ export function parseTarget(target: string): string {
 
 /** What to tell a user whose cluster is newer than the catalogue. */
 export function targetNote({ cluster }: Settings): string | undefined {
-  if (cluster.release === newestRelease || !cluster.atLeast(newestRelease)) return undefined;
-  return `${cluster.release} is newer than ${newestRelease}, the newest release verified against a real server: later changes may be missed`;
+  if (cluster.release === NEWEST_RELEASE || !cluster.atLeast(NEWEST_RELEASE)) return undefined;
+  return `${cluster.release} is newer than ${NEWEST_RELEASE}, the newest release verified against a real server: later changes may be missed`;
 }

@@ -34,3 +34,16 @@ export function outputColumn(action: string, ownColumn: number): number | undefi
   if (!/\bn?indent\s+\d/.test(action) || /\|\s*trim\s*-?\}\}$/.test(action)) return ownColumn;
   return Number(width) + (newline || trims ? 0 : ownColumn);
 }
+
+/** How many uses of Go template variables come before any declaration of them. */
+export function undeclaredVariables(text: string): number {
+  const declared = new Set<string>();
+  let count = 0;
+  for (const [action] of text.matchAll(/\{\{[^{}]*\}\}/g)) {
+    for (const [, name = "", declares] of action.matchAll(/\$(\w+)(?=(\s*(?:,\s*\$\w+\s*)?:=)?)/g)) {
+      if (declares) declared.add(name);
+      else if (!declared.has(name)) count++;
+    }
+  }
+  return count;
+}

@@ -17,8 +17,16 @@ const EVERY_MASK = /[\uFDD0-\uFDEF]/g;
 /** Matches each action, in masked text. */
 export const ACTION = /[\uFDD0-\uFDD2][^\uFDD3]*\uFDD3/g;
 
+/** Matches the number in `indent 4`, `nindent 4` or `indent(4)`, in masked text. */
+export const INDENT_WIDTH = /(?<=\bn?indent[(\uFDD4-\uFDEF]+)\d+/g;
+
 export function hasMask(text: string): boolean {
   return ANY_MASK.test(text);
+}
+
+/** The text is one action, or one statement, and nothing else. */
+export function isOneAction(text: string): boolean {
+  return /^\uFDD4?[\uFDD0-\uFDD2][^\uFDD3]*\uFDD3$/.test(text);
 }
 
 export function isFragment(value: unknown): value is string {

@@ -6,7 +6,7 @@ import { bodyOf, type Role, roleOf } from "./actions.ts";
 import { ACTION, FRAGMENT, unmask } from "./masks.ts";
 
 export interface View {
-  /** Each `if` shows its branch of this number, or else its last. */
+  /** Picks the branch that each `if` shows, as an odometer does: an outer one turns faster than those inside it. */
   readonly branch: number;
   /** Whether a condition holds on the target cluster. Undefined when that is not known. */
   readonly decide?: ((condition: string) => boolean | undefined) | undefined;
@@ -55,7 +55,20 @@ export class Structure {
   }
 
   scopeAt(offset: number): Scope {
-    return this.statements[countWhile(this.statements, ({ end }) => end <= offset) - 1]?.scope ?? this.root;
+    return this.before(offset)?.scope ?? this.root;
+  }
+
+  /** The last statement that ends by an offset. */
+  before(offset: number): Statement | undefined {
+    return this.statements[countWhile(this.statements, ({ end }) => end <= offset) - 1];
+  }
+
+  /** Whenever the text at one of two offsets is written, so is that at the other. */
+  areWrittenTogether(first: number, second: number): boolean {
+    const encloses = (outer: Scope, inner: Scope | undefined): boolean =>
+      inner !== undefined && (inner === outer || encloses(outer, inner.parent));
+    const [a, b] = [this.scopeAt(first), this.scopeAt(second)];
+    return encloses(a, b) || encloses(b, a);
   }
 
   /** The statements that start in a range. */
@@ -100,17 +113,22 @@ export class Structure {
     const shown = new Map<Chain, Statement[]>();
     let scope = this.root;
     let hiddenUntil = 0;
+    const strides = new Map<Chain, number>();
+    let stride = 1;
     const enter = (statement: Statement, chain: Chain) => {
       if (!shown.has(chain)) {
         shown.set(chain, liveBranches(chain, view));
         outer.set(chain, scope);
+        strides.set(chain, stride);
       }
       const live = shown.get(chain) as Statement[];
       const parent = outer.get(chain) as Scope;
-      this.views = Math.max(this.views, live.length);
+      const own = strides.get(chain) as number;
+      stride = statement === chain.end ? own : own * Math.max(1, live.length);
+      this.views = Math.max(this.views, stride);
       const isCertain = live.length === 1 && isAlwaysTaken(chain, statement, view);
       scope = statement === chain.end || isCertain ? parent : { parent, chain };
-      if (statement === chain.end || statement === live[Math.min(view.branch, live.length - 1)]) return;
+      if (statement === chain.end || statement === live[Math.floor(view.branch / own) % live.length]) return;
       statement.dead = !live.includes(statement);
       hiddenUntil = (chain.branches[chain.branches.indexOf(statement) + 1] ?? chain.end)?.start ?? this.text.length;
       statement.end = hiddenUntil;

@@ -22,6 +22,9 @@ export class Document {
   readonly structure: Structure;
   /** It has no statement, anchor, tag or repeated key. */
   readonly isSimple: boolean;
+  /** The text without its statements, and without the branches that the view does not show. */
+  readonly visibleText: string;
+  readonly eol: string;
   private built: Layout | undefined;
   private readonly indexes = new Map<Node, Map<string | undefined, Entry>>();
 
@@ -37,6 +40,8 @@ export class Document {
     this.structure = new Structure(this.hasPlaceholders ? text : "", view);
     const { entangled } = this.structure;
     if (entangled) throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
+    this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
+    this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
     const fast = this.isTemplate ? undefined : readFast(text);
     this.isSimple = fast !== undefined;
     this.value = fast === undefined ? this.layout.root.value : fast;
@@ -48,8 +53,7 @@ export class Document {
 
   get layout(): Layout {
     if (this.built) return this.built;
-    const visible = this.isTemplate ? this.structure.visibleText() : this.text;
-    const layout = buildLayout(parseTree(visible, this.isSimple), visible);
+    const layout = buildLayout(parseTree(this.visibleText, this.isSimple), this.visibleText);
     attachFragments(layout.root, this.structure, this.text);
     resolveValues(layout.root);
     this.built = layout;
@@ -67,6 +71,24 @@ export class Document {
       node = next.value;
     }
     return { entry, exact: true };
+  }
+
+  /** The path of each entry whose key an earlier entry of its map has too, under the same conditions. */
+  repeatedKeys(): Path[] {
+    const found: Path[] = [];
+    const visit = ({ entries }: Node, path: Path) => {
+      const earlier = new Map<string, Entry>();
+      for (const [index, entry] of entries.entries()) {
+        if (entry.merge || entry.fragment) continue;
+        const { key, value } = entry;
+        const twin = key === undefined ? undefined : earlier.get(key);
+        if (twin && this.structure.areWrittenTogether(twin.start, entry.start)) found.push([...path, key as string]);
+        if (key !== undefined) earlier.set(key, entry);
+        if (value.entries.length > 0) visit(value, [...path, key ?? index]);
+      }
+    };
+    if (!this.isSimple) visit(this.layout.root, []);
+    return found;
   }
 
   private entryOf(node: Node, step: string | number): Entry | undefined {

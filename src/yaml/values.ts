@@ -30,3 +30,53 @@ export function define<T>(map: Record<string, T>, key: string, value: T): void {
 export function spellPath(path: Path): string {
   return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index === 0 ? step : `.${step}`)).join("");
 }
+
+export function stringAt(root: Value | undefined, ...path: Path): string | undefined {
+  const value = get(root, ...path);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function listAt(root: Value | undefined, ...path: Path): readonly Value[] {
+  const value = get(root, ...path);
+  return isList(value) ? value : [];
+}
+
+export function mapAt(root: Value | undefined, ...path: Path): ValueMap {
+  const value = get(root, ...path);
+  return isMap(value) ? value : {};
+}
+
+/** A copy with `value` at `path`, sharing the rest. Undefined removes a map's key; missing parents become maps. */
+export function put(root: Value | undefined, path: Path, value: Value | undefined): Value {
+  const [key, ...rest] = path;
+  if (key === undefined) return value ?? null;
+  const child = rest.length > 0 ? put(get(root, key), rest, value) : value;
+  if (isList(root)) return root.map((item, index) => (index === Number(key) ? (child ?? null) : item));
+  if (child !== undefined) return { ...mapAt(root), [key]: child };
+  return Object.fromEntries(Object.entries(mapAt(root)).filter(([other]) => other !== String(key)));
+}
+
+/** The first place where two values differ, or undefined when they are equal. */
+export function difference(left: Value | undefined, right: Value | undefined): Path | undefined {
+  if (left === right) return undefined;
+  const alike = (isMap(left) && isMap(right)) || (isList(left) && isList(right));
+  if (!alike) return [];
+  for (const key of new Set([...Object.keys(left), ...Object.keys(right)])) {
+    const rest = difference(get(left, key), get(right, key));
+    if (rest) return [isList(left) ? Number(key) : key, ...rest];
+  }
+  return undefined;
+}
+
+export function equal(left: Value | undefined, right: Value | undefined): boolean {
+  return difference(left, right) === undefined;
+}
+
+export function sharedLength(left: Path, right: Path): number {
+  const index = left.findIndex((key, at) => at >= right.length || String(key) !== String(right[at]));
+  return index < 0 ? left.length : index;
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return sharedLength(prefix, path) === prefix.length;
+}

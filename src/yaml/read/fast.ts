@@ -1,5 +1,5 @@
 // Values without positions, several times faster than `yaml` gives them. Whatever is unusual is left to `yaml`.
-import { EVENT_DOCUMENT, EVENT_MAPPING, EVENT_POP, EVENT_SCALAR, EVENT_SEQUENCE, getScalarValue, parseEvents, SCALAR_STYLE_PLAIN } from "js-yaml";
+import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE } from "js-yaml";
 import type { Value } from "../../plugin/index.ts";
 import { resolvePlain } from "../scalars.ts";
 import { MAX_DEPTH } from "./limits.ts";
@@ -20,19 +20,19 @@ export function readFast(text: string): Value | undefined {
   let key: string | undefined;
 
   for (const event of events) {
-    if (event.type === EVENT_DOCUMENT) continue;
-    if (event.type === EVENT_POP) {
+    if (event.type === EVENT_ID.DOCUMENT) continue;
+    if (event.type === EVENT_ID.POP) {
       open = outer.pop() ?? documents;
       continue;
     }
-    if (event.type !== EVENT_SCALAR && event.type !== EVENT_MAPPING && event.type !== EVENT_SEQUENCE) return undefined;
+    if (event.type !== EVENT_ID.SCALAR && event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE) return undefined;
     if (event.anchorStart >= 0 || event.tagStart >= 0) return undefined;
 
     let value: Value;
-    if (event.type === EVENT_SCALAR) {
+    if (event.type === EVENT_ID.SCALAR) {
       const source = getScalarValue(text, event);
-      value = event.style === SCALAR_STYLE_PLAIN ? resolvePlain(source) : source;
-    } else value = event.type === EVENT_MAPPING ? {} : [];
+      value = event.style === SCALAR_STYLE.PLAIN ? resolvePlain(source) : source;
+    } else value = event.type === EVENT_ID.MAPPING ? {} : [];
 
     if (Array.isArray(open)) open.push(value);
     else if (key !== undefined) {
@@ -42,7 +42,7 @@ export function readFast(text: string): Value | undefined {
       return undefined;
     } else key = value;
 
-    if (event.type !== EVENT_SCALAR) {
+    if (event.type !== EVENT_ID.SCALAR) {
       outer.push(open);
       open = value as Open;
     }

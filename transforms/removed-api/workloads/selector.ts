@@ -89,7 +89,7 @@ function chooseLabels(migration: Migration, labels: Field, matchLabels: Field): 
       leftOut.push(`those from ${fragment.expression ?? "a placeholder"}`);
     } else if (filtered) {
       leftOut.push(...changing);
-      edits.push(matchLabels.set(context.placeholder(filtered), placement));
+      edits.push(matchLabels.at(context.placeholder(filtered)).set(null, placement));
     } else {
       edits.push(fragment.copyTo(matchLabels, placement));
     }

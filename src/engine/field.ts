@@ -1,0 +1,193 @@
+// The view of a document that transforms get.
+import type { Edit, Field, Path, Placement, Replacement, Schema, SetOptions, Value } from "../plugin/index.ts";
+import { bodyOf, roleOf } from "../template/actions.ts";
+import { hasMask, isFragment, isOneAction, unmask } from "../template/masks.ts";
+import type { Operation } from "../yaml/edit/operations.ts";
+import { childOf, isList, isMap } from "../yaml/values.ts";
+import type { Reading } from "./reading.ts";
+
+export class FieldView implements Field {
+  /** `step` is the key with its placeholders masked. A built object has no `reading`, as it is written nowhere. */
+  constructor(
+    readonly reading: Reading | undefined,
+    readonly parent: FieldView | undefined,
+    private readonly step: string | number | undefined,
+    readonly value: Value | undefined,
+  ) {}
+
+  get path(): Path {
+    return this.parent ? [...this.parent.path, this.step as string | number] : [];
+  }
+
+  get key(): string | number | undefined {
+    return typeof this.step === "string" && this.isMasked ? unmask(this.step) : this.step;
+  }
+
+  get state(): Field["state"] {
+    const { value } = this;
+    if (value === undefined) return this.isMasked && this.parent?.mayHoldMore ? "unknown" : "absent";
+    if (value === null) return "absent";
+    return typeof value === "string" && this.isMasked && hasMask(value) ? "unknown" : "known";
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  get string(): string | undefined {
+    return typeof this.value === "string" && this.state === "known" ? this.value : undefined;
+  }
+
+  get number(): number | undefined {
+    return typeof this.value === "number" ? this.value : undefined;
+  }
+
+  get boolean(): boolean | undefined {
+    return typeof this.value === "boolean" ? this.value : undefined;
+  }
+
+  get isMap(): boolean {
+    return isMap(this.value);
+  }
+
+  get isList(): boolean {
+    return isList(this.value);
+  }
+
+  get text(): string | undefined {
+    const { value } = this;
+    if (typeof value === "string") return this.isMasked ? unmask(isFragment(value) ? value.slice(1) : value) : value;
+    if (value === undefined || (value !== null && typeof value === "object")) return undefined;
+    return this.reading?.nodeAt(this.path)?.source ?? String(value);
+  }
+
+  get quoted(): boolean {
+    if (typeof this.value !== "string") return false;
+    const node = this.reading?.nodeAt(this.path);
+    return !!node && (node.tag === "!!str" || (node.type !== "plain" && node.type !== "fragment"));
+  }
+
+  get duplicates(): number {
+    return this.reading?.duplicatesAt(this.path) ?? 0;
+  }
+
+  get substituted(): boolean {
+    return this.reading?.isSubstituted(this.path) ?? false;
+  }
+
+  get schema(): Schema | undefined {
+    const outer = this.parent?.schema;
+    return typeof this.step === "number" ? outer?.items : (outer?.fields?.[this.step as string] ?? outer?.values);
+  }
+
+  get conditional(): boolean {
+    return this.exists && (this.reading?.isConditional(this.path) ?? false);
+  }
+
+  get expression(): string | undefined {
+    const { value, text } = this;
+    if (this.reading?.syntax !== "helm" || typeof value !== "string" || text === undefined) return undefined;
+    if (!isOneAction(value) || text.includes("{{", 2) || roleOf(text) !== "output") return undefined;
+    return bodyOf(text).replace(/^template\b/, "include");
+  }
+
+  get expanded(): string | undefined {
+    return this.reading?.syntax === "helm" && this.text !== undefined ? this.reading.chart.expand(this.text) : undefined;
+  }
+
+  fragments(): Field[] {
+    const { value } = this;
+    if (!this.isMasked) return [];
+    if (isList(value)) return value.flatMap((item, index) => (isFragment(item) ? this.child(index) : []));
+    const keys = isMap(value) ? Object.keys(value).filter(isFragment) : [];
+    return keys.map((key) => new FieldView(this.reading, this, key, key));
+  }
+
+  at(...path: Path): FieldView {
+    let field: FieldView = this;
+    for (const key of path) field = field.child(field.stepFor(key));
+    return field;
+  }
+
+  items(): FieldView[] {
+    const items = isList(this.value) ? this.value.map((_, index) => this.child(index)) : [];
+    return this.isMasked ? items.filter(({ value }) => !isFragment(value)) : items;
+  }
+
+  entries(): FieldView[] {
+    const keys = isMap(this.value) ? Object.keys(this.value) : [];
+    return (this.isMasked ? keys.filter((key) => !isFragment(key)) : keys).map((key) => this.child(key));
+  }
+
+  set(value: Value, options?: SetOptions): Edit {
+    return this.edit({ op: "set", path: this.path, value, options });
+  }
+
+  setDefault(value: Value, options?: SetOptions): Edit {
+    return this.edit({ op: "set", path: this.path, value, options, ifAbsent: true });
+  }
+
+  setUnquoted(text: string): Edit {
+    return this.edit({ op: "unquoted", path: this.path, text: String(text) });
+  }
+
+  replace(replacements: readonly Replacement[]): Edit {
+    return this.edit({ op: "replace", path: this.path, replacements: replacements.toSorted((a, b) => a.start - b.start) });
+  }
+
+  remove(): Edit {
+    return this.edit({ op: "remove", path: this.path });
+  }
+
+  rename(key: string): Edit {
+    return this.edit({ op: "rename", path: this.path, key: String(key) });
+  }
+
+  moveTo(destination: Field, placement?: Placement): Edit {
+    return this.edit({ op: "move", path: this.path, to: this.pathInto(destination), placement });
+  }
+
+  copyTo(destination: Field, placement?: Placement): Edit {
+    return this.edit({ op: "copy", path: this.path, to: this.pathInto(destination), placement });
+  }
+
+  append(value: Value): Edit {
+    return this.edit({ op: "append", path: this.path, value });
+  }
+
+  /** Its key, or its scalar value, holds a placeholder. */
+  get holdsPlaceholder(): boolean {
+    return [this.step, this.value].some((part) => typeof part === "string" && hasMask(part));
+  }
+
+  private get isMasked(): boolean {
+    return this.reading?.document.hasPlaceholders === true;
+  }
+
+  /** A placeholder may give it entries that are not written. */
+  private get mayHoldMore(): boolean {
+    const { value } = this;
+    return isMap(value) ? Object.keys(value).some(hasMask) : this.state === "unknown";
+  }
+
+  private child(step: string | number): FieldView {
+    const fits = typeof step === "number" ? isList(this.value) : isMap(this.value);
+    return new FieldView(this.reading, this, step, fits ? childOf(this.value, step) : undefined);
+  }
+
+  /** A key with a placeholder is asked for as it is written. */
+  private stepFor(key: string | number): string | number {
+    if (!this.isMasked || typeof key !== "string" || !isMap(this.value) || !/[${]/.test(key)) return key;
+    return Object.keys(this.value).find((own) => unmask(own) === key) ?? key;
+  }
+
+  private pathInto(destination: Field): Path {
+    const { path } = destination;
+    return path.at(-1) === this.key && this.step !== undefined ? path.with(-1, this.step) : path;
+  }
+
+  private edit(operation: Operation): Edit {
+    if (!this.reading) throw new Error("`built` cannot be edited: edit the resource");
+    return operation;
+  }
+}

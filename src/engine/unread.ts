@@ -1,0 +1,38 @@
+// What to say about text that the transforms could not see.
+import type { Notice } from "../hosts/host.ts";
+import { retirementNotices } from "../hosts/retired.ts";
+import { ACTION, unmask } from "../template/masks.ts";
+import { lineStart } from "../text/lines.ts";
+import { applySplices } from "../text/splice.ts";
+import type { ReadError } from "../yaml/errors.ts";
+import type { Passes } from "./passes.ts";
+import type { Settings } from "./types.ts";
+
+const KEY = (name: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?(?:${name})["']?[ \t]*:`, "m");
+const [KIND, COMPANION] = [KEY("kind"), KEY("apiVersion|metadata")];
+
+/** Only a plain manifest is certain to be refused: a template may render as good YAML. */
+export function unreadable(masked: string, { offset, message }: ReadError, { cluster, variables }: Settings): Notice[] {
+  const text = unmask(masked);
+  if (!KIND.test(text) || !COMPANION.test(text)) return [];
+  const isTemplate = masked.search(ACTION) >= 0 || (message.includes("placeholder") && !variables);
+  if (!isTemplate) return [{ offset, transform: "syntax", severity: "error", message }];
+  const retired = retirementNotices(text, 0, cluster, "this template cannot be read");
+  const severity = retired.length > 0 ? "warning" : "note";
+  return [{ offset, transform: "syntax", severity, message: `this template is checked only for removed versions, as ${message}` }, ...retired];
+}
+
+/** The removed versions that are left in a template, or in YAML that is not itself an object, and have no finding. */
+export function unseenVersions({ subjects, rope, findings }: Passes, original: string, { cluster }: Settings): Notice[] {
+  const isTemplate = subjects.some(({ reading }) => reading.document.isTemplate);
+  if (!isTemplate && subjects.some(({ resources }) => resources.length > 0)) return [];
+  const reported = new Set(findings.map(({ offset }) => lineStart(original, offset)));
+  const dead = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
+  const blanks = [...new Map(dead.map(({ start, end }) => [start, { start, end, text: " ".repeat(end - start) }])).values()];
+  const live = unmask(applySplices(rope.text, blanks.sort((a, b) => a.start - b.start)));
+  const isLeftOut = dead.length > 0 && !/^kind:/m.test(live);
+  const obstacle = isLeftOut ? `the chart leaves the object out on ${cluster.release}` : "it is not in an object that can be migrated here";
+  return retirementNotices(isLeftOut ? unmask(rope.text) : live, 0, cluster, obstacle)
+    .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
+    .filter(({ offset }) => !reported.has(lineStart(original, offset)));
+}

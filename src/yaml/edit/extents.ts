@@ -1,0 +1,83 @@
+// Which text belongs to an entry, and so goes where it goes.
+import { columnOf, countWhile, lineStart, nextLineStart } from "../../text/lines.ts";
+import type { Document } from "../document.ts";
+import { type Entry, isBlockCollection, type Node } from "../read/layout.ts";
+import type { Span } from "../read/split.ts";
+
+/** Whole lines, but for the start of an entry that follows a dash. */
+export interface Extent extends Span {
+  /** It holds part of an `if` or a loop, and the rest lies among other entries. */
+  readonly torn: boolean;
+}
+
+const DEPTH_CHANGE: Readonly<Record<string, number>> = { if: 1, loop: 1, end: -1 };
+const NO_YAML = /(?:\s+|#[^\n]*)*/y;
+
+export class Extents {
+  private readonly known = new Map<Entry, Extent>();
+
+  constructor(private readonly document: Document) {}
+
+  /** A block entry with the comments right above it, those indented below it, and the `end`s of its statements. */
+  of(entry: Entry): Extent {
+    const extent = this.known.get(entry) ?? this.measure(entry);
+    this.known.set(entry, extent);
+    return extent;
+  }
+
+  /** The text of a block collection's entries and all between them. */
+  inside(node: Node, owner: Entry | undefined): Span {
+    const { text } = this.document;
+    if (!owner) return { start: 0, end: text.length };
+    return { start: Math.min(nextLineStart(text, owner.head), node.start), end: this.of(owner).end };
+  }
+
+  startsLine(offset: number): boolean {
+    const { text } = this.document;
+    return text.slice(lineStart(text, offset), offset).trim() === "";
+  }
+
+  commentsIn(start: number, end: number): readonly Span[] {
+    const { comments } = this.document.layout;
+    const countBefore = (offset: number) => countWhile(comments, (comment) => comment.start < offset);
+    return comments.slice(countBefore(start), countBefore(end));
+  }
+
+  private measure(entry: Entry): Extent {
+    const { text } = this.document;
+    const { value, column } = entry;
+    let start = entry.start;
+    if (this.startsLine(start)) start = lineStart(text, start);
+    // What stands above a document's first key is about the document.
+    const takesLead = text[start - 1] === "\n" && entry !== this.document.layout.root.entries[0];
+    while (takesLead && start > 0 && (this.commentColumn(lineStart(text, start - 1)) ?? Infinity) <= column) {
+      start = lineStart(text, start - 1);
+    }
+    const last = isBlockCollection(value) ? value.entries.at(-1) : undefined;
+    let end = last ? this.of(last).end : nextLineStart(text, Math.max(value.end, entry.head));
+    while ((this.commentColumn(end) ?? 0) > column) end = nextLineStart(text, end);
+    return this.document.isTemplate ? this.balanced(start, end) : { start, end, torn: false };
+  }
+
+  /** Undefined unless the line holds just a comment. */
+  private commentColumn(start: number): number | undefined {
+    const { text } = this.document;
+    const [comment] = this.commentsIn(start, nextLineStart(text, start));
+    return comment && this.startsLine(comment.start) ? columnOf(text, comment.start) : undefined;
+  }
+
+  private balanced(start: number, contentEnd: number): Extent {
+    const { text, visibleText, structure } = this.document;
+    NO_YAML.lastIndex = contentEnd;
+    NO_YAML.test(visibleText);
+    let [end, depth] = [contentEnd, 0];
+    for (const statement of structure.between(start, NO_YAML.lastIndex)) {
+      if (statement.start >= end && depth === 0) break;
+      const { role } = statement;
+      if (depth === 0 && (role === "end" || role === "else" || role === "else-if")) depth = -Infinity;
+      depth += DEPTH_CHANGE[role] ?? 0;
+      end = Math.max(end, nextLineStart(text, statement.end));
+    }
+    return depth === 0 ? { start, end, torn: false } : { start, end: contentEnd, torn: true };
+  }
+}

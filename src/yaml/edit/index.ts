@@ -1,0 +1,90 @@
+// Turns edits into new text, and proves the text right by reading it again.
+import type { Value } from "../../plugin/index.ts";
+import { undeclaredVariables } from "../../template/actions.ts";
+import { unmask } from "../../template/masks.ts";
+import { Rope, type Strand } from "../../text/rope.ts";
+import type { Splice } from "../../text/splice.ts";
+import { Document } from "../document.ts";
+import { ReadError, Refusal } from "../errors.ts";
+import { settleAliases } from "./aliases.ts";
+import { Draft } from "./draft.ts";
+import { meansTheSame } from "./equal.ts";
+import type { Operation } from "./operations.ts";
+import { CROSSES_BRANCH } from "./placement.ts";
+import { printDocument } from "./print-block.ts";
+import { Printer } from "./printer.ts";
+
+export interface Edited {
+  /** They point into the old text. */
+  readonly strands: readonly Strand[];
+  readonly views: readonly Document[];
+}
+
+/** `views` show the branches of one text, and each has its own edits. Throws a Refusal or an ImpossibleEdit. */
+export function edit(views: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
+  const plans = views.map((document, index) => plan(document, edits[index] ?? []));
+  const { text: old, hasPlaceholders } = views[0] as Document;
+  const splices = () => plans.flatMap(({ strands }) => new Rope(strands).splices(old));
+  const strands = plans.length === 1 ? (plans[0] as Plan).strands : merged(splices(), old);
+  const text = strands.map((strand) => strand.text).join("");
+  if (hasPlaceholders && undeclaredVariables(unmask(text)) > undeclaredVariables(unmask(old))) {
+    throw new Refusal("the edit would use a variable of the template before it is set");
+  }
+  const verified = views.map((before, index) => verify(before, text, (plans[index] as Plan).expected, views.length > 1));
+  return { strands, views: verified };
+}
+
+interface Plan {
+  readonly strands: readonly Strand[];
+  readonly expected: Value;
+}
+
+function plan(document: Document, edits: readonly Operation[]): Plan {
+  if (edits.length === 0) return { strands: [{ text: document.text, origin: 0 }], expected: document.value };
+  const draft = new Draft(document);
+  for (const each of edits) draft.apply(each);
+  const expected = draft.expected.valueAt([]) as Value;
+  if (!document.isSimple) settleAliases(draft, expected);
+  const printer = new Printer(draft);
+  printDocument(printer);
+  const { strands } = printer.out;
+  if (!keepsComments(document, strands)) throw new Refusal("the edit would lose a comment");
+  return { strands, expected };
+}
+
+function keepsComments({ layout: { comments } }: Document, strands: readonly Strand[]): boolean {
+  if (comments.length === 0) return true;
+  const kept = strands.filter(({ origin }) => origin !== undefined).sort((a, b) => Number(a.origin) - Number(b.origin));
+  let [index, reach] = [0, 0];
+  return comments.every(({ start }) => {
+    for (; Number(kept[index]?.origin) <= start; index++) {
+      reach = Math.max(reach, Number(kept[index]?.origin) + Number(kept[index]?.text.length));
+    }
+    return reach > start;
+  });
+}
+
+/** Outside their branches the views must agree on every change. */
+function merged(splices: Splice[], old: string): Strand[] {
+  const strands: Strand[] = [];
+  let previous: Splice = { start: -1, end: 0, text: "" };
+  for (const splice of splices.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    if (splice.start === previous.start && splice.end === previous.end && splice.text === previous.text) continue;
+    if (splice.start < previous.end || splice.start === previous.start) throw new Refusal(CROSSES_BRANCH);
+    strands.push({ text: old.slice(previous.end, splice.start), origin: previous.end }, { text: splice.text });
+    previous = splice;
+  }
+  return [...strands, { text: old.slice(previous.end), origin: previous.end }];
+}
+
+function verify(before: Document, text: string, expected: Value, hasBranches: boolean): Document {
+  const failure = () => new Refusal(hasBranches ? CROSSES_BRANCH : "the edited text did not read back as it should");
+  try {
+    const after = new Document(text, before.view);
+    const repeatsKey = hasBranches && after.repeatedKeys().length > before.repeatedKeys().length;
+    if (repeatsKey || !meansTheSame(after.value, expected)) throw failure();
+    return after;
+  } catch (error) {
+    throw error instanceof ReadError ? failure() : error;
+  }
+}

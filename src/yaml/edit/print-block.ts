@@ -1,0 +1,171 @@
+// Prints an edited document. Whatever was not edited is copied from its source.
+import { INDENT_WIDTH, isFragment, maskAction } from "../../template/masks.ts";
+import { columnOf, lineEnd, lineStart } from "../../text/lines.ts";
+import { type Entry, isBlockCollection } from "../read/layout.ts";
+import { isPrintable } from "../scalars.ts";
+import { printInline } from "./print-flow.ts";
+import type { Printer } from "./printer.ts";
+import { type Branch, type Content, type Item, liveItems, nodeOf } from "./tree.ts";
+
+export function printDocument(printer: Printer): void {
+  const { out, text, draft } = printer;
+  const { root } = draft.document.layout;
+  const { value } = draft.root;
+  const column = root.type === "empty" ? 0 : (isBlockCollection(root) && root.entries[0]?.column) || columnOf(text, root.start);
+  if (value === root) out.copy(0, text.length);
+  else if (isBlock(value) && value.type === "branch" && value.node === root && !root.flow) printBranch(printer, value, column);
+  else if (root.flow && nodeOf(value) === root && !isBlock(value)) {
+    out.copy(0, root.start);
+    printInline(printer, draft.root, 0);
+    out.copy(root.end, text.length);
+  } else {
+    for (const comment of printer.orphans(0, text.length)) out.commentLine(comment, column);
+    if (isBlock(value)) printBranch(printer, draft.open(draft.root) as Branch, column);
+    else printInline(printer, draft.root, 0);
+    out.endLine();
+  }
+}
+
+function isBlock(content: Content): boolean {
+  if (content.type === "branch") return !content.flow && liveItems(content).length > 0;
+  return content.type !== "leaf" && isBlockCollection(content);
+}
+
+function printBranch(printer: Printer, { node, parts }: Branch, column: number): void {
+  const { out } = printer;
+  const shift = column - (node?.entries[0]?.column ?? column);
+  for (const part of parts) {
+    if (part.part === "item") {
+      printer.within(part, () => (part.gone ? printRemains : printItem)(printer, part, column));
+      continue;
+    }
+    out.endLine();
+    if (part.part === "gap") out.copy(part.start, part.end, shift);
+    else out.write(part.text);
+  }
+}
+
+function printRemains(printer: Printer, { source, gone }: Item, column: number): void {
+  if (gone === "moved" || !source || source.flow) return;
+  const { start, end } = printer.draft.extents.of(source);
+  for (const comment of printer.orphans(start, end)) printer.out.commentLine(comment, column);
+}
+
+function printItem(printer: Printer, item: Item, column: number): void {
+  const { out } = printer;
+  const { source, key, onlyIf } = item;
+  const statement = (action: string) => {
+    out.endLine();
+    out.goTo(column);
+    out.write(action);
+    out.endLine();
+  };
+  if (onlyIf !== undefined) statement(maskAction(`{{- if ${onlyIf} }}`));
+  if (source?.fragment) printFragment(printer, source, column);
+  else if (isFragment(key)) statement(key.slice(1).replace(INDENT_WIDTH, String(column)));
+  else if (source && !source.flow) printWritten(printer, item, source, column);
+  else printAnew(printer, item, column);
+  if (onlyIf !== undefined) statement(maskAction("{{- end }}"));
+}
+
+function printFragment({ out, draft }: Printer, source: Entry, column: number): void {
+  const { start, end } = draft.extents.of(source);
+  if (draft.extents.startsLine(source.start)) out.endLine();
+  else if (out.isAtLineStart) out.goTo(column);
+  else out.write(" ");
+  out.copy(start, end, column - source.column);
+}
+
+function printWritten(printer: Printer, item: Item, source: Entry, column: number): void {
+  const { out, text, draft } = printer;
+  const { start, end } = draft.extents.of(source);
+  const { value: old, head } = source;
+  const shift = column - source.column;
+  if (out.isAtLineStart) out.copy(start, Math.max(start, lineStart(text, source.start)), shift);
+  else for (const comment of draft.extents.commentsIn(start, source.start)) out.commentLine(comment, column);
+
+  const keepsShape = (item.key === undefined) === (source.key === undefined);
+  const isSame = nodeOf(item.value) === old;
+  const block = isBlock(item.value);
+  if (item.value === old && (keepsShape || !block)) {
+    printHead(printer, item, column);
+    out.copy(head, end, shift);
+  } else if (isSame && block && !old.flow) {
+    const branch = draft.open(item) as Branch;
+    const inside = draft.extents.inside(old, source).start;
+    printHead(printer, item, column);
+    // What is left of the line may be only a space before a first entry, or the break after a key that is now a dash.
+    if (text.slice(head, inside).trim() !== "" || (keepsShape && text[inside - 1] === "\n")) out.copy(head, inside, shift);
+    printBranch(printer, branch, keepsShape ? (old.entries[0] as Entry).column + shift : innerColumn(printer, item, column));
+  } else if (!block && !isBlockCollection(old) && (isSame || isSimple(printer, source)) && !isLiteral(item.value)) {
+    printHead(printer, item, column);
+    out.copy(head, old.start, shift);
+    if (old.type === "empty") out.write(" ");
+    printInline(printer, item, shift);
+    if (text.slice(old.end, lineEnd(text, old.end)).trim() === "") printComment(printer, item);
+    out.copy(old.end, end, shift);
+  } else {
+    printAnew(printer, item, column, source);
+  }
+}
+
+/** Its value can be swapped for another with nothing lost. */
+function isSimple({ draft }: Printer, { value }: Entry): boolean {
+  const { type, tag, start, end } = value;
+  return type !== "block" && type !== "fragment" && !tag && draft.extents.commentsIn(start, end).length === 0;
+}
+
+/** `replaced` is the entry whose value gives way, and whose comments stay. */
+function printAnew(printer: Printer, item: Item, column: number, replaced?: Entry): void {
+  const { out, text, draft } = printer;
+  const comments = replaced ? printer.orphans(replaced.head, draft.extents.of(replaced).end) : [];
+  const beside = replaced && comments[0] && comments[0].start < lineEnd(text, replaced.head) ? comments.shift() : undefined;
+  for (const comment of comments) out.commentLine(comment, column);
+
+  printHead(printer, item, column);
+  const properties = printer.properties(item);
+  if (properties) out.write(` ${properties}`);
+  const { value } = item;
+  const literal = isLiteral(value) ? value.value : undefined;
+  if (literal !== undefined) out.write(literal.endsWith("\n") ? " |" : " |-");
+  else if (!isBlock(value)) {
+    out.write(" ");
+    printInline(printer, item, printer.shiftOf(nodeOf(value)));
+  }
+  if (beside) {
+    out.write(/[ \t]*$/.exec(text.slice(replaced?.head, beside.start))?.[0] || " ");
+    out.copy(beside.start, beside.end);
+  } else printComment(printer, item);
+
+  if (isBlock(value)) printBranch(printer, draft.open(item) as Branch, innerColumn(printer, item, column));
+  for (const line of literal?.replace(/\n$/, "").split("\n") ?? []) {
+    out.write(draft.document.eol);
+    if (line !== "") out.write(" ".repeat(column + printer.style.map) + line);
+  }
+  out.endLine();
+}
+
+function printHead(printer: Printer, item: Item, column: number): void {
+  const { out } = printer;
+  const { source, key } = item;
+  out.goTo(column);
+  if (key !== undefined) printer.key(item, false, "plain");
+  const isAsWritten = source && !source.flow && (key === undefined) === (source.key === undefined);
+  if (isAsWritten) out.copy(source.keyNode?.end ?? source.start, source.head, column - source.column);
+  else out.write(key === undefined ? "-" : ":");
+}
+
+function printComment({ out }: Printer, { comment }: Item): void {
+  if (comment) out.write(` # ${comment.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ")}`);
+}
+
+function innerColumn({ style }: Printer, { key, value }: Item, column: number): number {
+  const isList = value.type === "branch" ? value.isList : value.type === "list";
+  return column + (key === undefined ? style.dash : isList ? style.list : style.map);
+}
+
+/** A new string of several lines that reads best as a `|` block. */
+function isLiteral(content: Content): content is Content & { value: string } {
+  if (content.type !== "leaf" || content.splices || content.quoting || typeof content.value !== "string") return false;
+  return /^\S.*\n/.test(content.value) && /\S\n?$/.test(content.value) && isPrintable(content.value);
+}

@@ -1,0 +1,156 @@
+// A document under edit. Only the collections on the way to an edit are opened: all else is still its source text.
+import type { Value } from "../../plugin/index.ts";
+import type { Scope } from "../../template/structure.ts";
+import { nextLineStart } from "../../text/lines.ts";
+import type { Splice } from "../../text/splice.ts";
+import type { Document } from "../document.ts";
+import type { Entry, Node } from "../read/layout.ts";
+import type { Span } from "../read/split.ts";
+import type { Quoting, Scalar } from "../scalars.ts";
+import { isList } from "../values.ts";
+import type { Extents } from "./extents.ts";
+
+export type Content = Node | Branch | Leaf;
+
+/** A new or changed scalar. */
+export interface Leaf {
+  readonly type: "leaf";
+  readonly value: Scalar;
+  readonly quoting?: Quoting | undefined;
+  /** How to write a value that is not a string. */
+  readonly spelling?: string | undefined;
+  /** Changes to the text of `node` that give the value. */
+  readonly splices?: readonly Splice[];
+  readonly node?: Node;
+}
+
+export interface Branch {
+  readonly type: "branch";
+  readonly isList: boolean;
+  /** Undefined for a new collection. */
+  readonly node?: Node;
+  /** It is written in brackets even where a block could stand. */
+  flow: boolean;
+  readonly scope: Scope;
+  /** In the order written. */
+  readonly parts: Part[];
+  /** By key or by index. A key that is written twice leads to the last. */
+  readonly items: Map<string | number, Item>;
+}
+
+export type Part = Item | Gap | Statement;
+
+interface Placed {
+  /** The scope that a new entry would have if it came next. Undefined where none may. */
+  readonly next: Scope | undefined;
+}
+
+export interface Item extends Placed {
+  readonly part: "item";
+  key: string | undefined;
+  value: Content;
+  readonly scope: Scope;
+  /** The written entry whose spelling and comments it keeps. */
+  readonly source?: Entry | undefined;
+  /** It stands where its source does. */
+  readonly inPlace?: boolean;
+  readonly isCopy?: boolean | undefined;
+  /** The earlier entry with the same key, which kubectl ignores. */
+  readonly shadows?: Item | undefined;
+  /** A removed entry leaves its comments behind, and a moved one takes them along. */
+  gone?: "removed" | "moved";
+  comment?: string | undefined;
+  readonly onlyIf?: string | undefined;
+}
+
+/** Lines between entries. */
+export interface Gap extends Span, Placed {
+  readonly part: "gap";
+}
+
+/** A new line of the template. */
+export interface Statement extends Placed {
+  readonly part: "statement";
+  readonly text: string;
+}
+
+export function nodeOf(content: Content): Node | undefined {
+  return content.type === "leaf" || content.type === "branch" ? content.node : content;
+}
+
+export function liveItems({ parts }: Branch): Item[] {
+  return parts.filter((part): part is Item => part.part === "item" && !part.gone);
+}
+
+export function newItem(key: string | undefined, value: Content, scope: Scope): Item {
+  return { part: "item", key, value, scope, next: scope };
+}
+
+export function newBranch(isList: boolean, scope: Scope): Branch {
+  return { type: "branch", isList, flow: false, scope, parts: [], items: new Map() };
+}
+
+export function contentOf(value: Value, scope: Scope): Content {
+  if (typeof value !== "object" || value === null) return { type: "leaf", value };
+  const branch = newBranch(isList(value), scope);
+  for (const [key, child] of isList(value) ? value.entries() : Object.entries(value)) {
+    const item = newItem(typeof key === "string" ? key : undefined, contentOf(child, scope), scope);
+    branch.parts.push(item);
+    branch.items.set(key, item);
+  }
+  return branch;
+}
+
+export function cloned(content: Content): Content {
+  if (content.type !== "branch") return content;
+  const twins = new Map(
+    content.parts.map((part) => [part, part.part === "item" ? { ...part, value: cloned(part.value) } : part]),
+  );
+  const items = new Map([...content.items].map(([key, item]) => [key, twins.get(item) as Item]));
+  return { ...content, parts: [...twins.values()], items };
+}
+
+/** Takes a written map or list apart into its entries and what lies between them. */
+export function openNode(node: Node, owner: Item, document: Document, extents: Extents): Branch {
+  const { text, structure } = document;
+  const branch: Branch = { ...newBranch(node.type === "list", owner.scope), node, flow: node.flow };
+  // A trimming action would pull a new line up into its own.
+  const scopeAfter = (end: number) => (trimsAfter(document, end) ? undefined : structure.scopeAt(end));
+  const range = node.flow ? node : extents.inside(node, owner.source);
+  let position = range.start;
+
+  const addGaps = (end: number) => {
+    const statements = structure.between(position, end);
+    const cuts = statements
+      .map((statement) => nextLineStart(text, statement.end))
+      .filter((cut, index) => cut <= (statements[index + 1]?.start ?? end));
+    for (const cut of [...cuts, end]) {
+      if (cut > position) branch.parts.push({ part: "gap", start: position, end: cut, next: scopeAfter(cut) });
+      position = Math.max(position, cut);
+    }
+  };
+
+  for (const [index, source] of node.entries.entries()) {
+    const item = newItem(source.key, source.value, structure.scopeAt(source.start));
+    let next: Scope | undefined = item.scope;
+    if (!node.flow) {
+      const { start, end, torn } = extents.of(source);
+      // A second statement on one line is printed with the first.
+      if (source.fragment && start < position) continue;
+      addGaps(start);
+      position = end;
+      next = torn ? undefined : scopeAfter(end);
+    }
+    const key = source.key ?? index;
+    const placed = { ...item, source, inPlace: true, next, shadows: source.merge ? undefined : branch.items.get(key) };
+    branch.parts.push(placed);
+    if (!source.merge) branch.items.set(key, placed);
+  }
+  if (!node.flow) addGaps(range.end);
+  return branch;
+}
+
+function trimsAfter({ text, structure }: Document, offset: number): boolean {
+  const last = structure.before(offset);
+  return !!last && /[-~][%}]?\}$/.test(last.action) && text.slice(last.end, offset).trim() === "";
+}
