@@ -92,7 +92,9 @@ export class FieldView implements Field {
   }
 
   get expanded(): string | undefined {
-    return this.reading?.syntax === "helm" && this.text !== undefined ? this.reading.chart.expand(this.text) : undefined;
+    return this.reading?.syntax === "helm" && this.text !== undefined
+      ? this.reading.chart.expand(this.text)
+      : undefined;
   }
 
   fragments(): Field[] {
@@ -132,7 +134,11 @@ export class FieldView implements Field {
   }
 
   replace(replacements: readonly Replacement[]): Edit {
-    return this.edit({ op: "replace", path: this.path, replacements: replacements.toSorted((a, b) => a.start - b.start) });
+    return this.edit({
+      op: "replace",
+      path: this.path,
+      replacements: replacements.toSorted((a, b) => a.start - b.start),
+    });
   }
 
   remove(): Edit {

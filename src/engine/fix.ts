@@ -19,15 +19,21 @@ interface Part extends Span {
   readonly unsafe: string | undefined;
 }
 
-const NONCHARACTER = "this holds a Unicode noncharacter from U+FDD0 to U+FDEF, so it is left as it is: write that as an escape";
+const NONCHARACTER =
+  "this holds a Unicode noncharacter from U+FDD0 to U+FDEF, so it is left as it is: write that as an escape";
 
 export function fixText(source: Source, settings: Settings): Result {
   const { text, file } = source;
   const { cluster, transforms, dormant = [] } = settings;
-  const { regions, notices } = source.host?.(text, cluster) ?? { regions: [{ start: 0, end: text.length }], notices: [] };
+  const { regions, notices } = source.host?.(text, cluster) ?? {
+    regions: [{ start: 0, end: text.length }],
+    notices: [],
+  };
   const parts = regions.flatMap((region) => partsOf(region, source));
   const maskedOf = ({ start, end, syntax }: Part) => maskPlaceholders(text.slice(start, end), syntax);
-  const fileSilences = text.includes(`${MARK}-file`) ? parts.flatMap((part) => silencesIn(maskedOf(part))).filter(({ wholeFile }) => wholeFile) : [];
+  const fileSilences = text.includes(`${MARK}-file`)
+    ? parts.flatMap((part) => silencesIn(maskedOf(part))).filter(({ wholeFile }) => wholeFile)
+    : [];
   const chart = source.chart ?? chartFor(file, text, withoutHelpers(cluster));
 
   const positionOf = positionsIn(text);
@@ -86,7 +92,8 @@ export function fixText(source: Source, settings: Settings): Result {
       return { start: splice.start + start, end: splice.end + start, text: unmask(splice.text) };
     });
     const substituted = passes.rope.strands.some(({ secret }) => secret);
-    if (splices.length > 0) changes.push({ splices, substituted, findings: own.filter((each) => each.applied || each.consequence) });
+    if (splices.length > 0)
+      changes.push({ splices, substituted, findings: own.filter((each) => each.applied || each.consequence) });
   }
 
   parts.forEach(fixPart);
@@ -98,5 +105,9 @@ function partsOf({ start, end, syntax, unsafe }: Region, { text, chart }: Source
   const body = text.slice(start, end);
   const indent = start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
   const shared = { syntax: syntax ?? (chart || looksLikeHelm(body) ? "helm" : "plain"), unsafe };
-  return Array.from(splitDocuments(body, indent), (span) => ({ ...shared, start: start + span.start, end: start + span.end }));
+  return Array.from(splitDocuments(body, indent), (span) => ({
+    ...shared,
+    start: start + span.start,
+    end: start + span.end,
+  }));
 }

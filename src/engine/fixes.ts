@@ -38,7 +38,8 @@ export function withoutOverlaps(fixes: readonly Fix[]): Fix[] {
   const above = new Set<string>();
   return fixes.filter(({ reports }) => {
     const chains = reports.flatMap(({ edits, view }) => edits.flatMap(pathsOf).map((path) => prefixesOf(view, path)));
-    if (chains.some((chain) => above.has(chain.at(-1) as string) || chain.some((each) => touched.has(each)))) return false;
+    if (chains.some((chain) => above.has(chain.at(-1) as string) || chain.some((each) => touched.has(each))))
+      return false;
     for (const chain of chains) {
       touched.add(chain.at(-1) as string);
       for (const each of chain) above.add(each);
@@ -73,12 +74,16 @@ export function applyFixes(fixes: readonly Fix[], views: readonly Document[]): E
     const reports = [...accepted, ...more].flatMap((fix) => fix.reports);
     const editsIn = (view: number) => reports.flatMap((report) => (report.view === view ? textualEdits(report) : []));
     try {
-      edited = edit(views, views.map((_, view) => editsIn(view)));
+      edited = edit(
+        views,
+        views.map((_, view) => editsIn(view)),
+      );
       for (const fix of more) accepted.push(fix);
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof ImpossibleEdit)) throw error;
       const [first] = more as [Fix];
-      if (more.length === 1) Object.assign(first, { kind: null, reason: `make this edit by hand, since ${causeOf(error, first)}` });
+      if (more.length === 1)
+        Object.assign(first, { kind: null, reason: `make this edit by hand, since ${causeOf(error, first)}` });
       else for (const half of [more.slice(0, more.length >> 1), more.slice(more.length >> 1)]) attempt(half);
     }
   };

@@ -35,7 +35,9 @@ export function silencesIn(masked: string): Silence[] {
 }
 
 export function isSilenced(silences: readonly Silence[], transform: string, offset: number): boolean {
-  return silences.some(({ start, end, transforms }) => start <= offset && offset < end && (transforms?.includes(transform) ?? true));
+  return silences.some(
+    ({ start, end, transforms }) => start <= offset && offset < end && (transforms?.includes(transform) ?? true),
+  );
 }
 
 /** A `#` inside a string is no comment. Where the text cannot be read, any that could be one counts. */
@@ -44,6 +46,9 @@ function commentsOf(masked: string): readonly Span[] {
     return readViews(`${masked}\n`).flatMap(({ layout }) => layout.comments);
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;
-    return [...masked.matchAll(/(?<!\S)#.*/g)].map(({ 0: text, index }) => ({ start: index, end: index + text.length }));
+    return [...masked.matchAll(/(?<!\S)#.*/g)].map(({ 0: text, index }) => ({
+      start: index,
+      end: index + text.length,
+    }));
   }
 }

@@ -17,6 +17,8 @@ import { type Settings, type Source, type TracedFinding, TransformError } from "
 /** How often one transform may change one document. */
 const MAX_PASSES = 50;
 
+const SOPS = "an edit would break this file's SOPS checksum: decrypt it, fix it and encrypt it again";
+
 /** A finding at an offset of its document. */
 export type Located = Omit<TracedFinding, "file" | "line" | "column"> & { readonly offset: number };
 
@@ -63,7 +65,8 @@ export class Passes {
       open.push(result.open);
       if (!result.changed) continue;
       counts.set(transform, (counts.get(transform) ?? 0) + 1);
-      if (Number(counts.get(transform)) > MAX_PASSES) throw this.failure(transform, "its fixes never remove their own cause");
+      if (Number(counts.get(transform)) > MAX_PASSES)
+        throw this.failure(transform, "its fixes never remove their own cause");
       [open, index] = [[], -1];
     }
     for (const each of open) this.keep(each);
@@ -95,7 +98,9 @@ export class Passes {
   private reportsOf(transform: Transform): Report[] {
     const { settings, source, silences } = this.around;
     const reports = gatherReports(transform, this.subjects, settings, source.file);
-    return silences.length === 0 ? reports : reports.filter((report) => !isSilenced(silences, transform.name, offsetOf(report)));
+    return silences.length === 0
+      ? reports
+      : reports.filter((report) => !isSilenced(silences, transform.name, offsetOf(report)));
   }
 
   /** `open` gives the findings that were not fixed. Placing them is costly, and of no use if the text changes again. */
@@ -130,6 +135,7 @@ export class Passes {
       limit = { to: "none", reason: "the value holds a Unicode noncharacter from U+FDD0 to U+FDEF: encode it" };
       Object.assign(fix.reports[0] as Report, { severity: "error" });
     }
+    if (resource.at("sops", "mac").exists) limit = { to: "none", reason: SOPS };
     if (limit) Object.assign(fix, { kind: limit.to === "none" ? null : "unsafe", reason: limit.reason });
     if (!fix.kind || (fix.kind === "unsafe" && !settings.unsafe)) return false;
     return settings.accept?.({ transform: name, fix: fix.kind, objectId: this.idOf(resource), edits }) ?? true;
@@ -137,9 +143,14 @@ export class Passes {
 
   private apply(fixes: readonly Fix[], transform: Transform) {
     try {
-      return applyFixes(fixes, this.subjects.map(({ reading }) => reading.document));
+      return applyFixes(
+        fixes,
+        this.subjects.map(({ reading }) => reading.document),
+      );
     } catch (error) {
-      throw error instanceof ImpossibleEdit ? this.failure(transform, `its edit is impossible, as ${error.message}`) : error;
+      throw error instanceof ImpossibleEdit
+        ? this.failure(transform, `its edit is impossible, as ${error.message}`)
+        : error;
     }
   }
 
@@ -152,10 +163,19 @@ export class Passes {
       const worded = (message: string) => unmask(substitutes ? message : this.redact(message, field));
       const offset = offsetOf(report);
       const message = worded(reason ? `${report.message}; ${reason}` : report.message);
-      if (!found.has(`${offset}`)) found.set(`${offset}`, { ...about, offset, message, severity: report.severity, fix: kind });
+      if (!found.has(`${offset}`))
+        found.set(`${offset}`, { ...about, offset, message, severity: report.severity, fix: kind });
       for (const { field, message, severity = "warning" } of applied ? (details.warnings ?? []) : []) {
         const offset = resource.reading?.offsetOf(field.path) ?? 0;
-        found.set(offset + message, { ...about, offset, message: worded(message), severity, fix: null, applied: false, consequence: true });
+        found.set(offset + message, {
+          ...about,
+          offset,
+          message: worded(message),
+          severity,
+          fix: null,
+          applied: false,
+          consequence: true,
+        });
       }
     }
     return [...found.values()];

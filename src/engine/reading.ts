@@ -53,7 +53,8 @@ export class Reading {
     const { entry, exact } = this.document.locate(path);
     if (!entry) return this.rope.originOf(this.document.layout.root.start);
     const { value } = entry;
-    if (!exact || at === "key" || value.type === "empty" || isBlockCollection(value)) return this.rope.originOf(entry.start);
+    if (!exact || at === "key" || value.type === "empty" || isBlockCollection(value))
+      return this.rope.originOf(entry.start);
     return this.rope.originOf(offset === undefined ? value.start : this.within(value, offset));
   }
 
@@ -62,7 +63,11 @@ export class Reading {
     const { text } = this.document;
     const character = source.charAt(offset) || "\0";
     let found = text.indexOf(character, start);
-    for (let at = source.indexOf(character); at >= 0 && at < offset && found >= 0; at = source.indexOf(character, at + 1)) {
+    for (
+      let at = source.indexOf(character);
+      at >= 0 && at < offset && found >= 0;
+      at = source.indexOf(character, at + 1)
+    ) {
       found = text.indexOf(character, found + 1);
     }
     return found >= 0 && found < end ? found : start;

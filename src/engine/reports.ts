@@ -27,7 +27,12 @@ export interface Report {
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
 
-export function gatherReports(transform: Transform, subjects: readonly Subject[], settings: Settings, file: string): Report[] {
+export function gatherReports(
+  transform: Transform,
+  subjects: readonly Subject[],
+  settings: Settings,
+  file: string,
+): Report[] {
   const reports: Report[] = [];
   const options = optionsOf(transform, settings);
   for (const [view, { reading, resources }] of subjects.entries()) {
@@ -37,7 +42,10 @@ export function gatherReports(transform: Transform, subjects: readonly Subject[]
         options,
         variables: settings.variables,
         syntax: reading.syntax,
-        placeholder: (text) => (/^\{\{-.*\bnindent \d+ \}\}$/.test(text) ? FRAGMENT + maskAction(text) : maskPlaceholders(text, reading.syntax)),
+        placeholder: (text) =>
+          /^\{\{-.*\bnindent \d+ \}\}$/.test(text)
+            ? FRAGMENT + maskAction(text)
+            : maskPlaceholders(text, reading.syntax),
         report(field, message, details = {}) {
           reports.push({ view, resource, ...checked(field, message, details, reading) });
         },
@@ -45,7 +53,9 @@ export function gatherReports(transform: Transform, subjects: readonly Subject[]
       try {
         transform.resource(resource, context);
       } catch (cause) {
-        throw new TransformError(transform.name, file, cause instanceof Error ? cause.message : String(cause), { cause });
+        throw new TransformError(transform.name, file, cause instanceof Error ? cause.message : String(cause), {
+          cause,
+        });
       }
     }
   }

@@ -93,10 +93,17 @@ export function resourcesIn(reading: Reading, cluster: Cluster): ResourceView[] 
     const resource = new ResourceView(field, cluster, list);
     const { kind = "", apiVersion = "" } = resource;
     // An OpenShift template holds its objects as a List does.
-    if (kind === "Template" && isList(childOf(field.value, "objects"))) return resource.at("objects").items().flatMap((item) => visit(item));
+    if (kind === "Template" && isList(childOf(field.value, "objects")))
+      return resource
+        .at("objects")
+        .items()
+        .flatMap((item) => visit(item));
     if (!kind.endsWith("List") || !resource.at("items").isList) return [resource];
     const isTyped = cluster.api(apiVersion, kind.slice(0, -"List".length)) !== undefined;
-    return resource.at("items").items().flatMap((item) => visit(item, isTyped ? resource : undefined));
+    return resource
+      .at("items")
+      .items()
+      .flatMap((item) => visit(item, isTyped ? resource : undefined));
   };
   return visit(new FieldView(reading, undefined, undefined, reading.document.value));
 }

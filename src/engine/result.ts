@@ -7,7 +7,10 @@ export function resultOf(parts: Omit<Result, "text">): Result {
     ...parts,
     findings: parts.findings.toSorted((a, b) => a.line - b.line || a.column - b.column),
     get text() {
-      text ??= applySplices(parts.original, parts.changes.flatMap(({ splices }) => splices));
+      text ??= applySplices(
+        parts.original,
+        parts.changes.flatMap(({ splices }) => splices),
+      );
       return text;
     },
   };

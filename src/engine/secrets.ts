@@ -7,7 +7,10 @@ const SHORTEST = 4;
  * Puts the names of a document's variables back in place of their values. The built-in transforms keep values out of
  * their messages anyway, and a plugin may not.
  */
-export function redactor(template: string, variables: ReadonlyMap<string, string>): (message: string, field: Field) => string {
+export function redactor(
+  template: string,
+  variables: ReadonlyMap<string, string>,
+): (message: string, field: Field) => string {
   const names = new Set(template.match(/\w+/g));
   const secrets = [...variables]
     .filter(([name, value]) => value.length >= SHORTEST && names.has(name))

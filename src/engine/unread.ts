@@ -19,19 +19,40 @@ export function unreadable(masked: string, { offset, message }: ReadError, { clu
   if (!isTemplate) return [{ offset, transform: "syntax", severity: "error", message }];
   const retired = retirementNotices(text, 0, cluster, "this template cannot be read");
   const severity = retired.length > 0 ? "warning" : "note";
-  return [{ offset, transform: "syntax", severity, message: `this template is checked only for removed versions, as ${message}` }, ...retired];
+  return [
+    {
+      offset,
+      transform: "syntax",
+      severity,
+      message: `this template is checked only for removed versions, as ${message}`,
+    },
+    ...retired,
+  ];
 }
 
 /** The removed versions that are left in a template, or in YAML that is not itself an object, and have no finding. */
-export function unseenVersions({ subjects, rope, findings }: Passes, original: string, { cluster }: Settings): Notice[] {
+export function unseenVersions(
+  { subjects, rope, findings }: Passes,
+  original: string,
+  { cluster }: Settings,
+): Notice[] {
   const isTemplate = subjects.some(({ reading }) => reading.document.isTemplate);
   if (!isTemplate && subjects.some(({ resources }) => resources.length > 0)) return [];
   const reported = new Set(findings.map(({ offset }) => lineStart(original, offset)));
   const dead = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
-  const blanks = [...new Map(dead.map(({ start, end }) => [start, { start, end, text: " ".repeat(end - start) }])).values()];
-  const live = unmask(applySplices(rope.text, blanks.sort((a, b) => a.start - b.start)));
+  const blanks = [
+    ...new Map(dead.map(({ start, end }) => [start, { start, end, text: " ".repeat(end - start) }])).values(),
+  ];
+  const live = unmask(
+    applySplices(
+      rope.text,
+      blanks.sort((a, b) => a.start - b.start),
+    ),
+  );
   const isLeftOut = dead.length > 0 && !/^kind:/m.test(live);
-  const obstacle = isLeftOut ? `the chart leaves the object out on ${cluster.release}` : "it is not in an object that can be migrated here";
+  const obstacle = isLeftOut
+    ? `the chart leaves the object out on ${cluster.release}`
+    : "it is not in an object that can be migrated here";
   return retirementNotices(isLeftOut ? unmask(rope.text) : live, 0, cluster, obstacle)
     .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));

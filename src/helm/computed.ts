@@ -30,7 +30,11 @@ const VERSION = /(?<![\w./-])[a-z][\w.]*\/v\d\w*(?![\w/])/g;
 const VERSION_KEY = /\bapiVersion["']?:[ \t]*["']?/;
 
 /** `taken` holds the offsets of this template's other uses, which may be spelt the same. */
-export function useOf(resource: Resource, { file, text, helpers }: Template, taken: ReadonlySet<number>): Use | undefined {
+export function useOf(
+  resource: Resource,
+  { file, text, helpers }: Template,
+  taken: ReadonlySet<number>,
+): Use | undefined {
   const { state, text: written } = resource.at("apiVersion");
   const { kind } = resource;
   if (state !== "unknown" || !written?.includes("{{") || kind === undefined) return undefined;
@@ -54,7 +58,8 @@ export function otherwiseConsulted(templates: readonly Template[]): Set<Holder> 
     for (const piece of flatten(all.filter((each) => definedName(each) === undefined))) {
       if (piece.type === "text" || VERSION_KEY.test(text.slice(lineStart(text, piece.start), piece.start))) continue;
       const evaluator = new Evaluator(helpers, { file, pieces: all });
-      if (piece.type === "block") for (const { head } of piece.branches) evaluator.evaluate(head.replace(/^(?:else\s+)?\w+/, ""));
+      if (piece.type === "block")
+        for (const { head } of piece.branches) evaluator.evaluate(head.replace(/^(?:else\s+)?\w+/, ""));
       else if (piece.writes) evaluator.render([piece]);
       for (const holder of evaluator.consulted) consulted.add(holder);
     }
@@ -66,7 +71,12 @@ export function otherwiseConsulted(templates: readonly Template[]): Set<Holder> 
  * Puts the new version in place of each removed one. That includes the branches for older clusters, since the object
  * now has the new version's fields, and since `helm template` without a cluster may take them.
  */
-export function rewrite(holder: Holder, text: string, { kind, versions, movedTo = "" }: Use, cluster: Cluster): Splice[] {
+export function rewrite(
+  holder: Holder,
+  text: string,
+  { kind, versions, movedTo = "" }: Use,
+  cluster: Cluster,
+): Splice[] {
   const isOld = (version: string) => versions.includes(version) || retirement(cluster, version, kind) !== undefined;
   if ("path" in holder) {
     if (!("value" in holder) || !isOld(String(holder.value))) return [];
@@ -76,7 +86,9 @@ export function rewrite(holder: Holder, text: string, { kind, versions, movedTo 
   const written = new Set<Piece>(flatten(holder.pieces).filter(({ type }) => type !== "block"));
   return [...written].flatMap(({ start, end }) =>
     [...text.slice(start, end).matchAll(VERSION)]
-      .filter(({ 0: version, index }) => isOld(version) && !/(?:Has|eq|ne)\s+"$|\/\*/.test(text.slice(start, start + index)))
+      .filter(
+        ({ 0: version, index }) => isOld(version) && !/(?:Has|eq|ne)\s+"$|\/\*/.test(text.slice(start, start + index)),
+      )
       .map(({ 0: version, index }) => ({ start: start + index, end: start + index + version.length, text: movedTo })),
   );
 }

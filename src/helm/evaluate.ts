@@ -6,7 +6,10 @@ import { compare, semverCompare } from "./semver.ts";
 export type Known = string | number | boolean;
 
 /** Text of a chart that can hold a version: the pieces of a template that write output, or one of its values. */
-export type Holder = { readonly file: string } & ({ readonly pieces: readonly Piece[] } | { readonly path: readonly string[] });
+export type Holder = { readonly file: string } & (
+  | { readonly pieces: readonly Piece[] }
+  | { readonly path: readonly string[] }
+);
 
 export interface Library {
   readonly cluster: Cluster;
@@ -45,7 +48,12 @@ export class Evaluator {
   render(pieces: readonly Piece[]): string[] | undefined {
     let outputs = [""];
     for (const piece of pieces) {
-      const parts = piece.type === "text" ? [piece.text.trim()] : piece.type === "block" ? this.branchesOf(piece) : this.outputOf(piece);
+      const parts =
+        piece.type === "text"
+          ? [piece.text.trim()]
+          : piece.type === "block"
+            ? this.branchesOf(piece)
+            : this.outputOf(piece);
       if (!parts || outputs.length * parts.length > MAX_OUTPUTS) return undefined;
       outputs = [...new Set(outputs.flatMap((output) => parts.map((part) => output + part)))];
     }
@@ -98,7 +106,10 @@ export class Evaluator {
   private pipeline(tokens: string[]): Known | undefined {
     let piped: (Known | undefined)[] = [];
     for (let end: string | undefined = "|"; end === "|"; end = tokens.pop()) {
-      const name = /^[a-z]\w*$|\.Has$/.test(tokens.at(-1) ?? "") && !/^(?:true|false)$/.test(tokens.at(-1) ?? "") ? tokens.pop() : undefined;
+      const name =
+        /^[a-z]\w*$|\.Has$/.test(tokens.at(-1) ?? "") && !/^(?:true|false)$/.test(tokens.at(-1) ?? "")
+          ? tokens.pop()
+          : undefined;
       const operands: (Known | undefined)[] = [];
       while (tokens.length > 0 && !/^[|)]$/.test(tokens.at(-1) as string)) {
         const token = tokens.pop() as string;
@@ -163,14 +174,18 @@ export class Evaluator {
       case "trimSuffix":
         return String(second).endsWith(String(first)) ? String(second).slice(0, -String(first).length) : second;
       default:
-        return /^(?:default|printf?|s?quote|trim|toString)$/.test(name) && (name === "default" || operands.length === 1) ? String(first) : undefined;
+        return /^(?:default|printf?|s?quote|trim|toString)$/.test(name) && (name === "default" || operands.length === 1)
+          ? String(first)
+          : undefined;
     }
   }
 
   /** Only the built-in groups are known. */
   private has(name: string): boolean | undefined {
     const { cluster } = this.library;
-    const apis = cluster.apis().filter(({ apiVersion, kind }) => name === apiVersion || name === `${apiVersion}/${kind}`);
+    const apis = cluster
+      .apis()
+      .filter(({ apiVersion, kind }) => name === apiVersion || name === `${apiVersion}/${kind}`);
     return apis.length === 0 ? undefined : apis.some(({ apiVersion, kind }) => cluster.serves(apiVersion, kind));
   }
 }

@@ -14,7 +14,8 @@ export function readHelpers(templates: ReadonlyMap<string, string>, cluster: Clu
     for (const piece of text.includes("define") ? parseTemplate(text) : []) {
       const name = definedName(piece);
       const pieces = (piece as Block).branches?.[0]?.pieces ?? [];
-      if (name !== undefined) helpers.set(name, { file, pieces, text: text.slice(pieces[0]?.start, pieces.at(-1)?.end ?? 0) });
+      if (name !== undefined)
+        helpers.set(name, { file, pieces, text: text.slice(pieces[0]?.start, pieces.at(-1)?.end ?? 0) });
     }
   }
   return { cluster, helper: (name) => helpers.get(name), textOf: (name) => helpers.get(name)?.text };
@@ -31,7 +32,8 @@ export function readDefaults(file: string, text: string | undefined): Helpers["v
   const holders = new Map<string, ReturnType<Helpers["value"]>>();
   return (path) => {
     const value = get(values, ...path) ?? "";
-    if (!holders.has(path.join("."))) holders.set(path.join("."), typeof value === "object" ? undefined : { file, path, value });
+    if (!holders.has(path.join(".")))
+      holders.set(path.join("."), typeof value === "object" ? undefined : { file, path, value });
     return holders.get(path.join("."));
   };
 }

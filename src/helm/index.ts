@@ -13,9 +13,13 @@ export const findCharts: GroupFinder = (workspace) => {
   };
   /** The chart of which a file is a template, or the values. */
   const chartOf = (file: string) => {
-    const candidates = [...file.matchAll(/(?<=^|\/)(?:templates\/|values\.yaml$)/g)].map(({ index }) => posix.join(file.slice(0, index), "."));
+    const candidates = [...file.matchAll(/(?<=^|\/)(?:templates\/|values\.yaml$)/g)].map(({ index }) =>
+      posix.join(file.slice(0, index), "."),
+    );
     // From inside `templates`, a path does not name that folder.
-    return [...candidates.reverse(), ...workspace.above("templates").filter(() => !file.startsWith("../"))].find(isChart);
+    return [...candidates.reverse(), ...workspace.above("templates").filter(() => !file.startsWith("../"))].find(
+      isChart,
+    );
   };
   const outermost = (chart: string): string => {
     const parent = posix.join(chart, "../..");
@@ -27,13 +31,21 @@ export const findCharts: GroupFinder = (workspace) => {
     const chart = chartOf(file);
     if (chart !== undefined) charts.set(outermost(chart), [...(charts.get(outermost(chart)) ?? []), file]);
   }
-  return [...charts].map(([root, files]): Group => ({
-    files,
-    fix: (settings) => migrateChart(readChart(root, new Set(files), chartOf, workspace, settings.cluster), settings),
-  }));
+  return [...charts].map(
+    ([root, files]): Group => ({
+      files,
+      fix: (settings) => migrateChart(readChart(root, new Set(files), chartOf, workspace, settings.cluster), settings),
+    }),
+  );
 };
 
-function readChart(root: string, writable: Set<string>, chartOf: (file: string) => string | undefined, workspace: Workspace, cluster: Cluster): ChartFiles {
+function readChart(
+  root: string,
+  writable: Set<string>,
+  chartOf: (file: string) => string | undefined,
+  workspace: Workspace,
+  cluster: Cluster,
+): ChartFiles {
   const texts = new Map<string, string>();
   const values = new Map<string, string>();
   const defaults = new Map<string | undefined, ReturnType<typeof readDefaults>>();

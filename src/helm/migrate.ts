@@ -42,7 +42,9 @@ export function migrateChart({ templates, values, writable }: ChartFiles, settin
     }
     if (withheld.size > before) continue;
     const others = [...values].map(([file, text]) => fixText({ file, text }, settings));
-    return [...results, ...others].filter(({ file }) => writable.has(file)).map((result) => completed(result, rewrites, settings));
+    return [...results, ...others]
+      .filter(({ file }) => writable.has(file))
+      .map((result) => completed(result, rewrites, settings));
   }
 }
 
@@ -59,24 +61,34 @@ function factsFor(template: Template, uses: Map<string, Use>, withheld: Readonly
     const reason = withheld.get(id);
     return {
       computedVersion: { value: use.movedTo ?? version, moveTo: (movedTo) => Object.assign(use, { movedTo }) },
-      restrict: (_, edits) => (reason && edits.some(({ path }) => path.at(-1) === "apiVersion") ? { to: "none", reason } : undefined),
+      restrict: (_, edits) =>
+        reason && edits.some(({ path }) => path.at(-1) === "apiVersion") ? { to: "none", reason } : undefined,
     };
   };
 }
 
 function rewritesFor(use: Use, texts: ReadonlyMap<string, string>, cluster: Cluster): Rewrite[] {
   return use.holders.flatMap((holder) =>
-    use.movedTo ? rewrite(holder, texts.get(holder.file) ?? "", use, cluster).map((splice) => ({ ...splice, file: holder.file })) : [],
+    use.movedTo
+      ? rewrite(holder, texts.get(holder.file) ?? "", use, cluster).map((splice) => ({ ...splice, file: holder.file }))
+      : [],
   );
 }
 
-function obstacleTo(use: Use, rewrites: ReadonlyMap<Use, Rewrite[]>, templates: readonly Template[], writable: ReadonlySet<string>) {
+function obstacleTo(
+  use: Use,
+  rewrites: ReadonlyMap<Use, Rewrite[]>,
+  templates: readonly Template[],
+  writable: ReadonlySet<string>,
+) {
   const own = rewrites.get(use) ?? [];
   if (own.length === 0) return "does not spell it out";
   const unwritable = own.find(({ file }) => !writable.has(file));
   if (unwritable) return `takes it from ${unwritable.file}, which is not among the files to fix`;
   const shared = use.holders.filter(({ file }) => own.some((each) => each.file === file));
-  const rival = [...rewrites.keys()].find((other) => other.movedTo !== use.movedTo && other.holders.some((each) => shared.includes(each)));
+  const rival = [...rewrites.keys()].find(
+    (other) => other.movedTo !== use.movedTo && other.holders.some((each) => shared.includes(each)),
+  );
   if (rival) return `shares it with the ${rival.kind} in ${rival.file}, which does not move to ${use.movedTo}`;
   const consulted = otherwiseConsulted(templates);
   return shared.some((holder) => consulted.has(holder)) ? "also reads it for other things" : undefined;
@@ -97,7 +109,12 @@ function completed(result: Result, rewrites: ReadonlyMap<Use, Rewrite[]>, { clus
       findings.push({ ...about, ...positionOf(fresh[0].start), severity: "note", message, fix: "safe", applied: true });
     }
     const problem = use.versions.map((version) => retirement(cluster, version, use.kind)).find(Boolean);
-    if (problem && use.file === file && use.versions.length > 1 && transforms.some(({ name }) => name === about.transform)) {
+    if (
+      problem &&
+      use.file === file &&
+      use.versions.length > 1 &&
+      transforms.some(({ name }) => name === about.transform)
+    ) {
       const message = `${problem}, and the chart's values can choose it: migrate that case by hand, or drop it`;
       findings.push({ ...about, ...positionOf(use.offset), severity: "warning", message, fix: null, applied: false });
     }

@@ -29,7 +29,10 @@ export function parseTemplate(text: string): Piece[] {
   const open: Block[] = [];
   const add = (piece: Piece) => (open.at(-1)?.branches.at(-1)?.pieces ?? top).push(piece);
   let position = 0;
-  for (const { start, end, type } of [...findPlaceholders(text, "helm"), { start: text.length, end: text.length, type: "end" }]) {
+  for (const { start, end, type } of [
+    ...findPlaceholders(text, "helm"),
+    { start: text.length, end: text.length, type: "end" },
+  ]) {
     if (type === "variable") continue;
     if (start > position) add({ type: "text", start: position, end: start, text: text.slice(position, start) });
     position = end;

@@ -1,6 +1,6 @@
+import { get, isList, isMap, listAt, mapAt, stringAt } from "../yaml/values.ts";
 import type { Action, Piece, Reference, Rename, Stamp } from "./model.ts";
 import { inlineDocuments, itemsAt, objectsIn, pieceAt } from "./pieces.ts";
-import { get, isList, isMap, listAt, mapAt, stringAt } from "../yaml/values.ts";
 
 /** The documents of the file that a piece names, or of the YAML that it holds. */
 export type Documents = (entry: Piece | undefined) => Piece[];
@@ -10,7 +10,12 @@ export function readActions(root: Piece, documents: Documents, namespaceFields: 
   const text = (key: string) => stringAt(root.value, key);
   const labels = itemsAt(root, "labels").map((entry) => {
     const selectors = get(entry.value, "includeSelectors") === true;
-    return stamp("labels", pieceAt(entry, "pairs"), selectors, selectors || get(entry.value, "includeTemplates") === true);
+    return stamp(
+      "labels",
+      pieceAt(entry, "pairs"),
+      selectors,
+      selectors || get(entry.value, "includeTemplates") === true,
+    );
   });
   return [
     ...itemsAt(root, "patchesStrategicMerge").flatMap((entry) => patches(documents(entry), undefined)),

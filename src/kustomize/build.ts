@@ -1,12 +1,12 @@
 // As much of `kustomize build` as a migration can affect. Each object keeps the actions that can reach it, so that it
 // can be built again from changed pieces without the rest of its tree.
 import type { Value } from "../plugin/index.ts";
+import { get, stringAt } from "../yaml/values.ts";
 import { applyJsonPatch } from "./json-patch.ts";
 import { type Action, type Aimed, asWritten, type Content, type Kustomization, type Piece } from "./model.ts";
 import { type Name, nameOf, selectsContent, selectsName } from "./selectors.ts";
 import { applyNamespace, applyStamp } from "./stamps.ts";
 import { applyMergePatch } from "./strategic-merge.ts";
-import { get, stringAt } from "../yaml/values.ts";
 
 export interface Step {
   readonly action: Action;
@@ -42,7 +42,8 @@ export function traceAll(kustomizations: readonly Kustomization[]): Trace[] {
     if (known) return known;
     let objects = [...inherited];
     for (const input of kustomization.inputs) {
-      if ("value" in input) objects.push({ origin: input, value: input.value, steps: [], names: [nameOf(input.value)] });
+      if ("value" in input)
+        objects.push({ origin: input, value: input.value, steps: [], names: [nameOf(input.value)] });
       else objects = input.component ? build(input, objects) : objects.concat(build(input, []));
     }
     objects = kustomization.actions.reduce(perform, objects);
@@ -78,7 +79,10 @@ function perform(objects: Built[], action: Action): Built[] {
     const { value, steps } = advance(built, action, asWritten);
     const current = built.names.at(-1) as Name;
     if (action.type === "rename") {
-      const name = { name: action.prefix + current.name + action.suffix, namespace: action.namespace ?? current.namespace };
+      const name = {
+        name: action.prefix + current.name + action.suffix,
+        namespace: action.namespace ?? current.namespace,
+      };
       return { ...built, ...(steps.at(-1)?.before !== value && { value, steps }), names: [...built.names, name] };
     }
     const { name } = nameOf(value ?? null);

@@ -1,8 +1,8 @@
 // The field paths of vars and replacements (`spec.rules.0.host`, `ports.[name=http].port`, `rules[0].host`, `*`) and of
 // field specs (`spec/rules/host`).
 import type { Path, Value } from "../plugin/index.ts";
-import type { Reference } from "./model.ts";
 import { get, isList, sharedLength } from "../yaml/values.ts";
+import type { Reference } from "./model.ts";
 
 type Separator = Reference["separator"];
 

@@ -4,7 +4,10 @@ import { equal, get, isList, isMap, listAt, put, stringAt } from "../yaml/values
 
 /** Undefined when an operation fails. */
 export function applyJsonPatch(object: Value, patch: Value): Value | undefined {
-  return listAt(patch).reduce<Value | undefined>((state, operation) => state && applyOperation(state, operation), object);
+  return listAt(patch).reduce<Value | undefined>(
+    (state, operation) => state && applyOperation(state, operation),
+    object,
+  );
 }
 
 export function applyOperation(object: Value, operation: Value): Value | undefined {
@@ -46,7 +49,8 @@ function change(object: Value, path: Path, op: "add" | "replace" | "remove", val
   if (key === undefined) return op === "remove" ? undefined : value;
   const parent = get(object, ...path.slice(0, -1));
   const exists = get(parent, key) !== undefined;
-  if (isMap(parent)) return op !== "remove" ? put(object, path, value) : exists ? put(object, path, undefined) : undefined;
+  if (isMap(parent))
+    return op !== "remove" ? put(object, path, value) : exists ? put(object, path, undefined) : undefined;
   if (!isList(parent) || !(exists || (op === "add" && key === parent.length))) return undefined;
   const items = parent.toSpliced(Number(key), op === "add" ? 0 : 1, ...(op === "remove" ? [] : [value]));
   return put(object, path.slice(0, -1), items);

@@ -1,7 +1,7 @@
 import type { Path } from "../plugin/index.ts";
 import { readValues } from "../yaml/index.ts";
-import type { Piece, Place } from "./model.ts";
 import { get, listAt, stringAt } from "../yaml/values.ts";
+import type { Piece, Place } from "./model.ts";
 
 /** One piece for each document. Text that cannot be parsed has none: fixing its file reports the cause. */
 export function documentsIn(text: string, file: string, outer: readonly Place[] = []): Piece[] {

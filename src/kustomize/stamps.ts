@@ -1,8 +1,8 @@
 // Where Kustomize writes labels and namespaces. Some places depend on the API group, so a migration can add to them.
 import type { Path, Value } from "../plugin/index.ts";
+import { get, mapAt, put, stringAt } from "../yaml/values.ts";
 import { expand } from "./field-paths.ts";
 import type { Rename, Stamp } from "./model.ts";
-import { get, mapAt, put, stringAt } from "../yaml/values.ts";
 
 const WORKLOAD = /\/(Deployment|ReplicaSet|DaemonSet|StatefulSet)$/;
 

@@ -32,7 +32,9 @@ export function applyMergePatch(object: Value, patch: Value): Value | undefined 
   if (WITH_SCHEMA.test(stringAt(object, "apiVersion") ?? "")) return merge(object, body, "", true);
   const replaced = merge(object, body, "", false);
   // A patch that would leave a container without an image is for a Kustomize old enough to have had the schema.
-  const containers = ["containers", "initContainers"].flatMap((key) => listAt(replaced, "spec", "template", "spec", key));
+  const containers = ["containers", "initContainers"].flatMap((key) =>
+    listAt(replaced, "spec", "template", "spec", key),
+  );
   return containers.every((container) => get(container, "image")) ? replaced : merge(object, body, "", true);
 }
 

@@ -15,7 +15,16 @@ export interface Api {
 
 /** What a cluster takes in one field of a built-in kind. */
 export interface Schema {
-  readonly type: "object" | "array" | "string" | "integer" | "number" | "boolean" | "int-or-string" | "quantity" | "any";
+  readonly type:
+    | "object"
+    | "array"
+    | "string"
+    | "integer"
+    | "number"
+    | "boolean"
+    | "int-or-string"
+    | "quantity"
+    | "any";
   /** The name of an object's Go type, such as "Container" or "ObjectMeta". */
   readonly name?: string;
   /** An object's declared fields. It has no prototype, so any key is safe to look up. */

@@ -113,5 +113,7 @@ function list(folder: string): string[] {
 }
 
 function above(name: string): string[] {
-  return [...upFrom(process.cwd())].flatMap((folder) => (basename(folder) === name ? relativeTo(".", dirname(folder)) : []));
+  return [...upFrom(process.cwd())].flatMap((folder) =>
+    basename(folder) === name ? relativeTo(".", dirname(folder)) : [],
+  );
 }

@@ -27,7 +27,8 @@ export function maskPlaceholders(text: string, syntax: Syntax): string {
   // Outside a chart, the actions in a block scalar are most often its own: an alert's template, say.
   const isEmbedded = syntax === "plain" ? blockScalarTest(text) : () => false;
   const splices = placeholders.map(({ start, end, type }): Splice => {
-    const mask = type === "variable" ? maskVariable : isEmbedded(start) || text[start + 2] === "{" ? maskInline : maskAction;
+    const mask =
+      type === "variable" ? maskVariable : isEmbedded(start) || text[start + 2] === "{" ? maskInline : maskAction;
     return { start, end, text: mask(text.slice(start, end)) };
   });
   return applySplices(text, splices);

@@ -148,7 +148,8 @@ export class Structure {
 /** An `if` that ends on the same line is one action, which writes something unless all its parts are silent. */
 function roleOfGroup(action: string): Role {
   const role = roleOf(action);
-  if ((role !== "if" && role !== "loop") || !/end\w*\s*[-~]?\s*[%}]?\}$/.test(action) || !/\}.*\{/s.test(action)) return role;
+  if ((role !== "if" && role !== "loop") || !/end\w*\s*[-~]?\s*[%}]?\}$/.test(action) || !/\}.*\{/s.test(action))
+    return role;
   const output = action.replace(/\{\{.*?\}\}/gs, (part) => (roleOf(part) === "output" ? part : ""));
   return output.trim() === "" ? "silent" : "output";
 }

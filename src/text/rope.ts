@@ -38,7 +38,11 @@ export class Rope {
       const { text, origin, secret } = this.strands[index] as Strand;
       const offset = this.starts[index] as number;
       const from = Math.max(0, start - offset);
-      strands.push({ text: text.slice(from, end - offset), origin: origin === undefined ? origin : origin + from, secret });
+      strands.push({
+        text: text.slice(from, end - offset),
+        origin: origin === undefined ? origin : origin + from,
+        secret,
+      });
     }
     return strands;
   }

@@ -1,3 +1,5 @@
+import { editDistance } from "../../transforms/shared/edit-distance.ts";
+
 /** The end of a message about an unknown name: the nearest known one, or else all of them. */
 export function suggest(name: string, known: readonly string[]): string {
   const lower = name.toLowerCase();
@@ -11,17 +13,4 @@ export function suggest(name: string, known: readonly string[]): string {
 
 function startsAlike(name: string, candidate: string): boolean {
   return name.length >= 3 && candidate.startsWith(name);
-}
-
-function editDistance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++) {
-      const replace = (row[j] as number) + (from[i] === to[j] ? 0 : 1);
-      next.push(Math.min(replace, (row[j + 1] as number) + 1, (next[j] as number) + 1));
-    }
-    row = next;
-  }
-  return row[to.length] as number;
 }

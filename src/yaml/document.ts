@@ -39,7 +39,8 @@ export class Document {
     this.hasPlaceholders = hasMask(text);
     this.structure = new Structure(this.hasPlaceholders ? text : "", view);
     const { entangled } = this.structure;
-    if (entangled) throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
+    if (entangled)
+      throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
     this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
     const fast = this.isTemplate ? undefined : readFast(text);
@@ -93,7 +94,8 @@ export class Document {
 
   private entryOf(node: Node, step: string | number): Entry | undefined {
     if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
-    if (!this.indexes.has(node)) this.indexes.set(node, new Map(effectiveEntries(node).map((entry) => [entry.key, entry])));
+    if (!this.indexes.has(node))
+      this.indexes.set(node, new Map(effectiveEntries(node).map((entry) => [entry.key, entry])));
     return this.indexes.get(node)?.get(String(step));
   }
 }

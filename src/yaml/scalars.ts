@@ -69,5 +69,8 @@ export function spell(value: Scalar, preferred: Quoting, inFlow: boolean): strin
 export function escapeDouble(text: string): string {
   return JSON.stringify(text)
     .slice(1, -1)
-    .replace(/[\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    .replace(
+      /[\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g,
+      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
 }

@@ -22,7 +22,8 @@ export function get(root: Value | undefined, ...path: Path): Value | undefined {
 
 /** Plain assignment would take `__proto__` for the prototype. */
 export function define<T>(map: Record<string, T>, key: string, value: T): void {
-  if (key === "__proto__") Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  if (key === "__proto__")
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
   else map[key] = value;
 }
 

@@ -70,22 +70,25 @@ function withValue(data, value: string) {
   return data instanceof Map ? new Map(withValue([...data], value)) : data;
 }
 
-test.each(Object.entries(POSITIONS))("any value reads back exactly, and nothing else changes: %s", async (_, position) => {
-  const form = fc.constantFrom("$V", "${V}", "${V-unused}", "${UNSET:-${V}}");
-  const neighbours = fc.constantFrom("@", "@", "a-@", "@/b", "a @ @ b");
-  await fc.assert(
-    fc.asyncProperty(value, form, neighbours, fc.constantFrom("\n", "\r\n"), async (V, form, neighbours, lineEnd) => {
-      const template = position.replaceAll("@", neighbours).replaceAll("\n", lineEnd);
-      const input = template.split("@").join(form);
-      const { text } = await fix(input, { only: ["env"], variables: { V, OTHER: "expanded twice" } });
+test.each(Object.entries(POSITIONS))(
+  "any value reads back exactly, and nothing else changes: %s",
+  async (_, position) => {
+    const form = fc.constantFrom("$V", "${V}", "${V-unused}", "${UNSET:-${V}}");
+    const neighbours = fc.constantFrom("@", "@", "a-@", "@/b", "a @ @ b");
+    await fc.assert(
+      fc.asyncProperty(value, form, neighbours, fc.constantFrom("\n", "\r\n"), async (V, form, neighbours, lineEnd) => {
+        const template = position.replaceAll("@", neighbours).replaceAll("\n", lineEnd);
+        const input = template.split("@").join(form);
+        const { text } = await fix(input, { only: ["env"], variables: { V, OTHER: "expanded twice" } });
 
-      // Clusters read YAML 1.1, where more words are not strings, and most other tools 1.2.
-      for (const version of ["1.1", "1.2"] as const) {
-        expect(read(text, version)).toEqual(withValue(read(template.replaceAll("@", MARKER), version), V));
-      }
-      if (position.startsWith("{")) expect(() => JSON.parse(text)).not.toThrow();
-      for (const kept of input.match(/# \w+|before\W+kept\W|after\W+kept\W/g) ?? []) expect(text).toContain(kept);
-    }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) },
-  );
-});
+        // Clusters read YAML 1.1, where more words are not strings, and most other tools 1.2.
+        for (const version of ["1.1", "1.2"] as const) {
+          expect(read(text, version)).toEqual(withValue(read(template.replaceAll("@", MARKER), version), V));
+        }
+        if (position.startsWith("{")) expect(() => JSON.parse(text)).not.toThrow();
+        for (const kept of input.match(/# \w+|before\W+kept\W|after\W+kept\W/g) ?? []) expect(text).toContain(kept);
+      }),
+      { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) },
+    );
+  },
+);

@@ -1,6 +1,20 @@
 import fc from "fast-check";
 
-const piece = fc.constantFrom("a", "b: 1", " ", "\n", "\n", "\r\n", "x\ny\nx\ny\n", "---\n", "-- ", "\\", "上", "\t", "\r");
+const piece = fc.constantFrom(
+  "a",
+  "b: 1",
+  " ",
+  "\n",
+  "\n",
+  "\r\n",
+  "x\ny\nx\ny\n",
+  "---\n",
+  "-- ",
+  "\\",
+  "上",
+  "\t",
+  "\r",
+);
 const text = (maxLength) => fc.array(piece, { maxLength, size: "max" }).map((pieces) => pieces.join(""));
 
 /** A text with awkward line ends, and splices anywhere in it. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hunksOf } from "../../src/report/diff/hunks.ts";
 import { splitLines } from "../../src/report/diff/blocks.ts";
+import { hunksOf } from "../../src/report/diff/hunks.ts";
 import { applySplices } from "../../src/text/splice.ts";
 import { edited } from "./arbitrary.ts";
 import { fixed, report, result } from "./support.ts";

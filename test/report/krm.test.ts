@@ -55,5 +55,8 @@ test.each([
 ])("results are added with %s", (name, original, kept) => {
   const text = withResults(result({ original, findings: [finding({ object: undefined })] }));
   const ours = { message: "it is wrong", severity: "error", tags: { transform: "demo" } };
-  expect((name.startsWith("JSON") ? JSON.parse : parse)(text)).toEqual({ ...parse(original), results: [...kept, ours] });
+  expect((name.startsWith("JSON") ? JSON.parse : parse)(text)).toEqual({
+    ...parse(original),
+    results: [...kept, ours],
+  });
 });

@@ -12,7 +12,17 @@ import { Extents } from "./extents.ts";
 import type { Operation } from "./operations.ts";
 import { CROSSES_BRANCH, insert, insertOtherwise } from "./placement.ts";
 import { quotingOf, replaceInPlace } from "./replace.ts";
-import { type Branch, type Content, cloned, contentOf, type Item, newBranch, newItem, nodeOf, openNode } from "./tree.ts";
+import {
+  type Branch,
+  type Content,
+  cloned,
+  contentOf,
+  type Item,
+  newBranch,
+  newItem,
+  nodeOf,
+  openNode,
+} from "./tree.ts";
 
 type Transfer = Extract<Operation, { op: "move" | "copy" }>;
 
@@ -109,7 +119,8 @@ export class Draft {
     const made = contentOf(value, scope);
     const content = made.type === "leaf" ? { ...made, spelling, quoting: quotingOf(place.item?.value) } : made;
     const item = place.item ?? place.add(newItem(undefined, content, scope));
-    if (content.type === "branch") content.flow = nodeOf(item.value)?.flow === true && nodeOf(item.value)?.entries.length !== 0;
+    if (content.type === "branch")
+      content.flow = nodeOf(item.value)?.flow === true && nodeOf(item.value)?.entries.length !== 0;
     item.value = content;
     item.comment = options?.comment;
   }
@@ -124,10 +135,20 @@ export class Draft {
 
   private respell(edit: Operation, item: Item | undefined): void {
     const isAsWritten = item?.source && item.value === item.source.value && item.value.type !== "alias";
-    const leaf = edit.op === "replace" && isAsWritten && item.source && replaceInPlace(item.source, edit.replacements, this.document);
+    const leaf =
+      edit.op === "replace" &&
+      isAsWritten &&
+      item.source &&
+      replaceInPlace(item.source, edit.replacements, this.document);
     const value = this.expected.valueAt(edit.path) as Value;
     if (leaf) item.value = leaf;
-    else this.set(edit.path, value, undefined, edit.op === "unquoted" && typeof value !== "string" ? edit.text : undefined);
+    else
+      this.set(
+        edit.path,
+        value,
+        undefined,
+        edit.op === "unquoted" && typeof value !== "string" ? edit.text : undefined,
+      );
   }
 
   private append(path: Path, value: Value): void {
@@ -156,7 +177,11 @@ export class Draft {
   }
 
   /** `taken` is the value, where the tree has no entry for it. */
-  private transfer({ op, path, to: target, placement }: Transfer, item: Item | undefined, taken: Value | undefined): void {
+  private transfer(
+    { op, path, to: target, placement }: Transfer,
+    item: Item | undefined,
+    taken: Value | undefined,
+  ): void {
     const to = isFragment(path.at(-1)) ? [...target, ...path.slice(-1)] : target;
     if (!item) {
       this.set(to, taken ?? null, placement);

@@ -30,7 +30,9 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   if (hasPlaceholders && undeclaredVariables(unmask(text)) > undeclaredVariables(unmask(old))) {
     throw new Refusal("the edit would use a variable of the template before it is set");
   }
-  const verified = views.map((before, index) => verify(before, text, (plans[index] as Plan).expected, views.length > 1));
+  const verified = views.map((before, index) =>
+    verify(before, text, (plans[index] as Plan).expected, views.length > 1),
+  );
   return { strands, views: verified };
 }
 

@@ -11,4 +11,13 @@ export type Operation = { readonly path: Path } & (
   | { readonly op: "append"; readonly value: Value }
 );
 
-export const OPERATIONS: readonly string[] = ["set", "unquoted", "replace", "remove", "rename", "move", "copy", "append"];
+export const OPERATIONS: readonly string[] = [
+  "set",
+  "unquoted",
+  "replace",
+  "remove",
+  "rename",
+  "move",
+  "copy",
+  "append",
+];

@@ -36,7 +36,9 @@ export function insertOtherwise(branch: Branch, item: Item, value: Content, docu
   const last = chain?.branches.at(-1);
   if (parent === branch.scope && last?.role === "else" && !last.added) return undefined;
   const end = chain?.end;
-  const index = branch.parts.findIndex((part) => part.part === "gap" && end && part.start <= end.start && end.start < part.end);
+  const index = branch.parts.findIndex(
+    (part) => part.part === "gap" && end && part.start <= end.start && end.start < part.end,
+  );
   if (parent !== branch.scope || !end || index < 0 || !/if$/.test(last?.role ?? "")) throw new Refusal(CROSSES_BRANCH);
 
   const gap = branch.parts[index] as Gap;

@@ -11,9 +11,11 @@ export function printDocument(printer: Printer): void {
   const { out, text, draft } = printer;
   const { root } = draft.document.layout;
   const { value } = draft.root;
-  const column = root.type === "empty" ? 0 : (isBlockCollection(root) && root.entries[0]?.column) || columnOf(text, root.start);
+  const column =
+    root.type === "empty" ? 0 : (isBlockCollection(root) && root.entries[0]?.column) || columnOf(text, root.start);
   if (value === root) out.copy(0, text.length);
-  else if (isBlock(value) && value.type === "branch" && value.node === root && !root.flow) printBranch(printer, value, column);
+  else if (isBlock(value) && value.type === "branch" && value.node === root && !root.flow)
+    printBranch(printer, value, column);
   else if (root.flow && nodeOf(value) === root && !isBlock(value)) {
     out.copy(0, root.start);
     printInline(printer, draft.root, 0);
@@ -95,8 +97,13 @@ function printWritten(printer: Printer, item: Item, source: Entry, column: numbe
     const inside = draft.extents.inside(old, source).start;
     printHead(printer, item, column);
     // What is left of the line may be only a space before a first entry, or the break after a key that is now a dash.
-    if (text.slice(head, inside).trim() !== "" || (keepsShape && text[inside - 1] === "\n")) out.copy(head, inside, shift);
-    printBranch(printer, branch, keepsShape ? (old.entries[0] as Entry).column + shift : innerColumn(printer, item, column));
+    if (text.slice(head, inside).trim() !== "" || (keepsShape && text[inside - 1] === "\n"))
+      out.copy(head, inside, shift);
+    printBranch(
+      printer,
+      branch,
+      keepsShape ? (old.entries[0] as Entry).column + shift : innerColumn(printer, item, column),
+    );
   } else if (!block && !isBlockCollection(old) && (isSame || isSimple(printer, source)) && !isLiteral(item.value)) {
     printHead(printer, item, column);
     out.copy(head, old.start, shift);
@@ -119,7 +126,8 @@ function isSimple({ draft }: Printer, { value }: Entry): boolean {
 function printAnew(printer: Printer, item: Item, column: number, replaced?: Entry): void {
   const { out, text, draft } = printer;
   const comments = replaced ? printer.orphans(replaced.head, draft.extents.of(replaced).end) : [];
-  const beside = replaced && comments[0] && comments[0].start < lineEnd(text, replaced.head) ? comments.shift() : undefined;
+  const beside =
+    replaced && comments[0] && comments[0].start < lineEnd(text, replaced.head) ? comments.shift() : undefined;
   for (const comment of comments) out.commentLine(comment, column);
 
   printHead(printer, item, column);

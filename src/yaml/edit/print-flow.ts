@@ -65,9 +65,16 @@ function printBranch(printer: Printer, branch: Branch, shift: number, outer: Man
     }
   };
   const lead = (slot: Slot | undefined, isFirst: boolean) => {
-    const keepsOwn = slot && (isFirst === (slot === written[0]) || text.slice(slot.lead.start, slot.lead.end).includes("#"));
-    const model = (keepsOwn ? slot : written[isFirst ? 0 : 1] ?? (manner.onePerLine ? written[0] : undefined))?.lead;
-    if (model) copyGap(keepsOwn ? model.start : model.end - (/(?:\r?\n)?[ \t]*$/.exec(text.slice(model.start, model.end))?.[0].length ?? 0), model.end);
+    const keepsOwn =
+      slot && (isFirst === (slot === written[0]) || text.slice(slot.lead.start, slot.lead.end).includes("#"));
+    const model = (keepsOwn ? slot : (written[isFirst ? 0 : 1] ?? (manner.onePerLine ? written[0] : undefined)))?.lead;
+    if (model)
+      copyGap(
+        keepsOwn
+          ? model.start
+          : model.end - (/(?:\r?\n)?[ \t]*$/.exec(text.slice(model.start, model.end))?.[0].length ?? 0),
+        model.end,
+      );
     else if (manner.onePerLine || needsBreak) breakLine(indent + style.map);
     else out.write(isFirst ? padding : manner.space);
   };
@@ -152,5 +159,10 @@ function mannerOf({ start, entries }: Node, text: string, outer: Manner): Manner
   const onePerLine = lead.includes("\n");
   const quoting = first.keyNode ? (first.keyNode.type === "double" ? "double" : "plain") : outer.quoting;
   const isTight = first.keyNode ? quoting === "double" && first.value.start === first.head : outer.space === "";
-  return { onePerLine, padding: onePerLine || !first.keyNode ? outer.padding : lead, space: isTight ? "" : " ", quoting };
+  return {
+    onePerLine,
+    padding: onePerLine || !first.keyNode ? outer.padding : lead,
+    space: isTight ? "" : " ",
+    quoting,
+  };
 }

@@ -25,8 +25,11 @@ export class Printer {
   orphans(start: number, end: number): Span[] {
     const { extents, claims, document } = this.draft;
     const isOrphan = (span: Span) =>
-      !claims.some((claim) => claim.start <= span.start && span.start < claim.end && (claim.start > start || claim.end < end));
-    if (document.structure.between(start, end).some(isOrphan)) throw new Refusal("the edit would drop a template statement");
+      !claims.some(
+        (claim) => claim.start <= span.start && span.start < claim.end && (claim.start > start || claim.end < end),
+      );
+    if (document.structure.between(start, end).some(isOrphan))
+      throw new Refusal("the edit would drop a template statement");
     return extents.commentsIn(start, end).filter(isOrphan);
   }
 
@@ -38,10 +41,10 @@ export class Printer {
     this.out.omitsAnchors = omitsAnchors;
   }
 
-
   key({ key, source }: Item, inFlow: boolean, quoting: Quoting): void {
     const node = source?.keyNode;
-    const isAsWritten = node && key === source.key && (source.flow || !inFlow || node.type !== "plain" || fitsPlain(node.source, true));
+    const isAsWritten =
+      node && key === source.key && (source.flow || !inFlow || node.type !== "plain" || fitsPlain(node.source, true));
     if (isAsWritten) this.out.copy(source.start, node.end);
     else this.out.write(spell(key as string, quotingOf(node) ?? quoting, inFlow));
   }

@@ -14,7 +14,11 @@ export function quotingOf(content: Content | undefined): Quoting | undefined {
 }
 
 /** Undefined when the scalar's style cannot hold the new value. */
-export function replaceInPlace(entry: Entry, replacements: readonly Replacement[], document: Document): Leaf | undefined {
+export function replaceInPlace(
+  entry: Entry,
+  replacements: readonly Replacement[],
+  document: Document,
+): Leaf | undefined {
   const node = entry.value;
   const written = document.text.slice(node.start, node.end);
   const value = applySplices(node.source, replacements);
@@ -46,7 +50,11 @@ function align(node: Node, written: string, replacements: readonly Replacement[]
     const needle = escaped(part);
     if (part === "") return undefined;
     let found = written.indexOf(needle, inText);
-    for (let at = node.source.indexOf(part, inValue); at < start && found >= 0; at = node.source.indexOf(part, at + 1)) {
+    for (
+      let at = node.source.indexOf(part, inValue);
+      at < start && found >= 0;
+      at = node.source.indexOf(part, at + 1)
+    ) {
       found = written.indexOf(needle, found + 1);
     }
     if (found < 0) return undefined;

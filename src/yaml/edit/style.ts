@@ -23,7 +23,8 @@ export function styleOf({ layout: { root }, text }: Document): Style {
       const [first] = isBlockCollection(value) ? value.entries : [];
       if (!first) continue;
       const isCompact = first.start - head < columnOf(text, first.start);
-      const counts = key !== undefined ? seen[value.type === "map" ? "map" : "list"] : isCompact ? seen.dash : undefined;
+      const counts =
+        key !== undefined ? seen[value.type === "map" ? "map" : "list"] : isCompact ? seen.dash : undefined;
       counts?.set(first.column - column, (counts.get(first.column - column) ?? 0) + 1);
       survey(value);
     }

@@ -25,7 +25,8 @@ export function readFast(text: string): Value | undefined {
       open = outer.pop() ?? documents;
       continue;
     }
-    if (event.type !== EVENT_ID.SCALAR && event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE) return undefined;
+    if (event.type !== EVENT_ID.SCALAR && event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE)
+      return undefined;
     if (event.anchorStart >= 0 || event.tagStart >= 0) return undefined;
 
     let value: Value;

@@ -24,7 +24,8 @@ function attach(collection: Node, statement: Statement, column: number | undefin
     const { value } = previous;
     const isFlat = !isBlockCollection(value);
     const isInside = isFlat ? value.start < start && start < value.end : (value.entries.at(-1) as Entry).start > start;
-    if (isInside && value.flow) throw new ReadError(start, "a template statement stands inside brackets: write that collection as a block");
+    if (isInside && value.flow)
+      throw new ReadError(start, "a template statement stands inside brackets: write that collection as a block");
     if (!isFlat && (isInside || column === undefined || belongsTo(previous, column))) {
       attach(value, statement, column, masked);
       return;

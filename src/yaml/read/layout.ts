@@ -62,11 +62,15 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
   const comments: Span[] = [];
   const anchors: Span[] = [];
   const named = new Map<string, Node>();
-  const spanOf = ({ offset, source }: { offset: number; source: string }) => ({ start: offset, end: offset + source.length });
+  const spanOf = ({ offset, source }: { offset: number; source: string }) => ({
+    start: offset,
+    end: offset + source.length,
+  });
 
   function noteComments(tokens: readonly CST.Token[] | undefined): void {
     for (const token of tokens ?? []) {
-      if (token.type === "comment") comments.push({ start: token.offset, end: token.offset + token.source.replace(/\r$/, "").length });
+      if (token.type === "comment")
+        comments.push({ start: token.offset, end: token.offset + token.source.replace(/\r$/, "").length });
     }
   }
 
@@ -76,7 +80,17 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
     const anchor = anchorToken && { ...spanOf(anchorToken), name: anchorToken.source.slice(1) };
     const start = token?.offset ?? Math.max(emptyAt, anchor?.end ?? 0, tagToken ? spanOf(tagToken).end : 0);
     const flow = token?.type === "flow-collection";
-    const node: Node = { type: "empty", start, end: start, flow, entries: [], anchor, tag: tagToken?.source, source: "", value: null };
+    const node: Node = {
+      type: "empty",
+      start,
+      end: start,
+      flow,
+      entries: [],
+      anchor,
+      tag: tagToken?.source,
+      source: "",
+      value: null,
+    };
     if (anchor) {
       anchors.push(anchor);
       named.set(anchor.name, node);
@@ -90,7 +104,11 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
       case "alias":
         Object.assign(node, { type: "alias", source: token.source.slice(1), end: spanOf(token).end });
         node.target = named.get(node.source);
-        if (!node.target) throw new ReadError(node.start, "this alias has no anchor above it in its document: add one, or quote the value");
+        if (!node.target)
+          throw new ReadError(
+            node.start,
+            "this alias has no anchor above it in its document: add one, or quote the value",
+          );
         break;
       case "scalar":
       case "single-quoted-scalar":
@@ -100,7 +118,9 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
         // The parser may have been given these lines joined.
         const source = text.slice(node.start, node.end);
         const isSimple = token.type === "scalar" && !source.includes("\n");
-        node.source = isSimple ? source : CST.resolveAsScalar({ ...token, source, end: undefined }, false, () => {}).value;
+        node.source = isSimple
+          ? source
+          : CST.resolveAsScalar({ ...token, source, end: undefined }, false, () => {}).value;
         break;
       }
       case "block-scalar": {
@@ -115,7 +135,10 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
       case "block-map":
       case "block-seq":
       case "flow-collection":
-        node.type = token.type === "block-map" || (token.type === "flow-collection" && token.start.source === "{") ? "map" : "list";
+        node.type =
+          token.type === "block-map" || (token.type === "flow-collection" && token.start.source === "{")
+            ? "map"
+            : "list";
         for (const item of token.items) addEntry(node, item);
         if (token.type === "flow-collection") node.end = (token.end[0]?.offset ?? text.length) + 1;
         else node.start = node.entries[0]?.start ?? node.start;
@@ -141,7 +164,17 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
     const keyNode = nodeOf(key, before, colon?.offset ?? start);
     const head = colon ? colon.offset + 1 : keyNode.end;
     const merge = keyNode.type === "plain" && keyNode.source === "<<";
-    const entry = { start, flow, comma, column, key: keyOf(keyNode), keyNode, head, merge, value: nodeOf(value, sep, head) };
+    const entry = {
+      start,
+      flow,
+      comma,
+      column,
+      key: keyOf(keyNode),
+      keyNode,
+      head,
+      merge,
+      value: nodeOf(value, sep, head),
+    };
     if (parent.type === "map") parent.entries.push(entry);
     else {
       const pair = { ...newNode("pair", start, entry.value.end), entries: [entry] };

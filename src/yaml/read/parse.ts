@@ -94,15 +94,20 @@ function endOfBracketed(text: string, start: number): number | undefined {
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): ReadError {
   const line = text.slice(lineStart(text, offset), lineEnd(text, offset));
   const because = (cause: string) => new ReadError(offset, cause);
-  if (/\r(?!\n)/.test(text)) return new ReadError(text.search(/\r(?!\n)/), "this line ends in a lone CR: save the file with LF or CRLF");
+  if (/\r(?!\n)/.test(text))
+    return new ReadError(text.search(/\r(?!\n)/), "this line ends in a lone CR: save the file with LF or CRLF");
   if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return because("a tab indents this line: use spaces");
-  if (/^ *[\u00A0\u3000]/.test(line)) return because("a non-breaking or wide space indents this line: use plain spaces");
-  if (/^(?:<{7}|={7}|>{7})/m.test(text)) return new ReadError(text.search(/^(?:<{7}|={7}|>{7})/m), "a merge conflict is marked here: resolve it");
+  if (/^ *[\u00A0\u3000]/.test(line))
+    return because("a non-breaking or wide space indents this line: use plain spaces");
+  if (/^(?:<{7}|={7}|>{7})/m.test(text))
+    return new ReadError(text.search(/^(?:<{7}|={7}|>{7})/m), "a merge conflict is marked here: resolve it");
   if (line !== unmask(line) && /^\s*\$(?:\w+|\{.*\})\s*$/.test(unmask(line))) {
     return because("a placeholder stands for whole lines of YAML: render the file first, as with `manifix envsubst`");
   }
   if (code === "BLOCK_AS_IMPLICIT_KEY" || code === "MULTILINE_IMPLICIT_KEY") {
-    return because('a value runs into a key here: check the indentation of this line and the next, and quote a value that holds ": "');
+    return because(
+      'a value runs into a key here: check the indentation of this line and the next, and quote a value that holds ": "',
+    );
   }
   const cause = message.replace(/: .*| at line .*/s, "");
   return because(`${cause.charAt(0).toLowerCase()}${cause.slice(1)}: mend the YAML here`);

@@ -7,7 +7,10 @@ export interface Span {
 
 /** The documents of a stream, without their separators. Like kubectl, it splits before it parses. */
 export function* splitDocuments(text: string, indent = 0): Generator<Span> {
-  const separator = new RegExp(String.raw`(?<=^\uFEFF?|\n) {0,${indent}}(?:---|\.\.\.)(?=[\s#]|$)([ \t]*(?:#[^\n]*)?\r?(?:\n|$))?`, "y");
+  const separator = new RegExp(
+    String.raw`(?<=^\uFEFF?|\n) {0,${indent}}(?:---|\.\.\.)(?=[\s#]|$)([ \t]*(?:#[^\n]*)?\r?(?:\n|$))?`,
+    "y",
+  );
   let start = text.startsWith("\uFEFF") ? 1 : 0;
   for (const { index } of text.matchAll(indent > 0 ? /^ *(?:---|\.\.\.)/gm : /---|\.\.\./g)) {
     separator.lastIndex = index;

@@ -1,0 +1,51 @@
+import type { Context, Field, Value } from "../../src/plugin/index.ts";
+import { labelOf } from "../shared/schema-walk.ts";
+
+const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
+const BYTES_MISSPELT = /^\s*(\d+\.?\d*|\.\d+) *([kmgtp])(i?)(b?)\s*$/i;
+const COUNTS_BYTES = /(?:^|\.)(?:memory|storage|ephemeral-storage|sizeLimit|hugepages-.*)$/;
+const COUNTS_CORES = /(?:^|\.)cpu$/;
+/** The server itself writes 1.2Gi as 1288490188800m, so only a small count of millibytes is a slip. */
+const PLAUSIBLE_MILLIBYTES = 1e9;
+
+export function isPlainQuantity(value: Value, key: string | number): boolean {
+  if (typeof value === "number") return true;
+  const [, amount, unit = ""] = QUANTITY.exec(value as string) ?? [];
+  if (amount === undefined) return false;
+  if (Number(amount) === 0) return true;
+  if (unit === "m") return !COUNTS_BYTES.test(String(key)) || Number(amount) >= PLAUSIBLE_MILLIBYTES;
+  return !(/^(?:[KMGTPE]i|[MGTP])$/.test(unit) && COUNTS_CORES.test(String(key)));
+}
+
+export function checkQuantity(field: Field, context: Context): void {
+  if (field.string === undefined) return;
+  const [, amount, unit] = QUANTITY.exec(field.string) ?? [];
+  if (amount === undefined) {
+    reportInvalid(field, field.string, context);
+  } else if (unit === "m") {
+    const message = `${labelOf(field)} is given in m, which is thousandths of a byte: use Mi for mebibytes`;
+    context.report(field, message, { unsafe: [field.set(`${amount}Mi`)] });
+  } else {
+    const message = `${labelOf(field)} has a unit of bytes, which asks for more cores than any node has: use m for thousandths of a core`;
+    context.report(field, message, unit?.startsWith("M") ? { unsafe: [field.set(`${amount}m`)] } : {});
+  }
+}
+
+function reportInvalid(field: Field, text: string, { report }: Context): void {
+  const cause = `${labelOf(field)} is not a quantity`;
+  const [, amount, letter = "", binary, byte] = BYTES_MISSPELT.exec(text) ?? [];
+  // A lone m may be milli or mega.
+  const isAmbiguous = letter === "m" && !binary && !byte;
+  if (amount === undefined || isAmbiguous || COUNTS_CORES.test(String(field.key))) {
+    report(field, `${cause}: write a number with a unit such as m, Mi or Gi, and no space between`, {
+      severity: "error",
+    });
+    return;
+  }
+  const prefix = letter.toUpperCase();
+  const unit = binary ? `${prefix}i` : prefix.replace("K", "k");
+  const named = field.substituted ? "as Kubernetes spells it" : unit;
+  const note = `the unit now counts in powers of 1000: if powers of 1024 were meant, use ${field.substituted ? "the one that ends in i" : `${prefix}i`}`;
+  const warnings = binary ? [] : [{ field, message: note }];
+  report(field, `${cause}: write the unit ${named}`, { severity: "error", safe: [field.set(amount + unit)], warnings });
+}

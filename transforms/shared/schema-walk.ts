@@ -1,0 +1,40 @@
+import type { Cluster, Field, Resource, Schema, Value } from "../../src/plugin/index.ts";
+
+/** `schema` is undefined for an undeclared key. `locate` holds only during the call, and is too costly to call for each value. */
+type Visitor = (value: Value, schema: Schema | undefined, locate: () => Field, key: string | number) => void;
+
+/** Visits each value of an object that the target serves. The server drops `status`, so that is left out. */
+export function walkSchema(resource: Resource, cluster: Cluster, visit: Visitor): void {
+  const { apiVersion = "", kind = "", schema } = resource;
+  // SOPS turns numbers into strings and adds a key of its own, and undoes both before the cluster sees the object.
+  if (!schema || !cluster.serves(apiVersion, kind) || resource.at("sops", "mac").exists) return;
+  const path: (string | number)[] = [];
+  const locate = () => resource.at(...path);
+
+  function enter(key: string | number, value: Value, own: Schema | undefined): void {
+    if (path.length === 0 && key === "status" && own) return;
+    path.push(key);
+    visit(value, own, locate, key);
+    if (own) descend(value, own);
+    path.pop();
+  }
+
+  function descend(value: Value | undefined, outer: Schema): void {
+    if (typeof value !== "object" || value === null) return;
+    const { items, fields, values } = outer;
+    if (Array.isArray(value)) {
+      if (items) for (let index = 0; index < value.length; index++) enter(index, value[index], items);
+    } else if (fields || values) {
+      const map = value as Readonly<Record<string, Value>>;
+      for (const key of Object.keys(map)) enter(key, map[key] as Value, fields?.[key] ?? values);
+    }
+  }
+
+  descend(resource.value, schema);
+}
+
+/** The last key on the way to a field, to name it in a message. */
+export function labelOf(field: Field): string {
+  if (typeof field.key === "string" || !field.parent) return String(field.key);
+  return `an item of ${labelOf(field.parent)}`;
+}
