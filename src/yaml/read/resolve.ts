@@ -25,7 +25,7 @@ export function resolveValues(root: Node): void {
       bulk.depth = Math.max(bulk.depth, depth + 1);
     }
     if (bulk.depth > MAX_DEPTH) throw new ReadError(node.start, TOO_DEEP);
-    node.value = node.target ? node.target.value : valueOf(node);
+    node.value = node.target ? node.target.value : valueOfNode(node);
     if (node.anchor) anchored.set(node, bulk);
     return bulk;
   }
@@ -43,7 +43,7 @@ export function resolveValues(root: Node): void {
   resolve(root);
 }
 
-function valueOf(node: Node): Value {
+function valueOfNode(node: Node): Value {
   if (node.type === "list") return node.entries.map(({ value }) => value.value);
   if (node.type === "map" || node.type === "pair") {
     const map: Record<string, Value> = {};
