@@ -1,6 +1,8 @@
 import type { Path, Value } from "../plugin/index.ts";
 import type { ValueMap } from "../yaml/values.ts";
 
+export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
 export interface Place {
   /** Counts the documents that `readValues` gives. */
   readonly document: number;

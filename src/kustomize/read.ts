@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import { get, listAt, stringAt } from "../yaml/values.ts";
 import { type Documents, readActions, readFieldSpecs, readPlugin } from "./actions.ts";
-import type { Kustomization, Piece } from "./model.ts";
+import { KUSTOMIZATION_NAMES, type Kustomization, type Piece } from "./model.ts";
 import { documentsIn, inlineDocuments, itemsAt, objectsIn } from "./pieces.ts";
-
-export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /** Reads the kustomizations in these folders, and all that they include. */
 export function readKustomizations(

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Result } from "../engine/types.ts";
+import { KUSTOMIZATION_NAMES } from "../kustomize/model.ts";
 import { decode } from "../text/encoding.ts";
 import type { Log } from "./errors.ts";
 import type { Found } from "./find.ts";
@@ -13,6 +14,7 @@ import { readFile } from "./read.ts";
 /** Each finder is loaded only when one of its markers is beside or above a file. */
 const finders: readonly { markers: readonly string[]; load(): Promise<GroupFinder> }[] = [
   { markers: ["Chart.yaml"], load: async () => (await import("../helm/index.ts")).findCharts },
+  { markers: KUSTOMIZATION_NAMES, load: async () => (await import("../kustomize/index.ts")).findTrees },
 ];
 
 /** Reads each job's files only when its turn comes, so that memory does not grow with their number. */
@@ -105,7 +107,8 @@ function list(folder: string): string[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const path = relativeTo(".", join(folder, entry.name));
-      return entry.isDirectory() ? list(path) : [path];
+      if (!entry.isDirectory()) return [path];
+      return entry.name === ".git" || entry.name === "node_modules" ? [] : list(path);
     });
   } catch {
     return [];

@@ -1,4 +1,4 @@
-import type { Value } from "../plugin/index.ts";
+import type { Path, Value } from "../plugin/index.ts";
 import type { View } from "../template/structure.ts";
 import { Rope } from "../text/rope.ts";
 import type { Splice } from "../text/splice.ts";
@@ -6,8 +6,9 @@ import { Document } from "./document.ts";
 import { edit } from "./edit/index.ts";
 import type { Operation } from "./edit/operations.ts";
 import { ReadError } from "./errors.ts";
+import { isBlockCollection } from "./read/layout.ts";
 import { MAX_VIEWS } from "./read/limits.ts";
-import { splitDocuments } from "./read/split.ts";
+import { type Span, splitDocuments } from "./read/split.ts";
 
 /** A document's text under edit. A last line without a break gets one until `splicesOf` is asked. */
 export function ropeOf(text: string): Rope {
@@ -47,4 +48,13 @@ export function editDocuments(text: string, edits: ReadonlyMap<number, readonly 
     const edited = rope.edited(edit([new Document(rope.text)], [own]).strands);
     return splicesOf(edited, original).map((each) => ({ ...each, start: each.start + start, end: each.end + start }));
   });
+}
+
+/** Where the value at a path starts, or its key if it is a block collection. */
+export function offsetIn(text: string, document: number, path: Path): number {
+  const { start, end } = [...splitDocuments(text)][document] as Span;
+  const read = new Document(ropeOf(text.slice(start, end)).text);
+  const { entry } = read.locate(path);
+  if (!entry) return start + read.layout.root.start;
+  return start + (isBlockCollection(entry.value) ? entry : entry.value).start;
 }
