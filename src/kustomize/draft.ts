@@ -3,7 +3,7 @@ import { fixText } from "../engine/fix.ts";
 import { objectIdOf } from "../engine/passes.ts";
 import { extended } from "../engine/result.ts";
 import type { ObjectFacts, Result, Settings, TracedFinding } from "../engine/types.ts";
-import type { Resource, Value } from "../plugin/index.ts";
+import type { Resource, Severity, Value } from "../plugin/index.ts";
 import { positionsIn } from "../text/lines.ts";
 import type { Splice } from "../text/splice.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
@@ -69,9 +69,12 @@ export class Draft {
     }
   }
 
-  warn(piece: Piece, message: string): void {
+  warn(piece: Piece, message: string, severity: Severity = "warning"): void {
     const result = this.results.get(piece.file);
-    if (result) this.results.set(piece.file, extended(result, [], [this.findingAt(piece, message)]));
+    if (!result) return;
+    const finding = { ...this.findingAt(piece, message), severity };
+    const isKnown = result.findings.some((other) => other.line === finding.line && other.message === message);
+    if (!isKnown) this.results.set(piece.file, extended(result, [], [finding]));
   }
 
   private splicesIn(source: Text, own: [Piece, Adjustment][], patches: Piece[], findings: TracedFinding[]): Splice[] {

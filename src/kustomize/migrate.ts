@@ -55,7 +55,7 @@ class Plan {
   ) {
     this.traces = traceAll(tree.kustomizations);
     for (const trace of this.traces) {
-      const origin = this.origins.get(trace.origin) ?? { traces: [], candidates: [], tried: new Map() };
+      const origin: Origin = this.origins.get(trace.origin) ?? { traces: [], candidates: [], tried: new Map() };
       this.origins.set(trace.origin, origin);
       origin.traces.push(trace);
       const isNew = trace.leaf && trace.value && !origin.candidates.some(({ value }) => equal(value, trace.value));

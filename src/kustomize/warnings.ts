@@ -42,6 +42,15 @@ export function addWarnings(
     }
   }
 
+  for (const { value, origin, steps, leaf } of traces) {
+    const [apiVersion = "", kind] = [stringAt(value, "apiVersion"), stringAt(value, "kind")];
+    const problem =
+      leaf && apiVersion !== stringAt(origin.value, "apiVersion") && retirement(cluster, apiVersion, kind);
+    const writer = problem && steps.findLast(({ before }) => stringAt(before, "apiVersion") !== apiVersion)?.action;
+    if (writer && writer.type === "json")
+      draft.warn(writer.patch, `${problem}, and this patch sets that version: drop the operation`, "error");
+  }
+
   const matched = new Set(
     traces.flatMap(({ steps }) => steps.flatMap(({ action, result }) => (result === "skipped" ? [] : action))),
   );

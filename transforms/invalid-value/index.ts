@@ -11,6 +11,8 @@ export default defineTransform({
   resource(resource, context) {
     walkSchema(resource, context.cluster, (value, schema, locate, key) => {
       if (!schema || value === null) return;
+      // Kustomize puts a value of any type in place of a var.
+      if (typeof value === "string" && value.includes("$(")) return;
       if (!hasType(value, schema)) checkType(locate(), schema, context);
       else if (schema.enum && value !== "" && !schema.enum.includes(value as string))
         checkChoice(locate(), schema.enum, context);

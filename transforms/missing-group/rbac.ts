@@ -14,14 +14,8 @@ const GROUP_OF_KIND = new Map([
 export function checkRbacGroups(resource: Resource, context: Context): void {
   const { kind } = resource;
   const binds = kind === "RoleBinding" || kind === "ClusterRoleBinding";
-  if ((!binds && kind !== "Role" && kind !== "ClusterRole") || !isBuiltIn(resource, context.cluster)) return;
-  if (binds) {
-    for (const party of [resource.at("roleRef"), ...resource.at("subjects").items()]) checkParty(party, context);
-    return;
-  }
-  for (const rule of resource.at("rules").items()) {
-    for (const group of rule.at("apiGroups").items()) checkRuleGroup(group, context);
-  }
+  if (!binds || !isBuiltIn(resource, context.cluster)) return;
+  for (const party of [resource.at("roleRef"), ...resource.at("subjects").items()]) checkParty(party, context);
 }
 
 function checkParty(party: Field, { report }: Context): void {
@@ -34,13 +28,4 @@ function checkParty(party: Field, { report }: Context): void {
   // Another product's group, such as OpenShift's, may have a role of the same name.
   const foreign = field.string.includes(".") && !field.string.split("/")[0]?.endsWith("k8s.io");
   report(field, message, { severity: "error", [foreign ? "unsafe" : "safe"]: [field.set(right)] });
-}
-
-function checkRuleGroup(field: Field, { report }: Context): void {
-  const match = /^(?:([^/]*)\/)?v\d+(?:(?:alpha|beta)\d+)?$/.exec(field.string ?? "");
-  if (!match || field.substituted) return;
-  const group = match[1] === "core" ? "" : (match[1] ?? "");
-  if (field.parent?.items().some((other) => other.string === group)) return;
-  const message = `apiGroups takes a group without a version, so this entry grants nothing: use ${JSON.stringify(group)}`;
-  report(field, message, { unsafe: [field.set(group)] });
 }

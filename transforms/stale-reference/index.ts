@@ -3,6 +3,7 @@ import { referencesIn } from "../shared/references.ts";
 import { page } from "./page.ts";
 import { checkReference } from "./reference.ts";
 import { checkRules } from "./rules.ts";
+import { checkVersionedGroups } from "./versioned-group.ts";
 
 export default defineTransform({
   name: "stale-reference",
@@ -10,6 +11,7 @@ export default defineTransform({
   page,
   resource(resource, context) {
     for (const reference of referencesIn(resource, context.cluster)) checkReference(reference, context);
+    checkVersionedGroups(resource, context);
     checkRules(resource, context);
   },
 });

@@ -5,7 +5,7 @@ export const page: Page = {
 
 - the target of a HorizontalPodAutoscaler, a VerticalPodAutoscaler or a KEDA ScaledObject;
 - Flux health checks, the object of an autoscaler's metric, owner references, and an admission policy's \`paramKind\`;
-- a rule of a Role or ClusterRole for resources that have left their group, such as \`ingresses\` in \`extensions\`;
+- a rule of a Role or ClusterRole for resources that have left their group, such as \`ingresses\` in \`extensions\`, or with a version in its \`apiGroups\`;
 - a rule of a webhook or an admission policy that matches no version that the target serves.
 
 A rule is not reported when the rules beside it already cover the new API.`,

@@ -120,7 +120,10 @@ function migrateItems(editor: SchemaEditor, node: ValueMap, path: Path, type: Va
     }
   } else if (items) {
     visit(editor, items, place);
-    if (isValueMap(items) && !editor.migration.repairing) dropUnusableListType(editor, node, items, path);
+    const isKeyed = node["x-kubernetes-list-type"] !== undefined && !editor.migration.repairing;
+    // A patch may be what makes the key required.
+    const built = isKeyed ? (editor.migration.built(editor.at(place)).value ?? items) : undefined;
+    if (isValueMap(built)) dropUnusableListType(editor, node, built, path);
   }
 }
 

@@ -72,6 +72,8 @@ function keptUnknownFields(migration: Migration, spec: Field): boolean {
 }
 
 function isBlank(field: Field): boolean {
+  // The server stores an empty `subresources` as it is.
+  if (field.key === "subresources" && field.isMap) return false;
   const holdsSchema = field.key === "validation" || field.key === "schema";
   return isEmpty(field) || (holdsSchema && field.at("openAPIV3Schema").state === "absent");
 }

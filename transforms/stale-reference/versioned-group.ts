@@ -1,0 +1,19 @@
+import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import { isBuiltIn } from "../shared/references.ts";
+
+/** A role's rules name groups without a version, and people write an `apiVersion` there. */
+export function checkVersionedGroups(resource: Resource, context: Context): void {
+  if ((resource.kind !== "Role" && resource.kind !== "ClusterRole") || !isBuiltIn(resource, context.cluster)) return;
+  for (const rule of resource.at("rules").items()) {
+    for (const group of rule.at("apiGroups").items()) checkRuleGroup(group, context);
+  }
+}
+
+function checkRuleGroup(field: Field, { report }: Context): void {
+  const match = /^(?:([^/]*)\/)?v\d+(?:(?:alpha|beta)\d+)?$/.exec(field.string ?? "");
+  if (!match || field.substituted) return;
+  const group = match[1] === "core" ? "" : (match[1] ?? "");
+  if (field.parent?.items().some((other) => other.string === group)) return;
+  const message = `apiGroups takes a group without a version, so this entry grants nothing: use ${JSON.stringify(group)}`;
+  report(field, message, { unsafe: [field.set(group)] });
+}
