@@ -1,7 +1,9 @@
 // What to say about text that the transforms could not see.
 import type { Notice } from "../hosts/host.ts";
-import { retirementNotices } from "../hosts/retired.ts";
+import { retirement, retirementNotices } from "../hosts/retired.ts";
+import type { Cluster } from "../plugin/index.ts";
 import { ACTION, unmask } from "../template/masks.ts";
+import type { Statement } from "../template/structure.ts";
 import { lineStart } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import type { ReadError } from "../yaml/errors.ts";
@@ -53,7 +55,25 @@ export function unseenVersions(
   const obstacle = isLeftOut
     ? `the chart leaves the object out on ${cluster.release}`
     : "it is not in an object that can be migrated here";
-  return retirementNotices(isLeftOut ? unmask(rope.text) : live, 0, cluster, obstacle)
+  const notices = retirementNotices(isLeftOut ? unmask(rope.text) : live, 0, cluster, obstacle);
+  return [...notices, ...(isLeftOut ? [] : takenOffline(dead, rope.text, cluster))]
     .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));
+}
+
+/** Without a cluster, Helm answers `APIVersions.Has` from a list of its own, which holds removed versions too. */
+function takenOffline(dead: readonly Statement[], masked: string, cluster: Cluster): Notice[] {
+  const branches = new Map(
+    dead
+      .filter(({ action }) => /APIVersions\.Has "[^"A-Z]*"/.test(action) && !/\bnot\b/.test(action))
+      .map((each) => [each.start, each]),
+  );
+  return [...branches.values()].flatMap(({ start, end, action }) =>
+    [...unmask(masked.slice(start, end)).matchAll(/(?<=^apiVersion:[ \t]*["']?)[\w./]+/gm)]
+      .filter(([version]) => action.includes(`"${version}"`) && retirement(cluster, version, undefined))
+      .map(({ 0: version, index }): Notice => {
+        const message = `an install on ${cluster.release} skips this branch, but helm template takes it and writes ${version}: render with --validate, or remove the branch`;
+        return { offset: start + index, transform: "removed-api", severity: "note", message };
+      }),
+  );
 }

@@ -1,5 +1,5 @@
 import { defineTransform } from "../../src/plugin/index.ts";
-import { walkSchema } from "../shared/schema-walk.ts";
+import { isServed, walkSchema } from "../shared/schema-walk.ts";
 import { page } from "./page.ts";
 import { checkQuantity, isPlainQuantity } from "./quantity.ts";
 import { checkChoice, checkMode, checkType, hasType, isBadMode } from "./types.ts";
@@ -9,7 +9,8 @@ export default defineTransform({
   description: "Repair values of the wrong type, bad quantities and choices in the wrong case.",
   page,
   resource(resource, context) {
-    walkSchema(resource, context.cluster, (value, schema, locate, key) => {
+    if (!isServed(resource, context.cluster)) return;
+    walkSchema(resource, (value, schema, locate, key) => {
       if (!schema || value === null) return;
       // Kustomize puts a value of any type in place of a var.
       if (typeof value === "string" && value.includes("$(")) return;

@@ -9,6 +9,7 @@ import {
 import { checkAuditPolicy } from "./audit-policy.ts";
 import { FAMILIES } from "./families.ts";
 import { inWords } from "./fields.ts";
+import { migrateIgnoredKeys } from "./ignored-keys.ts";
 import { Migration } from "./migration.ts";
 import { remedyWithoutSuccessor } from "./no-successor.ts";
 import { page } from "./page.ts";
@@ -48,6 +49,7 @@ export default defineTransform({
       const migration = new Migration(resource, api, successor, context);
       migration.change(version, `move to ${successor.apiVersion}`, version.set(successor.apiVersion));
       FAMILIES.get(kind)?.(migration);
+      migrateIgnoredKeys(migration);
       report(migration, cause, severity);
     } else {
       context.report(version, `${cause}: ${remedyWithoutSuccessor(resource, api, cluster)}`, { severity });

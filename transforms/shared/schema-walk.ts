@@ -3,11 +3,11 @@ import type { Cluster, Field, Resource, Schema, Value } from "../../src/plugin/i
 /** `schema` is undefined for an undeclared key. `locate` holds only during the call, and is too costly to call for each value. */
 type Visitor = (value: Value, schema: Schema | undefined, locate: () => Field, key: string | number) => void;
 
-/** Visits each value of an object that the target serves. The server drops `status`, so that is left out. */
-export function walkSchema(resource: Resource, cluster: Cluster, visit: Visitor): void {
-  const { apiVersion = "", kind = "", schema } = resource;
+/** Visits each value of a built-in object. The server drops `status`, so that is left out. */
+export function walkSchema(resource: Resource, visit: Visitor): void {
+  const { schema } = resource;
   // SOPS turns numbers into strings and adds a key of its own, and undoes both before the cluster sees the object.
-  if (!schema || !cluster.serves(apiVersion, kind) || resource.at("sops", "mac").exists) return;
+  if (!schema || resource.at("sops", "mac").exists) return;
   const path: (string | number)[] = [];
   const locate = () => resource.at(...path);
 
@@ -37,4 +37,17 @@ export function walkSchema(resource: Resource, cluster: Cluster, visit: Visitor)
 export function labelOf(field: Field): string {
   if (typeof field.key === "string" || !field.parent) return String(field.key);
   return `an item of ${labelOf(field.parent)}`;
+}
+
+/** An object at a removed version is judged once it has been migrated. */
+export function isServed({ apiVersion = "", kind = "" }: Resource, cluster: Cluster): boolean {
+  return cluster.serves(apiVersion, kind);
+}
+
+/** A template chooses between kinds or versions, and this field may be written only for another of them. */
+export function dependsOnBranch(field: Field, resource: Resource): boolean {
+  const isConditional = (each: Field | undefined): boolean =>
+    !!each && (each.conditional || isConditional(each.parent));
+  const version = resource.at("apiVersion");
+  return (version.conditional || version.state === "unknown") && isConditional(field);
 }

@@ -1,6 +1,6 @@
 import { type Context, defineTransform, type Field, type Resource } from "../../src/plugin/index.ts";
-import { walkSchema } from "../shared/schema-walk.ts";
-import { likelyPlaces, likelySpelling } from "./intent.ts";
+import { likelyPlaces, likelySpelling } from "../shared/intent.ts";
+import { dependsOnBranch, isServed, walkSchema } from "../shared/schema-walk.ts";
 import { page } from "./page.ts";
 
 const PATCH_DIRECTIVE = /^\$(?:patch|retainKeys|setElementOrder\/|deleteFromPrimitiveList\/)/;
@@ -14,11 +14,12 @@ export default defineTransform({
       const message = `${field.key} is written ${field.duplicates + 1} times in this map, and only this last one counts: merge them or remove the others`;
       context.report(field, message, { at: "key" });
     }
-    walkSchema(resource, context.cluster, (_, schema, locate, key) => {
+    if (!isServed(resource, context.cluster)) return;
+    walkSchema(resource, (_, schema, locate, key) => {
       if (schema || PATCH_DIRECTIVE.test(String(key))) return;
       const field = locate();
       const holdsPlaceholder = field.key !== key;
-      if (!holdsPlaceholder) reportUnknown(field, resource, context);
+      if (!holdsPlaceholder && !dependsOnBranch(field, resource)) reportUnknown(field, resource, context);
     });
   },
 });

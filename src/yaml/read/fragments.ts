@@ -3,7 +3,6 @@ import { outputColumn } from "../../template/actions.ts";
 import { FRAGMENT } from "../../template/masks.ts";
 import type { Statement, Structure } from "../../template/structure.ts";
 import { columnOf, countWhile } from "../../text/lines.ts";
-import { ReadError } from "../errors.ts";
 import { type Entry, isBlockCollection, type Node, newNode } from "./layout.ts";
 
 export function attachFragments(root: Node, structure: Structure, text: string): void {
@@ -24,8 +23,8 @@ function attach(collection: Node, statement: Statement, column: number | undefin
     const { value } = previous;
     const isFlat = !isBlockCollection(value);
     const isInside = isFlat ? value.start < start && start < value.end : (value.entries.at(-1) as Entry).start > start;
-    if (isInside && value.flow)
-      throw new ReadError(start, "a template statement stands inside brackets: write that collection as a block");
+    // Between brackets no column says where a statement belongs, so the whole collection is unknown.
+    if (isInside && value.flow) Object.assign(value, { type: "fragment", flow: false, entries: [], source: FRAGMENT });
     if (!isFlat && (isInside || column === undefined || belongsTo(previous, column))) {
       attach(value, statement, column, masked);
       return;

@@ -1,6 +1,6 @@
 // What the author of an undeclared key probably meant.
 import type { Field, Resource, Schema } from "../../src/plugin/index.ts";
-import { editDistance } from "../shared/edit-distance.ts";
+import { editDistance } from "./edit-distance.ts";
 
 /** How many maps away from the key to look. */
 const REACH = 3;

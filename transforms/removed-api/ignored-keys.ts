@@ -1,0 +1,35 @@
+import type { Field, Path, Schema } from "../../src/plugin/index.ts";
+import { likelyPlaces, likelySpelling } from "../shared/intent.ts";
+import { dependsOnBranch, walkSchema } from "../shared/schema-walk.ts";
+import type { Migration } from "./migration.ts";
+
+/** The old server ignored a key that it did not know. Today kubectl refuses the whole object over it. */
+export function migrateIgnoredKeys(migration: Migration): void {
+  const { resource, to, context, edits } = migration;
+  const successor = context.cluster.schema(to.apiVersion, to.kind);
+  if (resource.partial) return;
+  walkSchema(resource, (_, schema, locate, key) => {
+    if (schema) return;
+    const field = locate();
+    const declared = field.path.slice(resource.path.length, -1).reduce(inside, successor)?.fields;
+    if (!declared || declared[key] || field.key !== key || dependsOnBranch(field, resource)) return;
+    if (edits.some(({ path }) => leadsInto(path, field))) return;
+    const name = migration.name(field);
+    if (likelySpelling(field) || likelyPlaces(field, resource).length > 0) {
+      migration.warn(field, `${name} was ignored, and kubectl now refuses it: correct or remove it`);
+    } else {
+      // First, since a later edit may move the map that holds it.
+      edits.unshift(field.remove());
+      migration.steps.add(`remove ${name}`);
+      migration.warn(field, `${name} is no field: the old server ignored it and kubectl now refuses it, so it goes`);
+    }
+  });
+}
+
+function inside(schema: Schema | undefined, step: Path[number]): Schema | undefined {
+  return typeof step === "number" ? schema?.items : (schema?.fields?.[step] ?? schema?.values);
+}
+
+function leadsInto(path: Path, field: Field): boolean {
+  return field.path.every((step, index) => step === path[index]);
+}
