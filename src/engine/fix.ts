@@ -6,13 +6,14 @@ import { hasMask, unmask } from "../template/masks.ts";
 import { looksLikeHelm, maskPlaceholders } from "../template/placeholders.ts";
 import { positionsIn } from "../text/lines.ts";
 import { ReadError } from "../yaml/errors.ts";
-import { readViews, ropeOf, splicesOf } from "../yaml/index.ts";
+import { ropeOf, splicesOf } from "../yaml/index.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
+import { readViews } from "../yaml/read/views.ts";
 import { isSilenced, MARK, type Silence, silencesIn } from "./ignore.ts";
 import { type Located, Passes } from "./passes.ts";
 import { resultOf } from "./result.ts";
 import type { Change, Result, Settings, Source, TracedFinding } from "./types.ts";
-import { unreadable, unseenVersions } from "./unread.ts";
+import { unreadable, unreadBranches, unseenVersions } from "./unread.ts";
 
 interface Part extends Span {
   readonly syntax: Syntax;
@@ -56,7 +57,7 @@ export function fixText(source: Source, settings: Settings): Result {
   };
 
   function fixPart(part: Part, index: number): void {
-    const { start, end, syntax, unsafe } = part;
+    const { start, end, syntax } = part;
     const original = text.slice(start, end);
     if (!/kind|apiVersion/.test(original)) return;
     const masked = maskedOf(part);
@@ -69,8 +70,9 @@ export function fixText(source: Source, settings: Settings): Result {
     const rope = ropeOf(masked);
     let passes: Passes;
     try {
-      const views = readViews(rope.text, syntax === "helm" ? chart.decide : undefined);
-      passes = new Passes(rope, views, { source, settings, index, syntax, chart, unsafe, silences });
+      const { documents, skipped } = readViews(rope.text, syntax === "helm" ? chart.decide : undefined);
+      const unsafe = part.unsafe ?? unreadBranches(skipped);
+      passes = new Passes(rope, documents, { source, settings, index, syntax, chart, unsafe, silences });
       passes.run();
     } catch (error) {
       // The layout is read late, and inside a transform's call if that is who first needs it.

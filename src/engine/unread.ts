@@ -32,6 +32,13 @@ export function unreadable(masked: string, { offset, message }: ReadError, { clu
   ];
 }
 
+/** Why no fix is safe in a template of which some branches were left out. */
+export function unreadBranches(conditions: readonly string[]): string | undefined {
+  if (conditions.length === 0) return undefined;
+  const branches = conditions.map((condition) => `{{ if ${condition.trim()} }}`).join(" and ");
+  return `what stands under ${branches} cannot be read as YAML beside the rest: check it by hand`;
+}
+
 /** The removed versions that are left in a template, or in YAML that is not itself an object, and have no finding. */
 export function unseenVersions(
   { subjects, rope, findings }: Passes,
@@ -39,7 +46,10 @@ export function unseenVersions(
   { cluster }: Settings,
 ): Notice[] {
   const isTemplate = subjects.some(({ reading }) => reading.document.isTemplate);
-  if (!isTemplate && subjects.some(({ resources }) => resources.length > 0)) return [];
+  const hasObjects = subjects.some(({ resources }) => resources.length > 0);
+  if (!isTemplate && hasObjects) return [];
+  // Inside an object, a version is a reference, which has its own transforms.
+  const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";
   const reported = new Set(findings.map(({ offset }) => lineStart(original, offset)));
   const dead = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
   const blanks = [
@@ -57,6 +67,7 @@ export function unseenVersions(
     : "it is not in an object that can be migrated here";
   const notices = retirementNotices(isLeftOut ? unmask(rope.text) : live, 0, cluster, obstacle);
   return [...notices, ...(isLeftOut ? [] : takenOffline(dead, rope.text, cluster))]
+    .filter((notice) => !isReference(notice))
     .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));
 }

@@ -26,7 +26,7 @@ export interface Use {
   movedTo?: string;
 }
 
-const VERSION = /(?<![\w./-])[a-z][\w.]*\/v\d\w*(?![\w/])/g;
+const VERSION = /(?<![\w./-])(?:[a-z][\w.]*\/)?v\d\w*(?![\w/])/g;
 const VERSION_KEY = /\bapiVersion["']?:[ \t]*["']?/;
 
 /** `taken` holds the offsets of this template's other uses, which may be spelt the same. */
@@ -78,17 +78,26 @@ export function rewrite(
   cluster: Cluster,
 ): Splice[] {
   const isOld = (version: string) => versions.includes(version) || retirement(cluster, version, kind) !== undefined;
+  // With the group written out, as in `batch/{{ .Values.version }}`, a holder has only the version.
+  const group = movedTo.slice(0, movedTo.lastIndexOf("/") + 1);
+  const isInGroup = versions.every((version) => version.startsWith(group));
+  const replacing = (version: string) => {
+    if (version.includes("/")) return isOld(version) ? movedTo : undefined;
+    return isInGroup && isOld(group + version) ? movedTo.slice(group.length) : undefined;
+  };
   if ("path" in holder) {
-    if (!("value" in holder) || !isOld(String(holder.value))) return [];
+    const value = "value" in holder ? replacing(String(holder.value)) : undefined;
+    if (value === undefined) return [];
     const document = readValues(text).findIndex((value) => value !== null);
-    return editDocuments(text, new Map([[document, [{ op: "set", path: holder.path, value: movedTo }]]]));
+    return editDocuments(text, new Map([[document, [{ op: "set", path: holder.path, value }]]]));
   }
   const written = new Set<Piece>(flatten(holder.pieces).filter(({ type }) => type !== "block"));
   return [...written].flatMap(({ start, end }) =>
     [...text.slice(start, end).matchAll(VERSION)]
-      .filter(
-        ({ 0: version, index }) => isOld(version) && !/(?:Has|eq|ne)\s+"$|\/\*/.test(text.slice(start, start + index)),
-      )
-      .map(({ 0: version, index }) => ({ start: start + index, end: start + index + version.length, text: movedTo })),
+      .filter(({ index }) => !/(?:Has|eq|ne)\s+"$|\/\*/.test(text.slice(start, start + index)))
+      .flatMap(({ 0: version, index }) => {
+        const moved = replacing(version);
+        return moved ? { start: start + index, end: start + index + version.length, text: moved } : [];
+      }),
   );
 }

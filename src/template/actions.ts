@@ -35,15 +35,15 @@ export function outputColumn(action: string, ownColumn: number): number | undefi
   return Number(width) + (newline || trims ? 0 : ownColumn);
 }
 
-/** How many uses of Go template variables come before any declaration of them. */
-export function undeclaredVariables(text: string): number {
+/** The Go template variables that are used before any declaration of them. An earlier document may declare them. */
+export function undeclaredVariables(text: string): Set<string> {
   const declared = new Set<string>();
-  let count = 0;
+  const undeclared = new Set<string>();
   for (const [action] of text.matchAll(/\{\{[^{}]*\}\}/g)) {
     for (const [, name = "", declares] of action.matchAll(/\$(\w+)(?=(\s*(?:,\s*\$\w+\s*)?:=)?)/g)) {
       if (declares) declared.add(name);
-      else if (!declared.has(name)) count++;
+      else if (!declared.has(name)) undeclared.add(name);
     }
   }
-  return count;
+  return undeclared;
 }

@@ -91,7 +91,10 @@ export class Structure {
       const action = unmask(masked);
       const role = roleOfGroup(action);
       const isLast = start >= line.textEnd;
-      const writesLines = line.alone || (isLast && /\bnindent\s+\d+\s*-?\}\}$/.test(action));
+      // After a key, `indent` only renders as YAML if its text starts with a line break, as that of `nindent` does.
+      const indent = /\b(n?)indent\s+\d+\s*-?\}\}$/.exec(action);
+      const startsLine = indent && (indent[1] || /:[ \t]+$/.test(this.text.slice(line.start, start)));
+      const writesLines = line.alone || (isLast && startsLine);
       if (role === "output" ? !writesLines : role === "silent" && !isLast) continue;
       const end = start + masked.length;
       const statement = { start, end, action, role, scope: this.root, added: masked.includes(FRAGMENT) };
@@ -170,9 +173,13 @@ function chainsOf(statements: readonly Statement[]): Map<Statement, Chain> {
   return chains;
 }
 
+export function conditionOf(action: string): string | undefined {
+  return /^(?:else\s+)?if\b(.*)/s.exec(bodyOf(action))?.[1];
+}
+
 function holds({ action, role }: Statement, { decide }: View): boolean | undefined {
   if (role === "else") return true;
-  const condition = /^(?:else\s+)?if\b(.*)/s.exec(bodyOf(action))?.[1];
+  const condition = conditionOf(action);
   return condition === undefined ? undefined : decide?.(condition);
 }
 

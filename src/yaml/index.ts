@@ -1,13 +1,10 @@
 import type { Path, Value } from "../plugin/index.ts";
-import type { View } from "../template/structure.ts";
 import { Rope } from "../text/rope.ts";
 import type { Splice } from "../text/splice.ts";
 import { Document } from "./document.ts";
 import { edit } from "./edit/index.ts";
 import type { Operation } from "./edit/operations.ts";
-import { ReadError } from "./errors.ts";
 import { isBlockCollection } from "./read/layout.ts";
-import { MAX_VIEWS } from "./read/limits.ts";
 import { type Span, splitDocuments } from "./read/split.ts";
 
 /** A document's text under edit. A last line without a break gets one until `splicesOf` is asked. */
@@ -19,18 +16,6 @@ export function ropeOf(text: string): Rope {
 export function splicesOf(rope: Rope, original: string): Splice[] {
   const excess = original.endsWith("\n") ? 0 : rope.text.endsWith("\r\n") ? 2 : 1;
   return new Rope(rope.slice(0, rope.text.length - excess)).splices(original);
-}
-
-/** As many readings of a masked document as it takes to show each of its branches. Throws a ReadError. */
-export function readViews(text: string, decide?: View["decide"]): Document[] {
-  const views: Document[] = [];
-  for (let count = 1; views.length < count; ) {
-    const view = new Document(text, { branch: views.length, decide });
-    count = Math.max(count, view.structure.views);
-    if (count > MAX_VIEWS) throw new ReadError(0, `its branches nest past the limit of ${MAX_VIEWS} cases: split it`);
-    views.push(view);
-  }
-  return views;
 }
 
 /** The value of each document, with placeholders read as the text that they are. Throws a ReadError. */

@@ -27,7 +27,7 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   const splices = () => plans.flatMap(({ strands }) => new Rope(strands).splices(old));
   const strands = plans.length === 1 ? (plans[0] as Plan).strands : merged(splices(), old);
   const text = strands.map((strand) => strand.text).join("");
-  if (hasPlaceholders && undeclaredVariables(unmask(text)) > undeclaredVariables(unmask(old))) {
+  if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
     throw new Refusal("the edit would use a variable of the template before it is set");
   }
   const verified = views.map((before, index) =>

@@ -2,14 +2,15 @@
 import { outputColumn } from "../../template/actions.ts";
 import { FRAGMENT } from "../../template/masks.ts";
 import type { Statement, Structure } from "../../template/structure.ts";
-import { columnOf, countWhile } from "../../text/lines.ts";
+import { columnOf, countWhile, lineStart } from "../../text/lines.ts";
 import { type Entry, isBlockCollection, type Node, newNode } from "./layout.ts";
 
 export function attachFragments(root: Node, structure: Structure, text: string): void {
   if (!isBlockCollection(root)) return;
   for (const statement of structure.statements) {
     const { start, end, role, action } = statement;
-    const column = outputColumn(action, columnOf(text, start)) ?? Infinity;
+    const followsKey = /:\s+$/.test(text.slice(lineStart(text, start), start));
+    const column = outputColumn(action, followsKey ? 0 : columnOf(text, start)) ?? Infinity;
     attach(root, statement, role === "output" ? column : undefined, text.slice(start, end));
   }
 }
