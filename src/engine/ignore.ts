@@ -1,8 +1,8 @@
 // `# manifix-ignore [transforms]` and `# manifix-ignore-file [transforms]`.
 import { lineStart, nextLineStart } from "../text/lines.ts";
 import { ReadError } from "../yaml/errors.ts";
-import { readViews } from "../yaml/index.ts";
 import type { Span } from "../yaml/read/split.ts";
+import { readViews } from "../yaml/read/views.ts";
 
 export const MARK = "manifix-ignore";
 
@@ -43,7 +43,7 @@ export function isSilenced(silences: readonly Silence[], transform: string, offs
 /** A `#` inside a string is no comment. Where the text cannot be read, any that could be one counts. */
 function commentsOf(masked: string): readonly Span[] {
   try {
-    return readViews(`${masked}\n`).flatMap(({ layout }) => layout.comments);
+    return readViews(`${masked}\n`).documents.flatMap(({ layout }) => layout.comments);
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;
     return [...masked.matchAll(/(?<!\S)#.*/g)].map(({ 0: text, index }) => ({
