@@ -46,7 +46,7 @@ export function unseenVersions(
   { cluster }: Settings,
 ): Notice[] {
   const isTemplate = subjects.some(({ reading }) => reading.document.isTemplate);
-  const hasObjects = subjects.some(({ resources }) => resources.length > 0);
+  const hasObjects = subjects.some(({ resources }) => resources.some(({ kind }) => kind !== undefined));
   if (!isTemplate && hasObjects) return [];
   // Inside an object, a version is a reference, which has its own transforms.
   const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";

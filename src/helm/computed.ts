@@ -20,7 +20,7 @@ export interface Use {
   readonly kind: string;
   /** Where the actions are in the template. */
   readonly offset: number;
-  /** More than one if the values choose. */
+  /** More than one if the values choose, and none if it cannot be worked out. */
   readonly versions: readonly string[];
   readonly holders: readonly Holder[];
   movedTo?: string;
@@ -47,7 +47,7 @@ export function useOf(
   const inside = flatten(all).filter(({ start, end }) => start >= offset && end <= offset + written.length);
   const evaluator = new Evaluator(helpers, { file, pieces: all });
   const versions = evaluator.render(parseTemplate(written))?.map((version) => version.replace(/^(["'])(.*)\1$/, "$2"));
-  return versions && { file, kind, offset, versions, holders: [{ file, pieces: inside }, ...evaluator.holders] };
+  return { file, kind, offset, versions: versions ?? [], holders: [{ file, pieces: inside }, ...evaluator.holders] };
 }
 
 /** The holders that something other than an `apiVersion` reads, such as a condition, which a change could upset. */

@@ -152,7 +152,7 @@ export class Evaluator {
       const outputs = typeof first === "string" ? this.include(first) : undefined;
       return outputs?.length === 1 ? outputs[0] : undefined;
     }
-    if (name === "default" && second) return second;
+    if ((name === "default" || name === "required") && second) return second;
     if (first === undefined || operands.includes(undefined)) return undefined;
     if (name.endsWith("APIVersions.Has")) return this.has(String(first));
     if (Object.hasOwn(ORDERINGS, name) && second !== undefined) {

@@ -108,16 +108,27 @@ function completed(result: Result, rewrites: ReadonlyMap<Use, Rewrite[]>, { clus
       const message = `the ${use.kind} in ${use.file} takes its version from here: move to ${use.movedTo}`;
       findings.push({ ...about, ...positionOf(fresh[0].start), severity: "note", message, fix: "safe", applied: true });
     }
-    const problem = use.versions.map((version) => retirement(cluster, version, use.kind)).find(Boolean);
-    if (
-      problem &&
-      use.file === file &&
-      use.versions.length > 1 &&
-      transforms.some(({ name }) => name === about.transform)
-    ) {
-      const message = `${problem}, and the chart's values can choose it: migrate that case by hand, or drop it`;
-      findings.push({ ...about, ...positionOf(use.offset), severity: "warning", message, fix: null, applied: false });
-    }
+    const doubt =
+      use.file === file && transforms.some(({ name }) => name === about.transform) && doubtAbout(use, cluster);
+    if (doubt) findings.push({ ...about, ...positionOf(use.offset), ...doubt, fix: null, applied: false });
   }
   return splices.size + findings.length > 0 ? extended(result, [...splices.values()], findings) : result;
+}
+
+function doubtAbout(
+  { versions, kind }: Use,
+  cluster: Cluster,
+): Pick<TracedFinding, "severity" | "message"> | undefined {
+  if (versions.length === 0 && cluster.apis(kind).some(({ apiVersion }) => retirement(cluster, apiVersion, kind))) {
+    return {
+      severity: "note",
+      message: "this version is known only once the chart is rendered: check it with helm template | manifix",
+    };
+  }
+  const problem = versions.length > 1 && versions.map((version) => retirement(cluster, version, kind)).find(Boolean);
+  if (!problem) return undefined;
+  return {
+    severity: "warning",
+    message: `${problem}, and the chart's values can choose it: migrate that case by hand, or drop it`,
+  };
 }

@@ -33,9 +33,13 @@ export async function storedForms(before, after) {
     const [from, to] = [await pathOf(connection, before), await pathOf(connection, after)];
     if (!from || !to) continue;
     const forms = [];
-    for (const [path, object] of [[from, before], [to, after]]) {
+    for (const [path, object] of [
+      [from, before],
+      [to, after],
+    ]) {
       const created = await send(connection, "POST", path, object);
-      if (!created.ok) throw new Error(`${release} refuses ${object.apiVersion} ${object.kind}: ${created.body.message}`);
+      if (!created.ok)
+        throw new Error(`${release} refuses ${object.apiVersion} ${object.kind}: ${created.body.message}`);
       const address = `${to}/${object.metadata.name}`;
       forms.push(meaningOf((await send(connection, "GET", address)).body));
       await remove(connection, address);
@@ -53,7 +57,8 @@ export async function remove(connection, address: string) {
 /** Without what the server adds, and without the differences that a migration has to make. */
 function meaningOf({ status, metadata: { name, labels }, ...object }) {
   const { spec } = object;
-  if (object.kind === "PodDisruptionBudget" && JSON.stringify(spec.selector ?? {}).includes("empty-selector")) delete spec.selector;
+  if (object.kind === "PodDisruptionBudget" && JSON.stringify(spec.selector ?? {}).includes("empty-selector"))
+    delete spec.selector;
   if (object.kind === "HorizontalPodAutoscaler") spec.metrics.sort((a, b) => a.type.localeCompare(b.type));
   if (object.kind === "CustomResourceDefinition") {
     // A schema is judged by what it stores: see definitions.test.ts.

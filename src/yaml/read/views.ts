@@ -53,11 +53,11 @@ function attempt(text: string, known: View["decide"], skipped: readonly string[]
   return { documents };
 }
 
-/** The conditions around a fault and just before it, smallest branch first. None of them holds the whole object. */
+/** The conditions around a fault and next to it, smallest branch first. None of them holds the whole object. */
 function suspects(text: string, view: View, offset: number): string[] {
   const structure = new Structure(text, view);
   const around = (scope: Scope | undefined): Scope[] => (scope ? [scope, ...around(scope.parent)] : []);
-  const nearest = structure.between(0, offset + 1).slice(-4);
+  const nearest = [...structure.between(0, offset).slice(-4), ...structure.between(offset, text.length).slice(0, 1)];
   const chains = new Set(nearest.flatMap(({ scope }) => around(scope)).flatMap(({ chain }) => chain ?? []));
   const branches = [...chains].flatMap(({ branches: [opener], end }) => {
     const condition = opener && conditionOf(opener.action);

@@ -16,6 +16,7 @@ export function addSelector(migration: Migration): void {
   if (built.state !== "absent") {
     if (!repairing && (!built.exists || selector.conditional)) {
       migration.doubt("the template may leave out spec.selector, which apps/v1 requires: it must match the pod labels");
+      if (selector.conditional) addFallback(migration, selector, labels);
     }
     return;
   }
@@ -53,6 +54,16 @@ export function addSelector(migration: Migration): void {
       migration.doubt(consequence);
     }
   }
+}
+
+/** For the renderings that leave a conditional selector out. */
+function addFallback(migration: Migration, selector: Field, labels: Field): void {
+  const stable = labels
+    .entries()
+    .filter((label) => !label.conditional && !changesWithRelease(label, migration.context));
+  if (stable.length === 0) return;
+  const matchLabels = Object.fromEntries(stable.map(({ path, value }) => [path.at(-1), value]));
+  migration.change(selector, `${STEP} where the template has none`, selector.setDefault({ matchLabels }));
 }
 
 /** The edits that copy each label which belongs in a selector, and the names of the others. */
