@@ -18,6 +18,9 @@ version that the target serves, or stays as it was.
 | PriorityLevelConfiguration | \`assuredConcurrencyShares\` becomes \`nominalConcurrencyShares\`, and a 0 the 30 that it meant. |
 | Event, access reviews, role bindings, RuntimeClass, resource claims and slices | Renamed and moved fields. |
 
+A key that neither version declares was ignored by the old server and is refused today. It goes, with a warning, unless
+it looks misspelt or misplaced: then it is left to \`unknown-field\`.
+
 A kind with no successor gets a finding with a remedy and no fix. For a PodSecurityPolicy, that is the nearest Pod
 Security level and the namespace label that sets it.`,
 
