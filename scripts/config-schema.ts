@@ -28,5 +28,10 @@ function settingOf({ description, options = {} }: Transform) {
   const properties = Object.entries(options).map(([name, option]) => {
     return [name, { description: option.description, enum: option.choices, default: option.default }];
   });
-  return { description, type: ["boolean", "object"], properties: Object.fromEntries(properties), additionalProperties: false };
+  return {
+    description,
+    type: ["boolean", "object"],
+    properties: Object.fromEntries(properties),
+    additionalProperties: false,
+  };
 }

@@ -11,10 +11,10 @@ export function objectsIn(text: string) {
   return readValues(text).flatMap((value) => (value?.kind === "List" ? value.items : (value ?? [])));
 }
 
-export async function pathOf(connection, { apiVersion, kind }) {
+export async function pathOf(connection, { apiVersion, kind, metadata }) {
   if (!discoveries.has(connection.url)) discoveries.set(connection.url, await discover(connection));
   const served = discoveries.get(connection.url).find((each) => each.apiVersion === apiVersion && each.kind === kind);
-  return served && collectionPath(served);
+  return served && collectionPath(served, metadata?.namespace);
 }
 
 /** Undefined when the server would create the object. */

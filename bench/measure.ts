@@ -1,0 +1,46 @@
+// Times whole processes.
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+
+export interface Contender {
+  readonly command: readonly string[];
+  /** The file on stdin. */
+  readonly input?: string;
+  /** Its output must match, or the work was not done. */
+  readonly proof: RegExp;
+}
+
+const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+function run({ command: [program = "", ...args], input, proof }: Contender, scratch: string) {
+  const output = join(scratch, "output");
+  const stdio = [openSync(input ?? devNull, "r"), openSync(output, "w"), openSync(`${output}.log`, "w")];
+  const start = performance.now();
+  const { error } = spawnSync(program, args, {
+    cwd: scratch,
+    stdio,
+    env: { PATH: process.env.PATH, KUBECONFIG: devNull },
+  });
+  const seconds = (performance.now() - start) / 1000;
+  for (const descriptor of stdio) closeSync(descriptor);
+  const log = readFileSync(`${output}.log`, "utf8");
+  if (error || !proof.test(readFileSync(output, "latin1")))
+    throw new Error(`${program} did not do the work: ${error ?? log.slice(-500)}`);
+  return { seconds, log };
+}
+
+/** The median seconds of each. They take turns, so that a busy machine slows all alike. */
+export function race(contenders: readonly Contender[], rounds: number, scratch: string): number[] {
+  const all = Array.from({ length: rounds }, () => contenders.map((each) => run(each, scratch).seconds));
+  return contenders.map(
+    (_, index) => all.map((round) => round[index] as number).sort((a, b) => a - b)[rounds >> 1] as number,
+  );
+}
+
+/** For a Node program. */
+export function peakMegabytes(contender: Contender, scratch: string): number {
+  const command = contender.command.toSpliced(1, 0, "--import", REPORT_PEAK);
+  return Number(/peak (\d+)\s*$/.exec(run({ ...contender, command }, scratch).log)?.[1]) / 1000;
+}
