@@ -75,10 +75,8 @@ export function fixText(source: Source, settings: Settings): Result {
       passes = new Passes(rope, documents, { source, settings, index, syntax, chart, unsafe, silences });
       passes.run();
     } catch (error) {
-      // The layout is read late, and inside a transform's call if that is who first needs it.
-      const cause = error instanceof Error && error.cause instanceof ReadError ? error.cause : error;
-      if (!(cause instanceof ReadError)) throw error;
-      addNotices(unreadable(masked, cause, settings), start, silences);
+      if (!(error instanceof ReadError)) throw error;
+      addNotices(unreadable(masked, error, settings), start, silences);
       return;
     }
     objects += passes.subjects[0]?.resources.length ?? 0;

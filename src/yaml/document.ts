@@ -2,12 +2,15 @@ import type { Path, Value } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
 import { Structure, type View } from "../template/structure.ts";
 import { ReadError } from "./errors.ts";
-import { readFast } from "./read/fast.ts";
 import { attachFragments } from "./read/fragments.ts";
 import { buildLayout, type Entry, type Layout, type Node } from "./read/layout.ts";
 import { MAX_DOCUMENT_MEBIBYTES } from "./read/limits.ts";
 import { parseTree } from "./read/parse.ts";
 import { effectiveEntries, resolveValues } from "./read/resolve.ts";
+import { scanLayout } from "./read/scan.ts";
+
+/** Searching so few costs less than indexing them. */
+const FEW_ENTRIES = 32;
 
 /** The written entry that a path leads to, or the nearest one above it. */
 export interface Located {
@@ -15,7 +18,7 @@ export interface Located {
   readonly exact: boolean;
 }
 
-/** One YAML document. Its values are read at once, and its layout only when somebody asks. */
+/** One YAML document: its values, and where each is written. */
 export class Document {
   readonly value: Value;
   readonly hasPlaceholders: boolean;
@@ -25,7 +28,7 @@ export class Document {
   /** The text without its statements, and without the branches that the view does not show. */
   readonly visibleText: string;
   readonly eol: string;
-  private built: Layout | undefined;
+  readonly layout: Layout;
   private readonly indexes = new Map<Node, Map<string | undefined, Entry>>();
 
   /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
@@ -43,22 +46,18 @@ export class Document {
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
     this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-    const fast = this.isTemplate ? undefined : readFast(text);
-    this.isSimple = fast !== undefined;
-    this.value = fast === undefined ? this.layout.root.value : fast;
+    const scanned = scanLayout(this.visibleText);
+    this.isSimple = scanned !== undefined && !this.isTemplate;
+    this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
+    if (!this.isSimple) {
+      attachFragments(this.layout.root, this.structure, text);
+      resolveValues(this.layout.root);
+    }
+    this.value = this.layout.root.value;
   }
 
   get isTemplate(): boolean {
     return this.structure.statements.length > 0;
-  }
-
-  get layout(): Layout {
-    if (this.built) return this.built;
-    const layout = buildLayout(parseTree(this.visibleText, this.isSimple), this.visibleText);
-    attachFragments(layout.root, this.structure, this.text);
-    resolveValues(layout.root);
-    this.built = layout;
-    return layout;
   }
 
   /** Follows aliases and merges to where the value is written. */
@@ -94,6 +93,7 @@ export class Document {
 
   private entryOf(node: Node, step: string | number): Entry | undefined {
     if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
+    if (this.isSimple && node.entries.length < FEW_ENTRIES) return node.entries.find(({ key }) => key === String(step));
     if (!this.indexes.has(node))
       this.indexes.set(node, new Map(effectiveEntries(node).map((entry) => [entry.key, entry])));
     return this.indexes.get(node)?.get(String(step));

@@ -27,7 +27,7 @@ export interface Entry {
   readonly start: number;
   /** Undefined in a list. */
   readonly key: string | undefined;
-  readonly keyNode?: Node;
+  readonly keyNode?: Node | undefined;
   /** The offset after its colon or dash. */
   readonly head: number;
   readonly value: Node;
@@ -50,15 +50,15 @@ export interface Layout {
 
 const SCALAR_TYPES = { scalar: "plain", "single-quoted-scalar": "single", "double-quoted-scalar": "double" } as const;
 
-export function newNode(type: Node["type"], start: number, end: number, source = ""): Node {
-  return { type, start, end, flow: false, entries: [], source, value: null };
+export function newNode(type: Node["type"], start: number, end: number, source = "", flow = false): Node {
+  return { type, start, end, flow, entries: [], source, value: null };
 }
 
 export function isBlockCollection({ type, flow }: Node): boolean {
   return !flow && (type === "map" || type === "list");
 }
 
-export function buildLayout(tree: CST.Document | undefined, text: string): Layout {
+export function buildLayout(tree: CST.Document, text: string): Layout {
   const comments: Span[] = [];
   const anchors: Span[] = [];
   const named = new Map<string, Node>();
@@ -182,9 +182,9 @@ export function buildLayout(tree: CST.Document | undefined, text: string): Layou
     }
   }
 
-  noteComments(tree?.start);
-  const root = nodeOf(tree?.value, tree?.start ?? [], 0);
-  noteComments(tree?.end);
+  noteComments(tree.start);
+  const root = nodeOf(tree.value, tree.start, 0);
+  noteComments(tree.end);
   return { root, comments: comments.sort((a, b) => a.start - b.start), anchors };
 }
 

@@ -13,18 +13,17 @@ const FLOW_TOKEN = new RegExp(String.raw`(?<=[\s[{,:])(?:${QUOTED.source})|(?<=\
 
 export const TOO_DEEP = `this nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
 
-/** `trusted` text has passed the fast reader, and is not checked again. */
-export function parseTree(text: string, trusted: boolean): CST.Document | undefined {
+export function parseTree(text: string): CST.Document {
   let tokens = tokenize(text);
-  if (!trusted || tokens.length > 1) {
-    const error = firstError(tokens);
-    if (error) {
-      const joined = joinUnderIndented(text);
-      tokens = joined === text ? tokens : tokenize(joined);
-      if (joined === text || firstError(tokens)) throw explain(error, text);
-    }
+  const error = firstError(tokens);
+  if (error) {
+    const joined = joinUnderIndented(text);
+    tokens = joined === text ? tokens : tokenize(joined);
+    if (joined === text || firstError(tokens)) throw explain(error, text);
   }
-  return tokens.find((token) => token.type === "document");
+  const document = tokens.find((token) => token.type === "document");
+  const comments = tokens.filter((token): token is CST.SourceToken => token.type === "comment");
+  return { type: "document", offset: 0, ...document, start: [...comments, ...(document?.start ?? [])] };
 }
 
 function tokenize(text: string): CST.Token[] {
@@ -35,7 +34,7 @@ function tokenize(text: string): CST.Token[] {
     if (parser.stack.length > MAX_DEPTH + 2) throw new ReadError(parser.offset, TOO_DEEP);
   }
   tokens.push(...parser.end());
-  return tokens.filter(({ type }) => type !== "newline" && type !== "space" && type !== "comment");
+  return tokens.filter(({ type }) => type !== "newline" && type !== "space");
 }
 
 function firstError(tokens: CST.Token[]): YAMLError | undefined {

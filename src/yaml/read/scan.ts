@@ -1,0 +1,124 @@
+// Reads the YAML that nearly all manifests are written in, about ten times faster than `yaml` does. Wherever it gives a
+// layout, that is the one `yaml` gives: test/properties/scan.test.ts compares them.
+import type { Value } from "../../plugin/index.ts";
+import { COLON, Cursor, DASH, UNUSUAL } from "./cursor.ts";
+import { type Entry, type Layout, type Node, newNode } from "./layout.ts";
+import { MAX_DEPTH } from "./limits.ts";
+
+const [COMMA, OPEN_LIST, OPEN_MAP, LITERAL, FOLDED] = [44, 91, 123, 124, 62];
+/** `]` and `}` each come two codes after their opener. */
+const TO_CLOSER = 2;
+
+/** Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. */
+export function scanLayout(text: string): Layout | undefined {
+  if (!text.endsWith("\n") || /\r(?!\n)|\uFEFF/.test(text)) return undefined;
+  const cursor = new Cursor(text);
+  try {
+    cursor.skip();
+    const root = blockNode(cursor, -1, true, 0);
+    const isWhole = cursor.column < 0 && (root.type === "map" || root.type === "list");
+    return isWhole ? { root, comments: cursor.comments, anchors: [] } : undefined;
+  } catch (error) {
+    if (error === UNUSUAL) return undefined;
+    throw error;
+  }
+}
+
+/** Leaves the cursor at the next content. `mayNest` is false after a key on the same line. */
+function blockNode(cursor: Cursor, indent: number, mayNest: boolean, depth: number): Node {
+  const { code, column } = cursor;
+  if (depth >= MAX_DEPTH) throw UNUSUAL;
+  if (mayNest && cursor.isIndicator(DASH)) return blockList(cursor, column, depth);
+  if (code === LITERAL || code === FOLDED || code === OPEN_LIST || code === OPEN_MAP) {
+    const node = code === LITERAL || code === FOLDED ? cursor.block(indent) : flowNode(cursor, indent, depth);
+    cursor.skip();
+    if (cursor.column > indent || (cursor.column >= 0 && cursor.lineStart < node.end)) throw UNUSUAL;
+    return node;
+  }
+  const scalar = cursor.scalar(indent, false);
+  if (!cursor.isIndicator(COLON)) return cursor.continued(scalar, indent);
+  if (!mayNest) throw UNUSUAL;
+  return blockMap(cursor, scalar, column, depth);
+}
+
+function blockMap(cursor: Cursor, firstKey: Node, column: number, depth: number): Node {
+  const node = newNode("map", firstKey.start, firstKey.start);
+  node.value = {};
+  for (let key = firstKey; ; key = cursor.scalar(column, false)) {
+    if (!cursor.isIndicator(COLON) || (key.type !== "plain" && cursor.text.lastIndexOf("\n", key.end) > key.start))
+      throw UNUSUAL;
+    const head = ++cursor.offset;
+    add(node, key.start, key, head, blockValue(cursor, column, true, depth), column, undefined);
+    if (cursor.column < column) return node;
+    if (cursor.column > column) throw UNUSUAL;
+  }
+}
+
+function blockList(cursor: Cursor, column: number, depth: number): Node {
+  const node = newNode("list", cursor.offset, cursor.offset);
+  node.value = [];
+  do {
+    const start = cursor.offset++;
+    add(node, start, undefined, start + 1, blockValue(cursor, column, false, depth), column, undefined);
+  } while (cursor.column === column && cursor.isIndicator(DASH));
+  return node;
+}
+
+/** What follows a colon or a dash. */
+function blockValue(cursor: Cursor, indent: number, inMap: boolean, depth: number): Node {
+  const head = cursor.offset;
+  cursor.skip();
+  // A list may stand in line with its key.
+  const isInside = cursor.column > indent || (inMap && cursor.column === indent && cursor.isIndicator(DASH));
+  return isInside
+    ? blockNode(cursor, indent, !inMap || cursor.lineStart > head, depth + 1)
+    : newNode("empty", head, head);
+}
+
+function flowNode(cursor: Cursor, indent: number, depth: number): Node {
+  const { code, offset } = cursor;
+  if (code !== OPEN_LIST && code !== OPEN_MAP) return cursor.scalar(indent, true);
+  if (depth >= MAX_DEPTH) throw UNUSUAL;
+  const node = newNode(code === OPEN_MAP ? "map" : "list", offset, offset, "", true);
+  node.value = code === OPEN_MAP ? {} : [];
+  let comma: number | undefined;
+  cursor.offset++;
+  while (nextInFlow(cursor, indent) !== code + TO_CLOSER) {
+    const start = cursor.offset;
+    const key = code === OPEN_MAP ? cursor.scalar(indent, true) : undefined;
+    if (key && cursor.code !== COLON) throw UNUSUAL;
+    const head = key ? ++cursor.offset : start;
+    nextInFlow(cursor, indent);
+    add(node, start, key, head, flowNode(cursor, indent, depth + 1), 0, comma);
+    if (nextInFlow(cursor, indent) === COMMA) comma = cursor.offset++;
+    else if (cursor.code !== code + TO_CLOSER) throw UNUSUAL;
+  }
+  node.end = ++cursor.offset;
+  return node;
+}
+
+function nextInFlow(cursor: Cursor, indent: number): number {
+  cursor.skip();
+  if (cursor.column <= indent) throw UNUSUAL;
+  return cursor.code;
+}
+
+function add(
+  parent: Node,
+  start: number,
+  keyNode: Node | undefined,
+  head: number,
+  value: Node,
+  column: number,
+  comma: Entry["comma"],
+): void {
+  const key = keyNode?.source;
+  if (key === undefined) (parent.value as Value[]).push(value.value);
+  else {
+    const map = parent.value as Record<string, Value>;
+    // What every object inherits, such as `__proto__`, counts as repeated.
+    if (keyNode?.value !== key || key === "<<" || map[key] !== undefined) throw UNUSUAL;
+    map[key] = value.value;
+  }
+  parent.entries.push({ start, flow: parent.flow, comma, column, key, keyNode, head, merge: false, value });
+}
