@@ -7,4 +7,4 @@ runtime: subprocess
 runtimeConfig:
   platformCommand:
     - command: node
-      args: ["${HELM_PLUGIN_DIR}/dist/manifix.js"]
+      args: ["${HELM_PLUGIN_DIR}/dist/manifix.cjs"]

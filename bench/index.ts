@@ -7,7 +7,7 @@ import { type Contender, peakMegabytes, race } from "./measure.ts";
 import { definition, deployment, manifest, manyKeys, stream, textsIn, writeRepository } from "./workloads.ts";
 
 const [convert, yq] = [await tool("kubectl-convert"), await tool("yq")];
-const manifix = [process.execPath, resolve("dist/manifix.js")];
+const manifix = [process.execPath, resolve("dist/manifix.cjs")];
 const scratch = mkdtempSync(join(tmpdir(), "manifix-bench-"));
 const MIGRATED = /apiVersion"?: "?apps\/v1\b/;
 const SWAP = '(select(.kind == "Deployment") | .apiVersion) = "apps/v1"';

@@ -1,39 +1,77 @@
 // Builds dist/. With --no-types it skips the declarations, which tests of the command do not need.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { thirdPartyNotices } from "./build/notices.ts";
 
-const inlineWasm: Plugin = {
-  name: "inline-wasm",
+const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
+
+/** The bundles find the HCL parser's two files beside them. */
+const wasmBeside: Plugin = {
+  name: "wasm-beside",
   setup: ({ onLoad }) =>
     onLoad({ filter: /terraform[\\/]wasm\.ts$/ }, () => ({
       contents: `
-        export { default as runtime } from "web-tree-sitter/web-tree-sitter.wasm";
-        export { default as grammar } from "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm";`,
+        import { readFileSync } from "node:fs";
+        export const [runtime, grammar] = [0, 1].map((index) => readFileSync(new URL("hcl-" + index + ".wasm", import.meta.url)));`,
     })),
 };
 
-rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: { manifix: "src/cli/main.ts", index: "src/index.ts", testing: "src/testing/index.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
+const shared: BuildOptions = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20.19",
   external: ["jiti"],
-  loader: { ".wasm": "binary" },
-  plugins: [inlineWasm],
-  metafile: true,
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
-}).catch(() => process.exit(1));
-chmodSync("dist/manifix.js", 0o755);
-writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices(Object.keys(metafile.inputs)));
+  plugins: [wasmBeside],
+};
+
+rmSync("dist", { recursive: true, force: true });
+const [command, library] = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/command.cjs",
+    format: "cjs",
+    metafile: true,
+    minifyWhitespace: !process.argv.includes("--readable"),
+    legalComments: "none",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__meta.url" },
+    banner: {
+      js: '"use strict"; const __meta = { get url() { return require("node:url").pathToFileURL(__filename).href; } };',
+    },
+  }),
+  build({
+    ...shared,
+    entryPoints: { index: "src/index.ts", testing: "src/testing/index.ts" },
+    outdir: "dist",
+    format: "esm",
+    splitting: true,
+    metafile: true,
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+  }),
+  build({ ...shared, entryPoints: ["src/cli/launcher.ts"], outfile: "dist/manifix.cjs", format: "cjs" }),
+]).catch(() => process.exit(1));
+
+chmodSync("dist/manifix.cjs", 0o755);
+for (const [index, file] of WASM.entries()) copyFileSync(`node_modules/${file}`, `dist/hcl-${index}.wasm`);
+const inputs = Object.keys({ ...command.metafile.inputs, ...library.metafile.inputs });
+writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices(inputs));
+
+// The launcher reads the bundle as Latin-1, which is faster. esbuild escapes all other characters but those in a regex.
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/command.cjs", readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped));
+
+// V8 caches only the functions that have run, so the command migrates something first.
+writeFileSync("dist/command.cache", "");
+const save =
+  'const { script } = require("./dist/manifix.cjs"); process.on("exit", () => fs.writeFileSync("dist/command.cache", script.createCachedData()))';
+execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config"], {
+  input: readFileSync("scripts/build/warm-up.yaml"),
+  stdio: "pipe",
+});
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/build/tsconfig.json"], {

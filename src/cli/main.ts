@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { causeOf, UsageError } from "../run/errors.ts";
 import { dispatch } from "./dispatch.ts";
 import { say, stderr } from "./output.ts";

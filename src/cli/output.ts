@@ -1,5 +1,4 @@
 import { fstatSync, writeSync } from "node:fs";
-import { isatty } from "node:tty";
 import { visible } from "../report/escape.ts";
 import type { Output } from "../report/index.ts";
 import { whenReady } from "../run/blocking.ts";
@@ -11,7 +10,8 @@ interface Channel extends Output {
 }
 
 export function isTerminal(descriptor: number): boolean {
-  return fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
+  // node:tty loads all of Node's networking, which a pipe has no use for.
+  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
 /** Writes straight to a pipe or a file: Node's streams take time to load, and would queue the whole run's output. */

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
-export const bin = fileURLToPath(new URL("../../dist/manifix.js", import.meta.url));
+export const bin = fileURLToPath(new URL("../../dist/manifix.cjs", import.meta.url));
 
 interface RunOptions {
   input?: string | Uint8Array;

@@ -10,8 +10,12 @@ export interface Block {
   readonly attributes: ReadonlyMap<string, Node>;
 }
 
-await Parser.init({ wasmBinary: runtime });
-const parser = new Parser().setLanguage(await Language.load(grammar));
+let parser: Parser;
+
+/** Nothing may be parsed before this settles. */
+export const parserLoaded: Promise<void> = Parser.init({ wasmBinary: runtime }).then(async () => {
+  parser = new Parser().setLanguage(await Language.load(grammar));
+});
 
 /** The nodes live in WebAssembly memory, which is freed when `read` returns. */
 export function withSyntax<T>(text: string, read: (root: Node) => T): T {

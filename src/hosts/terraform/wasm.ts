@@ -1,4 +1,4 @@
-// The build puts the bytes themselves in place of this module, so users install neither package.
+// The build copies these files and points this module at the copies, so users install neither package.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
