@@ -23,6 +23,8 @@ const shared: BuildOptions = {
   target: "node20.19",
   external: ["jiti"],
   plugins: [wasmBeside],
+  // Plain assignments make an instance several times faster than class fields do.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -32,8 +34,10 @@ const [command, library] = await Promise.all([
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/command.cjs",
     format: "cjs",
+    alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
     metafile: true,
     minifyWhitespace: !process.argv.includes("--readable"),
+    minifySyntax: true,
     legalComments: "none",
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__meta.url" },

@@ -9,8 +9,11 @@ const filename = join(__dirname, "command.cjs");
 const cachedData = readFileSync(join(__dirname, "command.cache"));
 
 /** The build runs this module too, and saves the script's cache afterwards. */
-export const script = new Script(`(function (require, __filename) {${readFileSync(filename, "latin1")}\n})`, {
-  filename,
-  cachedData,
-});
-script.runInThisContext()(require, filename);
+export const script = new Script(
+  `(function (require, __filename, __dirname) {${readFileSync(filename, "latin1")}\n})`,
+  {
+    filename,
+    cachedData,
+  },
+);
+script.runInThisContext()(require, filename, __dirname);

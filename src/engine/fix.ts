@@ -43,8 +43,10 @@ export function fixText(source: Source, settings: Settings): Result {
   const wouldApply = new Set<string>();
   let objects = 0;
 
-  const add = ({ offset, ...rest }: Located, start: number) => {
-    const finding = { file, ...positionOf(start + offset), ...rest };
+  const add = (located: Located, start: number) => {
+    const { offset, transform, severity, message, fix, applied, object, objectId, consequence } = located;
+    const { line, column } = positionOf(start + offset);
+    const finding = { file, line, column, transform, severity, message, fix, applied, object, objectId, consequence };
     findings.push(finding);
     return finding;
   };
@@ -104,10 +106,11 @@ export function fixText(source: Source, settings: Settings): Result {
 function partsOf({ start, end, syntax, unsafe }: Region, { text, chart }: Source): Part[] {
   const body = text.slice(start, end);
   const indent = start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
-  const shared = { syntax: syntax ?? (chart || looksLikeHelm(body) ? "helm" : "plain"), unsafe };
-  return Array.from(splitDocuments(body, indent), (span) => ({
-    ...shared,
+  const own = syntax ?? (chart || looksLikeHelm(body) ? "helm" : "plain");
+  return [...splitDocuments(body, indent)].map((span) => ({
     start: start + span.start,
     end: start + span.end,
+    syntax: own,
+    unsafe,
   }));
 }

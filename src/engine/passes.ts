@@ -1,7 +1,7 @@
 // Runs the transforms over one document until none has more to change.
 import type { Chart } from "../helm/chart.ts";
 import type { Syntax } from "../hosts/host.ts";
-import type { Field, Transform } from "../plugin/index.ts";
+import type { Field, Severity, Transform } from "../plugin/index.ts";
 import { hasMask, unmask } from "../template/masks.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
@@ -159,23 +159,28 @@ export class Passes {
     for (const report of reports) {
       const { resource, field, details } = report;
       const objectId = this.idOf(resource);
-      const about = { transform: name, object: this.names.get(objectId), objectId, applied };
-      const worded = (message: string) => unmask(substitutes ? message : this.redact(message, field));
+      const object = this.names.get(objectId);
+      const add = (key: string, offset: number, text: string, severity: Severity, consequence: boolean) => {
+        if (found.has(key)) return;
+        const message = unmask(substitutes ? text : this.redact(text, field));
+        const fix = consequence ? null : kind;
+        found.set(key, {
+          offset,
+          transform: name,
+          severity,
+          message,
+          fix,
+          applied: applied && !consequence,
+          object,
+          objectId,
+          consequence,
+        });
+      };
       const offset = offsetOf(report);
-      const message = worded(reason ? `${report.message}; ${reason}` : report.message);
-      if (!found.has(`${offset}`))
-        found.set(`${offset}`, { ...about, offset, message, severity: report.severity, fix: kind });
+      add(`${offset}`, offset, reason ? `${report.message}; ${reason}` : report.message, report.severity, false);
       for (const { field, message, severity = "warning" } of applied ? (details.warnings ?? []) : []) {
         const offset = resource.reading?.offsetOf(field.path) ?? 0;
-        found.set(offset + message, {
-          ...about,
-          offset,
-          message: worded(message),
-          severity,
-          fix: null,
-          applied: false,
-          consequence: true,
-        });
+        add(offset + message, offset, message, severity, true);
       }
     }
     return [...found.values()];

@@ -35,7 +35,8 @@ export function gatherReports(
 ): Report[] {
   const reports: Report[] = [];
   const options = optionsOf(transform, settings);
-  for (const [view, { reading, resources }] of subjects.entries()) {
+  for (let view = 0; view < subjects.length; view++) {
+    const { reading, resources } = subjects[view] as Subject;
     for (const resource of resources) {
       const context: Context = {
         cluster: settings.cluster,
@@ -63,9 +64,9 @@ export function gatherReports(
 }
 
 function optionsOf({ name, options }: Transform, settings: Settings): Context["options"] {
-  if (!options) return {};
-  const given = settings.options?.[name];
-  return Object.fromEntries(Object.entries(options).map(([key, option]) => [key, given?.[key] ?? option.default]));
+  const filled: Record<string, string | undefined> = {};
+  for (const key in options) filled[key] = settings.options?.[name]?.[key] ?? options[key]?.default;
+  return filled;
 }
 
 /** A plugin written in JavaScript has had no type check. */

@@ -16,22 +16,22 @@ const POD_SPECS = new Map([
 
 export class ResourceView extends FieldView implements Resource {
   facts: ObjectFacts = {};
+  readonly kind: string | undefined;
+  private readonly statedVersion: string | undefined;
 
   /** `list` is the typed list that it is an item of, such as a `DeploymentList`, which may state its kind for it. */
   constructor(
     field: FieldView,
     private readonly cluster: Cluster,
-    private readonly list?: ResourceView,
+    list?: ResourceView,
   ) {
     super(field.reading, field.parent, field.key, field.value);
+    this.kind = this.stated("kind", list?.kind?.replace(/List$/, ""));
+    this.statedVersion = this.stated("apiVersion", list?.apiVersion);
   }
 
   get apiVersion(): string | undefined {
-    return this.facts.computedVersion?.value ?? this.stated("apiVersion", this.list?.apiVersion);
-  }
-
-  get kind(): string | undefined {
-    return this.stated("kind", this.list?.kind?.replace(/List$/, ""));
+    return this.facts.computedVersion?.value ?? this.statedVersion;
   }
 
   get name(): string | undefined {

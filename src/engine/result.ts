@@ -2,14 +2,20 @@ import { applySplices, type Splice } from "../text/splice.ts";
 import type { Change, Result, TracedFinding } from "./types.ts";
 
 export function resultOf(parts: Omit<Result, "text">): Result {
+  const { file, original, changes, objects, wouldApply } = parts;
+  const findings = parts.findings.toSorted((a, b) => a.line - b.line || a.column - b.column);
   let text: string | undefined;
   return {
-    ...parts,
-    findings: parts.findings.toSorted((a, b) => a.line - b.line || a.column - b.column),
+    file,
+    original,
+    changes,
+    objects,
+    wouldApply,
+    findings,
     get text() {
       text ??= applySplices(
-        parts.original,
-        parts.changes.flatMap(({ splices }) => splices),
+        original,
+        changes.flatMap(({ splices }) => splices),
       );
       return text;
     },

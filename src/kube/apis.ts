@@ -24,13 +24,10 @@ function buildIndex(): ApiIndex {
   const all: Api[] = [];
   const byKind = new Map<string, Api[]>();
   const stock = new Set<Api>();
-  for (const { stock: isStock, ...row } of API_ROWS) {
-    const slash = row.apiVersion.indexOf("/");
-    const api = {
-      ...row,
-      group: row.apiVersion.slice(0, Math.max(slash, 0)),
-      version: row.apiVersion.slice(slash + 1),
-    };
+  for (const { stock: isStock, apiVersion, kind, resource, introduced, deprecated, removed } of API_ROWS) {
+    const slash = apiVersion.indexOf("/");
+    const [group, version] = [apiVersion.slice(0, Math.max(slash, 0)), apiVersion.slice(slash + 1)];
+    const api = { apiVersion, group, version, kind, resource, introduced, deprecated, removed };
     all.push(api);
     byKind.set(api.kind, [...(byKind.get(api.kind) ?? []), api]);
     if (isStock) stock.add(api);

@@ -20,6 +20,7 @@ export function createCluster(release: string): Cluster {
     apiIndex().stock.has(each) &&
     atLeast(each.introduced) &&
     !(each.removed !== undefined && atLeast(each.removed));
+  let served: ReadonlySet<Api | undefined> | undefined;
   const successors = new Map<Api, Api | undefined>();
 
   return {
@@ -27,7 +28,10 @@ export function createCluster(release: string): Cluster {
     atLeast,
     api,
     apis,
-    serves: (apiVersion, kind) => isServed(api(apiVersion, kind)),
+    serves(apiVersion, kind) {
+      served ??= new Set(apis().filter(isServed));
+      return served.has(api(apiVersion, kind));
+    },
     successor(old) {
       if (!successors.has(old)) successors.set(old, bestOf(old, apis(old.kind).filter(isServed)));
       return successors.get(old);

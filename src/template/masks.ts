@@ -34,6 +34,7 @@ export function isFragment(value: unknown): value is string {
 }
 
 export function unmask(text: string): string {
+  if (!hasMask(text)) return text;
   return text.replace(EVERY_MASK, (mask) => PLAIN[mask.charCodeAt(0) - FIRST_MASK] ?? mask);
 }
 

@@ -50,7 +50,7 @@ export class Structure {
     private readonly text: string,
     view: View,
   ) {
-    const all = this.findStatements();
+    const all = text === "" ? [] : this.findStatements();
     if (all.length > 0) this.show(all, chainsOf(all), view);
   }
 

@@ -25,11 +25,12 @@ export class Rope {
 
   /** Follows an edit of this rope's text, whose strands point into it. */
   edited(strands: readonly Strand[], secret = false): Rope {
-    return new Rope(
-      strands.flatMap(({ text, origin }) =>
-        origin === undefined ? { text, secret } : this.slice(origin, origin + text.length),
-      ),
-    );
+    const traced: Strand[] = [];
+    for (const { text, origin } of strands) {
+      if (origin === undefined) traced.push({ text, origin, secret });
+      else for (const strand of this.slice(origin, origin + text.length)) traced.push(strand);
+    }
+    return new Rope(traced);
   }
 
   slice(start: number, end: number): Strand[] {

@@ -37,7 +37,7 @@ function widenToLines(text: string, splices: readonly Splice[]): Splice[] {
     span.copied = splice.end;
     if (splice.end >= span.end) span.end = nextLineStart(text, splice.end);
   }
-  return spans.map((span) => ({ ...span, text: span.text + text.slice(span.copied, span.end) }));
+  return spans.map(({ start, end, text: head, copied }) => ({ start, end, text: head + text.slice(copied, end) }));
 }
 
 /** Leaves out the lines that are the same on both sides. */

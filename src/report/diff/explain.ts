@@ -10,7 +10,9 @@ export interface ExplainedHunk extends Hunk {
 /** The hunks of a result. Each applied finding goes with the nearest hunk of its own document. */
 export function explainedHunks({ original, changes }: Result): ExplainedHunk[] {
   const splices = changes.flatMap((change) => change.splices);
-  const hunks = hunksOf(original, splices).map((hunk): ExplainedHunk => ({ ...hunk, findings: [] }));
+  const hunks = hunksOf(original, splices).map(
+    (hunk): ExplainedHunk => Object.assign(hunk, { findings: [], object: undefined }),
+  );
   const indexAt = (offset = 0) => countWhile(hunks, (hunk) => hunk.end < offset);
   for (const change of changes) {
     const first = indexAt(change.splices[0]?.start);

@@ -91,7 +91,7 @@ export class Draft {
       const branch = branches[depth] as Branch;
       if (onlyIf !== undefined) this.unfold(branches);
       if (branch.node?.entries.length === 0 && depth > 0 && !branches[depth - 1]?.flow) branch.flow = false;
-      const item = { ...made, key: branch.isList ? undefined : String(path[depth]), onlyIf };
+      const item = Object.assign(made, { key: branch.isList ? undefined : String(path[depth]), onlyIf });
       insert(branch, path[depth] as string | number, item, options, place);
       onlyIf = undefined;
       return item;
@@ -116,8 +116,8 @@ export class Draft {
     // An alias may yet give the right value, if its anchor gets the same edit.
     if (!place || place.item?.value.type === "alias") return;
     const scope = place.item?.scope ?? (place.branches.at(-1) as Branch).scope;
-    const made = contentOf(value, scope);
-    const content = made.type === "leaf" ? { ...made, spelling, quoting: quotingOf(place.item?.value) } : made;
+    const content = contentOf(value, scope);
+    if (content.type === "leaf") Object.assign(content, { spelling, quoting: quotingOf(place.item?.value) });
     const item = place.item ?? place.add(newItem(undefined, content, scope));
     if (content.type === "branch")
       content.flow = nodeOf(item.value)?.flow === true && nodeOf(item.value)?.entries.length !== 0;
@@ -197,7 +197,7 @@ export class Draft {
     if (needsBlock(value) || source?.fragment) this.unfold(place.branches);
     if (place.item) this.take(to, "removed");
     const isCopy = op === "copy" || item.isCopy;
-    place.add({ ...newItem(undefined, value, scope), source, isCopy, comment: item.comment }, place.item);
+    place.add(Object.assign(newItem(undefined, value, scope), { source, isCopy, comment: item.comment }), place.item);
 
     if (op === "copy" || !source) return;
     const takesComments = !source.flow && !place.branches.some(({ flow }) => flow);

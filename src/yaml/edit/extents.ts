@@ -61,7 +61,8 @@ export class Extents {
 
   /** Undefined unless the line holds just a comment. */
   private commentColumn(start: number): number | undefined {
-    const { text } = this.document;
+    const { text, layout } = this.document;
+    if (layout.comments.length === 0) return undefined;
     const [comment] = this.commentsIn(start, nextLineStart(text, start));
     return comment && this.startsLine(comment.start) ? columnOf(text, comment.start) : undefined;
   }

@@ -28,7 +28,7 @@ export interface Branch {
   readonly type: "branch";
   readonly isList: boolean;
   /** Undefined for a new collection. */
-  readonly node?: Node;
+  readonly node: Node | undefined;
   /** It is written in brackets even where a block could stand. */
   flow: boolean;
   readonly scope: Scope;
@@ -42,7 +42,7 @@ export type Part = Item | Gap | Statement;
 
 interface Placed {
   /** The scope that a new entry would have if it came next. Undefined where none may. */
-  readonly next: Scope | undefined;
+  next: Scope | undefined;
 }
 
 export interface Item extends Placed {
@@ -56,7 +56,7 @@ export interface Item extends Placed {
   readonly inPlace?: boolean;
   readonly isCopy?: boolean | undefined;
   /** The earlier entry with the same key, which kubectl ignores. */
-  readonly shadows?: Item | undefined;
+  shadows?: Item | undefined;
   /** A removed entry leaves its comments behind, and a moved one takes them along. */
   gone?: "removed" | "moved";
   comment?: string | undefined;
@@ -82,12 +82,12 @@ export function liveItems({ parts }: Branch): Item[] {
   return parts.filter((part): part is Item => part.part === "item" && !part.gone);
 }
 
-export function newItem(key: string | undefined, value: Content, scope: Scope): Item {
-  return { part: "item", key, value, scope, next: scope };
+export function newItem(key: string | undefined, value: Content, scope: Scope, source?: Entry): Item {
+  return { part: "item", key, value, scope, next: scope, source, inPlace: source !== undefined, shadows: undefined };
 }
 
-export function newBranch(isList: boolean, scope: Scope): Branch {
-  return { type: "branch", isList, flow: false, scope, parts: [], items: new Map() };
+export function newBranch(isList: boolean, scope: Scope, node?: Node): Branch {
+  return { type: "branch", isList, node, flow: node?.flow ?? false, scope, parts: [], items: new Map() };
 }
 
 export function contentOf(value: Value, scope: Scope): Content {
@@ -113,13 +113,14 @@ export function cloned(content: Content): Content {
 /** Takes a written map or list apart into its entries and what lies between them. */
 export function openNode(node: Node, owner: Item, document: Document, extents: Extents): Branch {
   const { text, structure } = document;
-  const branch: Branch = { ...newBranch(node.type === "list", owner.scope), node, flow: node.flow };
+  const branch = newBranch(node.type === "list", owner.scope, node);
   // A trimming action would pull a new line up into its own.
   const scopeAfter = (end: number) => (trimsAfter(document, end) ? undefined : structure.scopeAt(end));
   const range = node.flow ? node : extents.inside(node, owner.source);
   let position = range.start;
 
   const addGaps = (end: number) => {
+    if (end <= position) return;
     const statements = structure.between(position, end);
     const cuts = statements
       .map((statement) => nextLineStart(text, statement.end))
@@ -131,20 +132,20 @@ export function openNode(node: Node, owner: Item, document: Document, extents: E
   };
 
   for (const [index, source] of node.entries.entries()) {
-    const item = newItem(source.key, source.value, structure.scopeAt(source.start));
-    let next: Scope | undefined = item.scope;
+    const item = newItem(source.key, source.value, structure.scopeAt(source.start), source);
     if (!node.flow) {
       const { start, end, torn } = extents.of(source);
       // A second statement on one line is printed with the first.
       if (source.fragment && start < position) continue;
       addGaps(start);
       position = end;
-      next = torn ? undefined : scopeAfter(end);
+      item.next = torn ? undefined : scopeAfter(end);
     }
     const key = source.key ?? index;
-    const placed = { ...item, source, inPlace: true, next, shadows: source.merge ? undefined : branch.items.get(key) };
-    branch.parts.push(placed);
-    if (!source.merge) branch.items.set(key, placed);
+    branch.parts.push(item);
+    if (source.merge) continue;
+    item.shadows = branch.items.get(key);
+    branch.items.set(key, item);
   }
   if (!node.flow) addGaps(range.end);
   return branch;

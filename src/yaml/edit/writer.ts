@@ -34,7 +34,14 @@ export class Writer {
 
   write(text: string, origin?: number): void {
     if (text === "") return;
-    this.strands.push({ text, origin });
+    const last = this.strands.at(-1);
+    const continues = last?.origin !== undefined && last.origin + last.text.length === origin;
+    if (continues)
+      this.strands[this.strands.length - 1] = {
+        text: this.document.text.slice(last.origin, origin + text.length),
+        origin: last.origin,
+      };
+    else this.strands.push({ text, origin });
     const feed = text.lastIndexOf("\n");
     if (feed >= 0) [this.margin, this.isPastMargin] = ["", false];
     if (this.isPastMargin) return;

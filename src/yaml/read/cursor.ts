@@ -4,8 +4,15 @@ import { resolvePlain } from "../scalars.ts";
 import { type Node, newNode } from "./layout.ts";
 import type { Span } from "./split.ts";
 
-export const [TAB, LF, CR, SPACE, HASH, DASH, COLON] = [9, 10, 13, 32, 35, 45, 58];
-const [DOUBLE_QUOTE, SINGLE_QUOTE] = [34, 39];
+const TAB = 9;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
+const DOUBLE_QUOTE = 34;
+const HASH = 35;
+const SINGLE_QUOTE = 39;
+export const DASH = 45;
+export const COLON = 58;
 
 /** Thrown at anything that is left to `yaml`. It is no Error, since a stack would cost more than the scan. */
 export const UNUSUAL = Symbol("unusual");

@@ -5,12 +5,13 @@ export interface Span {
   readonly end: number;
 }
 
+const separatorAt = (indent: number) =>
+  new RegExp(String.raw`(?<=^\uFEFF?|\n) {0,${indent}}(?:---|\.\.\.)(?=[\s#]|$)([ \t]*(?:#[^\n]*)?\r?(?:\n|$))?`, "y");
+const UNINDENTED = separatorAt(0);
+
 /** The documents of a stream, without their separators. Like kubectl, it splits before it parses. */
 export function* splitDocuments(text: string, indent = 0): Generator<Span> {
-  const separator = new RegExp(
-    String.raw`(?<=^\uFEFF?|\n) {0,${indent}}(?:---|\.\.\.)(?=[\s#]|$)([ \t]*(?:#[^\n]*)?\r?(?:\n|$))?`,
-    "y",
-  );
+  const separator = indent === 0 ? UNINDENTED : separatorAt(indent);
   let start = text.startsWith("\uFEFF") ? 1 : 0;
   for (const { index } of text.matchAll(indent > 0 ? /^ *(?:---|\.\.\.)/gm : /---|\.\.\./g)) {
     separator.lastIndex = index;
@@ -19,7 +20,7 @@ export function* splitDocuments(text: string, indent = 0): Generator<Span> {
     yield* splitJson(text, start, index);
     // A comment beside the separator belongs to the document that follows.
     const comment = match[1]?.indexOf("manifix-ignore") ?? -1;
-    start = comment >= 0 ? text.indexOf("#", index) : match[1] ? nextLineStart(text, index) : separator.lastIndex;
+    start = comment >= 0 ? text.indexOf("#", index) : match[1] ? nextLineStart(text, index) : index + match[0].length;
   }
   yield* splitJson(text, start, text.length);
 }
