@@ -5,6 +5,7 @@ import { createReporter, type FileDetails, type Totals } from "../report/index.t
 import { type Log, UsageError } from "../run/errors.ts";
 import { type Input, untouched } from "../run/input.ts";
 import { type Job, jobFor } from "../run/jobs.ts";
+import { collectOftenFor } from "../run/memory.ts";
 import { encodingOf } from "../text/encoding.ts";
 import { type Destination, nowhere, toResourceList, toStdout } from "./destinations.ts";
 import type { Flags } from "./flags.ts";
@@ -69,6 +70,7 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   try {
     for await (const job of jobs) {
       const { inputs, fix } = watch(job);
+      collectOftenFor(inputs);
       let results: readonly Result[] = [];
       try {
         results = review ? await review.choose(fix, settings) : fix(settings);

@@ -41,10 +41,14 @@ export function fixText(source: Source, settings: Settings): Result {
   const findings: TracedFinding[] = [];
   const changes: Change[] = [];
   const wouldApply = new Set<string>();
+  /** A long stream repeats a few messages, and need hold each only once. */
+  const messages = new Map<string, string>();
   let objects = 0;
 
   const add = (located: Located, start: number) => {
-    const { offset, transform, severity, message, fix, applied, object, objectId, consequence } = located;
+    const { offset, transform, severity, fix, applied, object, objectId, consequence } = located;
+    const message = messages.get(located.message) ?? located.message;
+    messages.set(message, message);
     const { line, column } = positionOf(start + offset);
     const finding = { file, line, column, transform, severity, message, fix, applied, object, objectId, consequence };
     findings.push(finding);

@@ -11,6 +11,8 @@ const encoders = {
   "utf-16be": (text: string) => Buffer.from(text, "utf16le").swap16(),
 };
 
+const decoders: Record<string, InstanceType<typeof TextDecoder>> = {};
+
 /** What kubectl reads: UTF-8, or UTF-16 after a byte order mark. */
 export function encodingOf(bytes: Uint8Array): keyof typeof encoders {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
@@ -22,7 +24,8 @@ export function encodingOf(bytes: Uint8Array): keyof typeof encoders {
 export function decode(bytes: Uint8Array): Decoded | undefined {
   const encoding = encodingOf(bytes);
   try {
-    const text = new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+    decoders[encoding] ??= new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+    const text = decoders[encoding].decode(bytes);
     return { text, encode: encoders[encoding] };
   } catch {
     return undefined;

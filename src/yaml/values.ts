@@ -70,7 +70,12 @@ export function difference(left: Value | undefined, right: Value | undefined): P
 }
 
 export function equal(left: Value | undefined, right: Value | undefined): boolean {
-  return difference(left, right) === undefined;
+  if (left === right || Object.is(left, right)) return true;
+  if (isList(left))
+    return isList(right) && left.length === right.length && left.every((item, index) => equal(item, right[index]));
+  if (!isMap(left) || !isMap(right)) return false;
+  const keys = Object.keys(left);
+  return keys.length === Object.keys(right).length && keys.every((key) => equal(left[key], childOf(right, key)));
 }
 
 export function sharedLength(left: Path, right: Path): number {

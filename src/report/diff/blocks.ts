@@ -20,7 +20,10 @@ export function blocksOf(text: string, splices: readonly Splice[]): Block[] {
 }
 
 export function splitLines(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; start += (lines.at(-1) as string).length)
+    lines.push(text.slice(start, nextLineStart(text, start)));
+  return lines;
 }
 
 /** Splices on the same or neighbouring lines become one. */

@@ -6,6 +6,7 @@ import { Rope, type Strand } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
 import { Document } from "../document.ts";
 import { ReadError, Refusal } from "../errors.ts";
+import { equal, put } from "../values.ts";
 import { settleAliases } from "./aliases.ts";
 import { Draft } from "./draft.ts";
 import { meansTheSame } from "./equal.ts";
@@ -13,6 +14,7 @@ import type { Operation } from "./operations.ts";
 import { CROSSES_BRANCH } from "./placement.ts";
 import { printDocument } from "./print-block.ts";
 import { Printer } from "./printer.ts";
+import { swapScalar } from "./swap.ts";
 
 export interface Edited {
   /** They point into the old text. */
@@ -43,6 +45,10 @@ interface Plan {
 
 function plan(document: Document, edits: readonly Operation[]): Plan {
   if (edits.length === 0) return { strands: [{ text: document.text, origin: 0 }], expected: document.value };
+  const swapped = swapScalar(document, edits);
+  const [first] = edits;
+  if (swapped && first?.op === "set")
+    return { strands: swapped, expected: put(document.value, first.path, first.value) };
   const draft = new Draft(document);
   for (const each of edits) draft.apply(each);
   const expected = draft.expected.valueAt([]) as Value;
@@ -84,7 +90,8 @@ function verify(before: Document, text: string, expected: Value, hasBranches: bo
   try {
     const after = new Document(text, before.view);
     const repeatsKey = hasBranches && after.repeatedKeys().length > before.repeatedKeys().length;
-    if (repeatsKey || !meansTheSame(after.value, expected)) throw failure();
+    if (repeatsKey || !(before.hasPlaceholders || after.hasPlaceholders ? meansTheSame : equal)(after.value, expected))
+      throw failure();
     return after;
   } catch (error) {
     throw error instanceof ReadError ? failure() : error;

@@ -19,6 +19,8 @@ export const UNUSUAL = Symbol("unusual");
 
 const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const BLOCK_HEADER = /([|>]-?)(?: +(#[^\r\n]*)| *)\r?\n/y;
+/** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
+const ODD_LINES = /^ *\n|\n +\n|\r/;
 const NEVER_STARTS_PLAIN = characterSet("&*!%@`?:,[]{}#|>\t");
 const MAY_END_PLAIN = characterSet(":#\t\r\n");
 const MAY_END_PLAIN_IN_FLOW = characterSet(":#\t\r\n,[]{}");
@@ -123,13 +125,13 @@ export class Cursor {
     }
     if (own <= indent) throw UNUSUAL;
     this.offset = this.lineStart = line;
+    const source = text.slice(body, line);
+    if (header[0] === "|" && !ODD_LINES.test(source)) {
+      const lines = text.slice(body + own, end).replaceAll(`\n${" ".repeat(own)}`, "\n");
+      return scalarNode("block", start, end, header === "|" ? `${lines}\n` : lines);
+    }
     const props: CST.Token[] = [{ type: "block-scalar-header", offset: 0, indent, source: header }];
-    return scalarNode(
-      "block",
-      start,
-      end,
-      decoded({ type: "block-scalar", offset: 0, indent, props, source: text.slice(body, line) }),
-    );
+    return scalarNode("block", start, end, decoded({ type: "block-scalar", offset: 0, indent, props, source }));
   }
 
   private quoted(indent: number): Node {
