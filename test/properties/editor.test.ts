@@ -93,7 +93,9 @@ test("an edit gives the expected values, keeps comments and other bytes, and its
         const last = (node) => (node.flow || node.entries.length === 0 ? node.end : last(node.entries.at(-1).value));
         if (!touched.includes(key)) expect(result.text).toContain(text.slice(start, last(value)));
       }
-      expect(applyPatch(text, patchOf(result, "a.yaml"), { autoConvertLineEndings: false })).toBe(result.text);
+      expect(applyPatch(text, [...patchOf(result, "a.yaml")].join(""), { autoConvertLineEndings: false })).toBe(
+        result.text,
+      );
       expect(fixText({ text: result.text, file: "a.yaml" }, settings).changes).toEqual([]);
     }),
     runs(1500),

@@ -5,17 +5,8 @@ import type { Splice } from "../../text/splice.ts";
 /** Comparing lines costs the square of their differences. Past this many, a span is shown as replaced whole. */
 const MAX_DIFFERENCES = 200;
 
-/** Whole lines that give way to others. Each keeps its line break. */
-export interface Block {
-  /** Offsets of the removed lines. */
-  readonly start: number;
-  readonly end: number;
-  readonly removed: readonly string[];
-  readonly added: readonly string[];
-}
-
-/** Finds the lines that splices change, reading only the lines that they touch. */
-export function blocksOf(text: string, splices: readonly Splice[]): Block[] {
+/** The same change as splices of whole lines, found by reading only the lines that it touches. */
+export function blocksOf(text: string, splices: readonly Splice[]): Splice[] {
   return widenToLines(text, splices).flatMap((span) => narrow(text, span));
 }
 
@@ -44,8 +35,8 @@ function widenToLines(text: string, splices: readonly Splice[]): Splice[] {
 }
 
 /** Leaves out the lines that are the same on both sides. */
-function narrow(text: string, span: Splice): Block[] {
-  const blocks: Block[] = [];
+function narrow(text: string, span: Splice): Splice[] {
+  const blocks: Splice[] = [];
   let position = span.start;
   for (const part of compare(splitLines(text.slice(span.start, span.end)), splitLines(span.text))) {
     const start = position;
@@ -55,8 +46,7 @@ function narrow(text: string, span: Splice): Block[] {
     blocks.push({
       start: open?.start ?? start,
       end: position,
-      removed: (open?.removed ?? []).concat(part.removed ? part.value : []),
-      added: (open?.added ?? []).concat(part.added ? part.value : []),
+      text: (open?.text ?? "") + (part.added ? part.value.join("") : ""),
     });
   }
   return blocks;

@@ -1,51 +1,72 @@
 import { lineStart, nextLineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
-import { type Block, blocksOf, splitLines } from "./blocks.ts";
+import { blocksOf, splitLines } from "./blocks.ts";
 
 const CONTEXT_LINES = 3;
 
-export interface Hunk {
-  /** Such as `@@ -1,4 +1,7 @@`. */
-  readonly range: string;
-  /** Each starts with a space, `-` or `+`, and keeps its line break. */
-  readonly lines: readonly string[];
-  /** The offset and the line number at which it ends in the original text. */
-  readonly end: number;
-  readonly lastLine: number;
+interface Group {
+  readonly start: number;
+  end: number;
+  readonly blocks: Splice[];
+}
+
+export class Hunk {
+  /** `range` is such as `@@ -1,4 +1,7 @@`. `lastLine` counts in the original text. */
+  constructor(
+    private readonly text: string,
+    private readonly group: Group,
+    readonly range: string,
+    readonly lastLine: number,
+  ) {}
+
+  get end(): number {
+    return this.group.end;
+  }
+
+  /** Each starts with a space, `-` or `+`, and keeps its line break. Made when asked for, as a stream has many hunks. */
+  get lines(): string[] {
+    const lines: string[] = [];
+    const add = (sign: string, text: string) => {
+      for (const line of splitLines(text)) lines.push(sign + line);
+    };
+    let position = this.group.start;
+    for (const { start, end, text } of this.group.blocks) {
+      add(" ", this.text.slice(position, start));
+      add("-", this.text.slice(start, end));
+      add("+", text);
+      position = end;
+    }
+    add(" ", this.text.slice(position, this.end));
+    return lines;
+  }
 }
 
 export function hunksOf(text: string, splices: readonly Splice[]): Hunk[] {
   let counted = 0;
   let linesBefore = 0;
   let growth = 0;
-  return withContext(text, blocksOf(text, splices)).map(({ start, end, blocks }) => {
-    for (; counted < start; counted = nextLineStart(text, counted)) linesBefore++;
-    const lines: string[] = [];
-    let position = start;
-    const keepUpTo = (offset: number) => {
-      for (const line of splitLines(text.slice(position, offset))) lines.push(` ${line}`);
-    };
-    let added = 0;
-    let removed = 0;
-    for (const block of blocks) {
-      keepUpTo(block.start);
-      for (const line of block.removed) lines.push(`-${line}`);
-      for (const line of block.added) lines.push(`+${line}`);
-      added += block.added.length;
-      removed += block.removed.length;
-      position = block.end;
-    }
-    keepUpTo(end);
-    const oldLength = lines.length - added;
-    const range = `@@ -${side(linesBefore, oldLength)} +${side(linesBefore + growth, lines.length - removed)} @@`;
-    growth += added - removed;
-    return { range, lines, end, lastLine: linesBefore + oldLength };
+  return withContext(text, blocksOf(text, splices)).map((group) => {
+    linesBefore += countLines(text, counted, group.start);
+    counted = group.start;
+    const oldLength = countLines(text, group.start, group.end);
+    let gained = 0;
+    for (const block of group.blocks)
+      gained += countLines(block.text, 0, block.text.length) - countLines(text, block.start, block.end);
+    const range = `@@ -${side(linesBefore, oldLength)} +${side(linesBefore + growth, oldLength + gained)} @@`;
+    growth += gained;
+    return new Hunk(text, group, range, linesBefore + oldLength);
   });
 }
 
+function countLines(text: string, start: number, end: number): number {
+  let count = 0;
+  for (let offset = start; offset < end; offset = nextLineStart(text, offset)) count++;
+  return count;
+}
+
 /** Blocks whose context touches share a hunk. */
-function withContext(text: string, blocks: readonly Block[]) {
-  const groups: { start: number; end: number; blocks: Block[] }[] = [];
+function withContext(text: string, blocks: readonly Splice[]) {
+  const groups: Group[] = [];
   for (const block of blocks) {
     let { start, end } = block;
     for (let line = 0; line < CONTEXT_LINES; line++) {

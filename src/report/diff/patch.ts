@@ -4,10 +4,18 @@ import { visible } from "../escape.ts";
 import { explainedHunks } from "./explain.ts";
 import { type Hunk, hunksOf } from "./hunks.ts";
 
-/** The unified diff that `git apply` takes. */
-export function patchOf(result: Result, path: string): string {
-  const hunks = explainedHunks(result).map((hunk) => hunkText(hunk, hunk.object));
-  return hunks.length === 0 ? "" : fileHeader(path) + hunks.join("");
+const PIECE_LENGTH = 2 ** 16;
+
+/** The unified diff that `git apply` takes, in pieces. */
+export function* patchOf(result: Result, path: string): Generator<string> {
+  let piece = "";
+  for (const [index, hunk] of explainedHunks(result).entries()) {
+    piece += (index === 0 ? fileHeader(path) : "") + hunkText(hunk, hunk.object);
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
 }
 
 /**

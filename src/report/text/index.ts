@@ -11,6 +11,8 @@ import { showHunk } from "./hunk.ts";
 import { Repeats } from "./repeats.ts";
 import { styleFor } from "./style.ts";
 
+/** How many findings are put into words at a time. */
+const BATCH = 1000;
 const OUTSIDE_NOTE = "Some files lie outside the working directory: apply the diff with git apply --unsafe-paths\n";
 
 /** Findings on stderr and the diff on stdout. */
@@ -55,11 +57,14 @@ export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOpt
       if (path !== undefined && stdout.isTTY) return showOnTerminal(result, path);
 
       // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
-      const findings = describe(result.findings, result, diff);
-      stderr.write(findings && stderr.isTTY ? `\n${findings}` : findings);
+      for (let start = 0; start < result.findings.length; start += BATCH) {
+        const findings = describe(result.findings.slice(start, start + BATCH), result, diff);
+        stderr.write(findings && stderr.isTTY ? `\n${findings}` : findings);
+      }
       if (path === undefined) return;
       leavesDirectory ||= path.startsWith("../");
-      stdout.write(details.encode ? encodedPatchOf(result, path, details.encode) : patchOf(result, path));
+      if (details.encode) stdout.write(encodedPatchOf(result, path, details.encode));
+      else for (const piece of patchOf(result, path)) stdout.write(piece);
     },
     end() {
       stderr.write(repeats.show());
