@@ -61,7 +61,7 @@ export class Draft {
         findings.push({ ...this.findingAt(piece, message), severity: "note", fix: "safe", applied: true });
       try {
         const splices = this.splicesIn({ file, outer: [], text }, own, patches, findings);
-        this.results.set(file, extended(this.results.get(file) as Result, splices, findings));
+        this.add(this.results.get(file) as Result, splices, findings);
       } catch (error) {
         // The file stays as it is, so the check of the builds withholds the objects that needed these edits.
         if (!(error instanceof Refusal || error instanceof ImpossibleEdit || error instanceof ReadError)) throw error;
@@ -75,6 +75,24 @@ export class Draft {
     const finding = { ...this.findingAt(piece, message), severity };
     const isKnown = result.findings.some((other) => other.line === finding.line && other.message === message);
     if (!isKnown) this.results.set(piece.file, extended(result, [], [finding]));
+  }
+
+  private add(result: Result, splices: readonly Splice[], findings: readonly TracedFinding[]): void {
+    const earlier = result.changes.flatMap((change) => change.splices);
+    if (splices.some(({ start, end }) => earlier.some((other) => other.start < end && start < other.end))) {
+      const message =
+        "a variable stands in the text that has to migrate: migrate first, and substitute in a second run";
+      const refused = findings.map(
+        (finding): TracedFinding => ({ ...finding, message, severity: "error", fix: null, applied: false }),
+      );
+      this.results.set(result.file, extended(result, [], refused));
+      return;
+    }
+    // Seen from outside its string, an inline patch was only a removed version that is in no object.
+    const isSuperseded = ({ line, transform }: TracedFinding) =>
+      transform === "removed-api" && findings.some((finding) => finding.line === line && finding.object);
+    const kept = result.findings.filter((finding) => !isSuperseded(finding));
+    this.results.set(result.file, extended({ ...result, findings: kept }, splices, findings));
   }
 
   private splicesIn(source: Text, own: [Piece, Adjustment][], patches: Piece[], findings: TracedFinding[]): Splice[] {

@@ -15,7 +15,8 @@ function migrate(files, ...args) {
 }
 
 test.each(Object.entries({ ...TREES, "a chart": CHART }))("%s migrates, once", (_, files) => {
-  const { status, changed, run } = migrate(files);
+  const { status, open, changed, run } = migrate(files);
+  expect(open.filter(({ message }) => !message.includes("suit its overlays"))).toEqual([]);
   expect([status, run([".", "--check"]).status]).toEqual([0, 0]);
   expect(changed).toMatchSnapshot();
 });

@@ -106,7 +106,7 @@ spec:
 export const TERRAFORM = `resource "kubectl_manifest" "shop" {
   yaml_body = <<-YAML
 ${OLD_INGRESS.replace("name: shop", "name: ${var.name}")
-  .replace("path: /", "path: /$${literal}")
+  .replace("path: /", () => "path: /$${literal}")
   .replace(/^(?=.)/gm, "    ")}  YAML
 }
 
