@@ -97,7 +97,7 @@ export function fixText(source: Source, settings: Settings): Result {
     const splices = splicesOf(edited, masked).map((splice) => {
       return { start: splice.start + start, end: splice.end + start, text: unmask(splice.text) };
     });
-    const substituted = passes.rope.strands.some(({ secret }) => secret);
+    const substituted = passes.hasSubstituted;
     if (splices.length > 0)
       changes.push({ splices, substituted, findings: own.filter((each) => each.applied || each.consequence) });
   }

@@ -37,6 +37,7 @@ export interface Surroundings {
 export class Passes {
   readonly findings: Located[] = [];
   subjects: readonly Subject[] = [];
+  hasSubstituted = false;
   /** Objects are named as they were before substitution, since a name may come from a variable. */
   private readonly names = new Map<string, string>();
   private redact = (message: string, _: Field) => message;
@@ -53,7 +54,8 @@ export class Passes {
     const { transforms, variables } = this.around.settings;
     const template = this.rope;
     for (const transform of transforms) if (transform.substitutes) this.keep(this.pass(transform).open);
-    if (variables && this.rope !== template) this.redact = redactor(template.text, variables);
+    this.hasSubstituted = this.rope !== template;
+    if (variables && this.hasSubstituted) this.redact = redactor(template.text, variables);
 
     const others = transforms.filter(({ substitutes }) => !substitutes);
     const counts = new Map<Transform, number>();

@@ -86,6 +86,13 @@ test("a substituted value reaches the manifests and no message", () => {
   });
 });
 
+test("a report holds no value, even one that a later fix respells", () => {
+  const input = `${OLD_DEPLOYMENT}          resources:\n            limits: {memory: $MEMORY}\n`;
+  const { stdout } = project().run(["--set", "MEMORY=257mi", "--format", "sarif"], { input });
+  expect(stdout).toContain("is not a quantity");
+  expect(stdout).not.toContain("257");
+});
+
 test("--max-warnings counts the warnings that remain", () => {
   const { run } = project({ "a.yaml": `${NEW_ROLE}colour: green\n` });
   expect(["0", "1"].map((most) => run([".", "--max-warnings", most]).status)).toEqual([1, 0]);
