@@ -54,5 +54,7 @@ export function printCompletionScript(): void {
 export async function completions(words: readonly string[]): Promise<readonly string[]> {
   const { cli, names } = describe();
   if (/^(?:explain|--only|--skip)$/.test(words.at(-2) ?? "")) return names;
-  return new Promise((resolve) => cli.getCompletion([...words], (_, found) => resolve(found)));
+  return new Promise((resolve) =>
+    cli.getCompletion([...words], (_, found) => resolve(found.filter((word) => !/^--.$/.test(word)))),
+  );
 }

@@ -49,5 +49,7 @@ export function dependsOnBranch(field: Field, resource: Resource): boolean {
   const isConditional = (each: Field | undefined): boolean =>
     !!each && (each.conditional || isConditional(each.parent));
   const version = resource.at("apiVersion");
-  return (version.conditional || version.state === "unknown") && isConditional(field);
+  // `conditional` is relative to where `kind` is written, so under a chosen kind even `metadata` is.
+  const isChosen = version.conditional || version.state === "unknown" || resource.at("metadata").conditional;
+  return isChosen && isConditional(field);
 }

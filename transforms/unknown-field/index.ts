@@ -11,7 +11,11 @@ export default defineTransform({
   page,
   resource(resource, context) {
     for (const field of resource.duplicated()) {
-      const message = `${field.key} is written ${field.duplicates + 1} times in this map, and only this last one counts: merge them or remove the others`;
+      const startsObject = field.path.length === resource.path.length + 1 && field.key === "kind";
+      const remedy = startsObject
+        ? "if these are two objects, put --- between them"
+        : "merge them or remove the others";
+      const message = `${field.key} is written ${field.duplicates + 1} times in this map, and only this last one counts: ${remedy}`;
       context.report(field, message, { at: "key" });
     }
     if (!isServed(resource, context.cluster)) return;
