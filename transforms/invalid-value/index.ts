@@ -1,5 +1,6 @@
 import { defineTransform } from "../../src/plugin/index.ts";
 import { isServed, walkSchema } from "../shared/schema-walk.ts";
+import { checkKind } from "./kind.ts";
 import { page } from "./page.ts";
 import { checkQuantity, isPlainQuantity } from "./quantity.ts";
 import { checkChoice, checkMode, checkType, hasType, isBadMode } from "./types.ts";
@@ -9,6 +10,7 @@ export default defineTransform({
   description: "Repair values of the wrong type, bad quantities and choices in the wrong case.",
   page,
   resource(resource, context) {
+    checkKind(resource, context);
     if (!isServed(resource, context.cluster)) return;
     walkSchema(resource, (value, schema, locate, key) => {
       if (!schema || value === null) return;
