@@ -5,7 +5,7 @@ import { stdout } from "./output.ts";
 
 const USAGE = `Repairs Kubernetes manifests that a cluster refuses, and keeps every comment.
 
-Usage: manifix [files, folders or globs] [flags]
+Usage: manifix [paths] [flags]
 With no path, or with -, it reads stdin and writes stdout.`;
 
 const EXITS = `Exits: 0 no error remains, 1 an error remains or --check found a change, 2 it could not run.`;

@@ -44,6 +44,18 @@ test.each([
   expect((await fix(OLD_ROLE + rest)).text).toBe(NEW_ROLE + rest);
 });
 
+test.each([
+  ["a fence", `\`\`\`yaml\n${OLD_ROLE}\`\`\`\n`, 1, "Markdown fence"],
+  ["a pasted space", OLD_ROLE.replace("metadata:", "rules:\u00A0[]\nmetadata:"), 3, "non-breaking"],
+  ["a comment in JSON", `// a role\n${SAMPLES["a.json"]}`, 1, "kind of comment"],
+  ["a conflict", `${OLD_ROLE}<<<<<<< ours\nrules: []\n`, 5, "merge conflict"],
+])("%s is named as the cause", async (_, text, line, cause) => {
+  expect(await fix(text)).toMatchObject({
+    text,
+    findings: [{ line, severity: "error", message: expect.stringContaining(cause) }],
+  });
+});
+
 const bomb = Array.from({ length: 30 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}]\n`);
 
 test.each([

@@ -13,7 +13,7 @@ const WANTED: Readonly<Record<Schema["type"], string>> = {
   integer: "a whole number",
   number: "a number",
   boolean: "true or false",
-  "int-or-string": "a whole number, a name or a percentage",
+  "int-or-string": "a number, or else a name or a percentage",
   quantity: "a quantity",
   any: "any value",
 };

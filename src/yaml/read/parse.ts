@@ -89,17 +89,21 @@ function endOfBracketed(text: string, start: number): number | undefined {
   return undefined;
 }
 
+/** Text that often comes along with a paste or a merge. The parser stumbles only some way after it. */
+const STRAY_TEXT: readonly [RegExp, string][] = [
+  [/\r(?!\n)/, "this line ends in a lone CR: save the file with LF or CRLF"],
+  [/^(?:<{7}|={7}|>{7})/m, "a merge conflict is marked here: resolve it"],
+  [/^```/m, "this is a Markdown fence: remove it"],
+  [/(?<=^ *(?:[\w./-]+:|-)?)[\u00A0\u3000]/m, "this is a non-breaking or wide space: use a plain one"],
+];
+
 /** The parser's words quote the text at times, which may be a secret, so the common faults get words of ours. */
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): ReadError {
   const line = text.slice(lineStart(text, offset), lineEnd(text, offset));
   const because = (cause: string) => new ReadError(offset, cause);
-  if (/\r(?!\n)/.test(text))
-    return new ReadError(text.search(/\r(?!\n)/), "this line ends in a lone CR: save the file with LF or CRLF");
+  for (const [sign, cause] of STRAY_TEXT) if (sign.test(text)) return new ReadError(text.search(sign), cause);
   if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return because("a tab indents this line: use spaces");
-  if (/^ *[\u00A0\u3000]/.test(line))
-    return because("a non-breaking or wide space indents this line: use plain spaces");
-  if (/^(?:<{7}|={7}|>{7})/m.test(text))
-    return new ReadError(text.search(/^(?:<{7}|={7}|>{7})/m), "a merge conflict is marked here: resolve it");
+  if (/^ *\/[/*]/.test(line)) return because("neither YAML nor JSON has this kind of comment: remove it");
   if (line !== unmask(line) && /^\s*\$(?:\w+|\{.*\})\s*$/.test(unmask(line))) {
     return because("a placeholder stands for whole lines of YAML: render the file first, as with `manifix envsubst`");
   }
