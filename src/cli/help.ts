@@ -19,7 +19,7 @@ function describe() {
     .help(false)
     .version(false)
     .exitProcess(false)
-    .wrap(Math.min(stdout.columns || 120, 120))
+    .wrap(null)
     .command("explain [transform or error]", "List the transforms, or explain one")
     .command("envsubst [SHELL-FORMAT]", "Stand in for GNU envsubst")
     .completion("completion", "Print a completion script for bash or zsh")
