@@ -1,7 +1,6 @@
 import yargs, { type Argv } from "yargs";
 import { allTransforms } from "../run/settings.ts";
 import { FLAGS, type Flag } from "./flags.ts";
-import { stdout } from "./output.ts";
 
 const USAGE = `Repairs Kubernetes manifests that a cluster refuses, and keeps every comment.
 

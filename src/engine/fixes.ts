@@ -34,6 +34,7 @@ export function groupReports(reports: readonly Report[], views: number): Fix[] {
 
 /** Of two fixes that touch the same field, the later waits: its transform will see the result and report again. */
 export function withoutOverlaps(fixes: readonly Fix[]): Fix[] {
+  if (fixes.length < 2) return [...fixes];
   const touched = new Set<string>();
   const above = new Set<string>();
   return fixes.filter(({ reports }) => {
