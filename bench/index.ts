@@ -67,9 +67,10 @@ try {
 
   console.log(`50,000 files: ${peakMegabytes(dryRun(repository("most", 50_000)), scratch).toFixed(0)} MB`);
   const large = file("large.yaml", stream(Math.ceil(50e6 / manifest(100_000).length)));
-  console.log(
-    `a stream of 50 MB: ${peakMegabytes({ command: manifix, input: large, proof: MIGRATED }, scratch).toFixed(0)} MB`,
+  const [piped, shown] = [{ command: manifix, input: large, proof: MIGRATED }, dryRun(large)].map((each) =>
+    peakMegabytes(each, scratch).toFixed(0),
   );
+  console.log(`a stream of 50 MB: ${piped} MB in a pipe, ${shown} MB as a diff`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

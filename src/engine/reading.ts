@@ -1,4 +1,4 @@
-// What only the layout of a document can tell about a field. Nothing here costs anything until it is asked.
+// What only the layout of a document can tell about a field.
 import type { Chart } from "../helm/chart.ts";
 import type { Syntax } from "../hosts/host.ts";
 import type { Path, ReportDetails } from "../plugin/index.ts";

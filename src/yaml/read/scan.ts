@@ -1,4 +1,4 @@
-// Reads the YAML that nearly all manifests are written in, about ten times faster than `yaml` does. Wherever it gives a
+// Reads the YAML that nearly all manifests are written in, several times faster than `yaml` does. Wherever it gives a
 // layout, that is the one `yaml` gives: test/properties/scan.test.ts compares them.
 import type { Value } from "../../plugin/index.ts";
 import { COLON, Cursor, DASH, UNUSUAL } from "./cursor.ts";
