@@ -118,7 +118,7 @@ export class Expectation {
   }
 }
 
-export function unquotedValue(text: string): Value {
+function unquotedValue(text: string): Value {
   return fitsPlain(text, false) ? resolvePlain(text) : text;
 }
 

@@ -62,7 +62,7 @@ export function effectiveEntries(map: Node): readonly Entry[] {
   return [...new Map(entries.map((entry) => [entry.key, entry])).values()];
 }
 
-export function mergedEntries({ value, start }: Entry): Entry[] {
+function mergedEntries({ value, start }: Entry): Entry[] {
   const sources = value.type === "list" ? value.entries.map((item) => item.value).reverse() : [value];
   return sources.flatMap((source) => {
     if (isMap(source.value)) return effectiveEntries(source.target ?? source);
