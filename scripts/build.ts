@@ -1,9 +1,11 @@
 // Builds dist/. With --no-types it skips the declarations, which tests of the command do not need.
+// --readable keeps the command's line breaks, for profiling.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { thirdPartyNotices } from "./build/notices.ts";
 
+const PUBLIC_TYPES = ["index.d.ts", "plugin", "testing/index.d.ts", "testing/fixture.d.ts"];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
 
 /** The bundles find the HCL parser's two files beside them. */
@@ -81,4 +83,7 @@ if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/build/tsconfig.json"], {
     stdio: "inherit",
   });
+  for (const path of PUBLIC_TYPES) cpSync(`dist/types/src/${path}`, `dist/public/src/${path}`, { recursive: true });
+  rmSync("dist/types", { recursive: true });
+  renameSync("dist/public", "dist/types");
 }

@@ -48,6 +48,7 @@ test("the manual's plugin is tested and type-checked outside the checkout", () =
     "package.json": '{"type": "module"}',
     "rule.ts": RULE,
     "rule.test.ts": RULE_TEST,
+    "harness.ts": 'export * from "manifix/testing";',
     "fixtures/pod/input.yaml": POD,
   });
   shell(root, `npm install ${packed(root)}`);
@@ -56,7 +57,10 @@ test("the manual's plugin is tested and type-checked outside the checkout", () =
   expect(read("fixtures/pod/output.yaml")).toContain("registry.k8s.io/pause");
   write("fixtures/pod/output.yaml", POD);
   shell(root, vitest, "", 1);
-  shell(root, `"${ROOT}/node_modules/.bin/tsc" --noEmit --strict --module nodenext rule.ts`);
+  shell(
+    root,
+    `"${ROOT}/node_modules/.bin/tsc" --noEmit --strict --module nodenext --allowImportingTsExtensions rule.ts harness.ts`,
+  );
 });
 
 test("pre-commit runs the hook from a clone", () => {
