@@ -1,5 +1,7 @@
 // As much of Go templates as it takes to learn which API version a chart picks. Undefined stands for "not known".
+
 import type { Cluster } from "../plugin/index.ts";
+import { conditionIn } from "../template/actions.ts";
 import { type Action, type Block, flatten, type Piece } from "./parse.ts";
 import { compare, semverCompare } from "./semver.ts";
 
@@ -75,7 +77,7 @@ export class Evaluator {
   private branchesOf({ branches }: Block): string[] | undefined {
     const outputs: string[] = [];
     for (const { head, pieces } of branches) {
-      const condition = /^(?:else\s+)?if\b(.*)/s.exec(head)?.[1];
+      const condition = conditionIn(head);
       if (head !== "else" && condition === undefined) return undefined;
       const isTaken = condition === undefined || this.holds(condition);
       const own = isTaken === false ? [] : this.render(pieces);

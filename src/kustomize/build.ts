@@ -60,10 +60,15 @@ export function traceAll(kustomizations: readonly Kustomization[]): Trace[] {
 }
 
 /** A kustomization and all that it includes. */
-export function reachedFrom(root: Kustomization): Set<Kustomization> {
+function reachedFrom(root: Kustomization): Set<Kustomization> {
   const reached = new Set([root]);
   for (const { inputs } of reached) for (const input of inputs) if ("inputs" in input) reached.add(input);
   return reached;
+}
+
+/** A source of its objects that cannot be read, its own or that of anything it includes. */
+export function unseenIn(root: Kustomization): string | undefined {
+  return [...reachedFrom(root)].find((each) => each.unseen)?.unseen;
 }
 
 /** Builds the object again. The steps correspond to those of the trace. */

@@ -1,7 +1,7 @@
 // The field paths of vars and replacements (`spec.rules.0.host`, `ports.[name=http].port`, `rules[0].host`, `*`) and of
 // field specs (`spec/rules/host`).
 import type { Path, Value } from "../plugin/index.ts";
-import { get, isList, sharedLength } from "../yaml/values.ts";
+import { get, isList, sharedEnds } from "../yaml/values.ts";
 import type { Reference } from "./model.ts";
 
 type Separator = Reference["separator"];
@@ -29,8 +29,7 @@ export function respell(field: string, separator: Separator, from: Path, to: Pat
     separator === "/" ? path.filter((key) => typeof key === "string") : path,
   );
   const tokens = [...field.matchAll(TOKEN[separator])];
-  const head = sharedLength(before, after);
-  const tail = sharedLength(before.slice(head).reverse(), after.slice(head).reverse());
+  const { head, tail } = sharedEnds(before, after);
   const end = (count: number) => {
     const token = tokens[count - 1];
     return token ? token.index + token[0].length : 0;

@@ -1,7 +1,18 @@
 // The edits that keep targets, JSON patches and field paths aimed at objects that have changed.
 import type { Path, Value } from "../plugin/index.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
-import { equal, get, isList, isMap, listAt, mapAt, sharedLength, stringAt } from "../yaml/values.ts";
+import {
+  equal,
+  get,
+  isList,
+  isMap,
+  listAt,
+  mapAt,
+  sharedEnds,
+  sharedLength,
+  startsWith,
+  stringAt,
+} from "../yaml/values.ts";
 import type { Trace } from "./build.ts";
 import { expand, respell } from "./field-paths.ts";
 import { applyOperation, pathOf, pointerTo } from "./json-patch.ts";
@@ -105,8 +116,7 @@ function translated(operation: Value, before: Value, after: Value, preview: Prev
 /** Keeps the author's `-` and negative indexes, which also suit the other objects that the patch reaches. */
 function pointer(written: string | undefined, from: Path, to: Path): string {
   const tokens = (written ?? "").split("/").slice(1);
-  const head = sharedLength(from, to);
-  const tail = sharedLength(from.slice(head).reverse(), to.slice(head).reverse());
+  const { head, tail } = sharedEnds(from, to);
   const spelt = (some: string[]) => some.map((token) => `/${token}`).join("");
   return (
     spelt(tokens.slice(0, head)) +
@@ -153,9 +163,7 @@ function editsBetween(from: Value, to: Value, root: Path, inValue?: (path: Path)
 
 /** The parts of a new value that no move brings. */
 function outside(set: Operation, moves: readonly Operation[]): Operation[] {
-  const arrivals = moves.flatMap((move) =>
-    move.op === "move" && sharedLength(set.path, move.to) === set.path.length ? [move.to] : [],
-  );
+  const arrivals = moves.flatMap((move) => (move.op === "move" && startsWith(move.to, set.path) ? [move.to] : []));
   if (set.op !== "set" || arrivals.length === 0) return [set];
   if (arrivals.some(({ length }) => length === set.path.length)) return [];
   return Object.entries(mapAt(set.value)).flatMap(([key, value]) =>

@@ -2,7 +2,7 @@
 import type { ObjectFacts, Result, Settings } from "../engine/types.ts";
 import type { Resource, Value } from "../plugin/index.ts";
 import { equal, stringAt } from "../yaml/values.ts";
-import { reachedFrom, replay, type Trace, traceAll } from "./build.ts";
+import { replay, type Trace, traceAll, unseenIn } from "./build.ts";
 import { Draft } from "./draft.ts";
 import { adjustments } from "./follow.ts";
 import type { Kustomization, Piece } from "./model.ts";
@@ -63,7 +63,7 @@ class Plan {
     }
     const reached = new Set(this.traces.flatMap(piecesIn));
     for (const kustomization of tree.kustomizations) {
-      const unseen = [...reachedFrom(kustomization)].find((each) => each.unseen)?.unseen;
+      const unseen = unseenIn(kustomization);
       for (const action of kustomization.actions) {
         if (action.type !== "merge") continue;
         this.patches.add(action.patch);

@@ -2,7 +2,7 @@
 import { retirement } from "../hosts/retired.ts";
 import type { Cluster, Value } from "../plugin/index.ts";
 import { stringAt } from "../yaml/values.ts";
-import { reachedFrom, type Trace } from "./build.ts";
+import { type Trace, unseenIn } from "./build.ts";
 import type { Draft } from "./draft.ts";
 import type { Tree } from "./migrate.ts";
 import { type Content, isAimed, type Piece } from "./model.ts";
@@ -55,7 +55,7 @@ export function addWarnings(
     traces.flatMap(({ steps }) => steps.flatMap(({ action, result }) => (result === "skipped" ? [] : action))),
   );
   for (const kustomization of tree.kustomizations) {
-    const unseen = [...reachedFrom(kustomization)].find((each) => each.unseen)?.unseen;
+    const unseen = unseenIn(kustomization);
     for (const action of new Set([...kustomization.actions, ...kustomization.fieldSpecs])) {
       const target = isAimed(action) && !matched.has(action) ? action.target : undefined;
       const problem = target && retired(content(target), cluster);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hostFor } from "../hosts/index.ts";
+import { splitJson } from "../yaml/read/split.ts";
 import type { Input } from "./input.ts";
 import { upFrom } from "./paths.ts";
 
@@ -22,10 +23,6 @@ export function asDocuments(text: string): string {
 
 /** kubectl takes JSON objects one after another in a file of their own, but not inside a YAML stream. */
 function separateJson(text: string): string {
-  if (!/^\s*\{\s*"/.test(text)) return text;
-  let depth = 0;
-  return text.replace(/"(?:[^"\\]|\\.)*"|\{|\}(\s*(?=\{))?/g, (token, beforeNext: string | undefined) => {
-    depth += token === "{" ? 1 : token[0] === "}" ? -1 : 0;
-    return depth === 0 && beforeNext !== undefined ? "}\n---\n" : token;
-  });
+  const objects = Array.from(splitJson(text, 0, text.length), ({ start, end }) => text.slice(start, end));
+  return objects.map((object, index) => (index < objects.length - 1 ? object.trimEnd() : object)).join("\n---\n");
 }

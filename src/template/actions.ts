@@ -9,6 +9,11 @@ export function bodyOf(action: string): string {
   return BODY.exec(action)?.[1]?.trim() ?? "";
 }
 
+/** What an `if` or an `else if` with this body tests. */
+export function conditionIn(body: string): string | undefined {
+  return /^(?:else\s+)?if\b(.*)/s.exec(body)?.[1];
+}
+
 export function roleOf(action: string): Role {
   const body = bodyOf(action);
   if (action.startsWith("$")) return "output";

@@ -1,8 +1,8 @@
 // The statements of a template: the actions that branch, loop or write whole lines. YAML is read through a view, in
 // which every `if` shows one of its branches.
-import { countWhile, lineEnd, lineStart } from "../text/lines.ts";
+import { countWhile, lineEnd, lineStart, startingIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
-import { bodyOf, type Role, roleOf } from "./actions.ts";
+import { bodyOf, conditionIn, type Role, roleOf } from "./actions.ts";
 import { ACTION, FRAGMENT, unmask } from "./masks.ts";
 
 export interface View {
@@ -73,8 +73,7 @@ export class Structure {
 
   /** The statements that start in a range. */
   between(start: number, end: number): Statement[] {
-    const countBefore = (offset: number) => countWhile(this.statements, (statement) => statement.start < offset);
-    return this.statements.slice(countBefore(start), countBefore(end));
+    return startingIn(this.statements, start, end);
   }
 
   /** The text with line breaks in place of the statements, which YAML passes over at any indentation. */
@@ -173,13 +172,9 @@ function chainsOf(statements: readonly Statement[]): Map<Statement, Chain> {
   return chains;
 }
 
-export function conditionOf(action: string): string | undefined {
-  return /^(?:else\s+)?if\b(.*)/s.exec(bodyOf(action))?.[1];
-}
-
 function holds({ action, role }: Statement, { decide }: View): boolean | undefined {
   if (role === "else") return true;
-  const condition = conditionOf(action);
+  const condition = conditionIn(bodyOf(action));
   return condition === undefined ? undefined : decide?.(condition);
 }
 

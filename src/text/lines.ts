@@ -33,6 +33,12 @@ export function countWhile<T>(items: readonly T[], test: (item: T) => boolean): 
   return low;
 }
 
+/** The items that start in a range, of a list in the order of their starts. */
+export function startingIn<T extends { readonly start: number }>(items: readonly T[], start: number, end: number): T[] {
+  const countBefore = (offset: number) => countWhile(items, (item) => item.start < offset);
+  return items.slice(countBefore(start), countBefore(end));
+}
+
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

@@ -16,6 +16,9 @@ const WORDS = new Map<string, Scalar>([
   ["", null],
 ]);
 
+/** A scalar in quotes, at `lastIndex`. */
+export const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
+
 const INTEGER = /^([-+]?)(?:(0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)|0([0-7]+))$/;
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 /** go-yaml refuses these, or takes them for line breaks. */

@@ -83,6 +83,12 @@ export function sharedLength(left: Path, right: Path): number {
   return index < 0 ? left.length : index;
 }
 
+/** How many steps two paths share at their start, and how many more at their end. */
+export function sharedEnds(left: Path, right: Path): { head: number; tail: number } {
+  const head = sharedLength(left, right);
+  return { head, tail: sharedLength(left.slice(head).reverse(), right.slice(head).reverse()) };
+}
+
 export function startsWith(path: Path, prefix: Path): boolean {
   return sharedLength(prefix, path) === prefix.length;
 }

@@ -1,4 +1,5 @@
 import type { Cluster, Field, Path, Resource, Schema } from "../../src/plugin/index.ts";
+import { schemaAt } from "../shared/paths.ts";
 
 /** What a cluster takes in a key or a value that holds a placeholder. */
 export interface Slot {
@@ -83,11 +84,4 @@ function conventionalSlot(path: Path): Slot {
   if (grandparent === "env" && key === "value") return { type, wholeValueOf: "an env entry" };
   if (key === "image") return { type, needs: "an image" };
   return { type: "any" };
-}
-
-function schemaAt(root: Schema | undefined, path: Path): Schema | undefined {
-  let schema = root;
-  for (const step of path)
-    schema = typeof step === "number" ? schema?.items : (schema?.fields?.[step] ?? schema?.values);
-  return schema;
 }

@@ -1,5 +1,5 @@
 import type { Context, Field, Value } from "../../src/plugin/index.ts";
-import { labelOf } from "../shared/schema-walk.ts";
+import { labelOf } from "../shared/paths.ts";
 
 const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
 const BYTES_MISSPELT = /^\s*(\d+\.?\d*|\.\d+) *([kmgtp])(i?)(b?)\s*$/i;

@@ -1,5 +1,5 @@
 import type { Context, Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
-import { labelOf } from "../shared/schema-walk.ts";
+import { labelOf } from "../shared/paths.ts";
 
 const DIGITS = /^-?\d+$/;
 const WHOLE = /^(?:0|-?[1-9]\d{0,14})$/;

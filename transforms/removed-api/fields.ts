@@ -26,12 +26,6 @@ export function isEmpty(field: Field): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length === 0 && !isOpaque(field);
 }
 
-/** Such as `spec.rules[0].http`. */
-export function pathOf(field: Field, root: Field): string {
-  const steps = field.path.slice(root.path.length);
-  return steps.map((step, i) => (typeof step === "number" ? `[${step}]` : i === 0 ? step : `.${step}`)).join("");
-}
-
 /** "a, b and c" */
 export function inWords(parts: Iterable<string>): string {
   const all = [...parts];

@@ -1,5 +1,6 @@
-import type { Field, Path, Schema } from "../../src/plugin/index.ts";
+import type { Field, Path } from "../../src/plugin/index.ts";
 import { likelyPlaces, likelySpelling } from "../shared/intent.ts";
+import { schemaAt } from "../shared/paths.ts";
 import { dependsOnBranch, walkSchema } from "../shared/schema-walk.ts";
 import type { Migration } from "./migration.ts";
 
@@ -11,7 +12,7 @@ export function migrateIgnoredKeys(migration: Migration): void {
   walkSchema(resource, (_, schema, locate, key) => {
     if (schema) return;
     const field = locate();
-    const declared = field.path.slice(resource.path.length, -1).reduce(inside, successor)?.fields;
+    const declared = schemaAt(successor, field.path.slice(resource.path.length, -1))?.fields;
     if (!declared || declared[key] || field.key !== key || dependsOnBranch(field, resource)) return;
     if (edits.some(({ path }) => leadsInto(path, field))) return;
     const name = migration.name(field);
@@ -24,10 +25,6 @@ export function migrateIgnoredKeys(migration: Migration): void {
       migration.warn(field, `${name} is no field: the old server ignored it and kubectl now refuses it, so it goes`);
     }
   });
-}
-
-function inside(schema: Schema | undefined, step: Path[number]): Schema | undefined {
-  return typeof step === "number" ? schema?.items : (schema?.fields?.[step] ?? schema?.values);
 }
 
 function leadsInto(path: Path, field: Field): boolean {

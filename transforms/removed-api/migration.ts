@@ -1,5 +1,6 @@
 import type { Api, Context, Edit, Field, Placement, Resource, Warning } from "../../src/plugin/index.ts";
-import { isOpaque, pathOf, sameValue } from "./fields.ts";
+import { pathOf } from "../shared/paths.ts";
+import { isOpaque, sameValue } from "./fields.ts";
 
 /** Plans what one kind needs beyond a new `apiVersion`. */
 export type Family = (migration: Migration) => void;

@@ -33,12 +33,6 @@ export function walkSchema(resource: Resource, visit: Visitor): void {
   descend(resource.value, schema);
 }
 
-/** The last key on the way to a field, to name it in a message. */
-export function labelOf(field: Field): string {
-  if (typeof field.key === "string" || !field.parent) return String(field.key);
-  return `an item of ${labelOf(field.parent)}`;
-}
-
 /** An object at a removed version is judged once it has been migrated. */
 export function isServed({ apiVersion = "", kind = "" }: Resource, cluster: Cluster): boolean {
   return cluster.serves(apiVersion, kind);

@@ -1,5 +1,6 @@
 import { type Context, defineTransform, type Field, type Resource } from "../../src/plugin/index.ts";
 import { likelyPlaces, likelySpelling } from "../shared/intent.ts";
+import { pathOf } from "../shared/paths.ts";
 import { dependsOnBranch, isServed, walkSchema } from "../shared/schema-walk.ts";
 import { page } from "./page.ts";
 
@@ -37,7 +38,7 @@ function reportUnknown(field: Field, resource: Resource, { report, cluster }: Co
   const wakes = "and it has had no effect so far";
 
   if (place) {
-    const where = places.map((each) => pathText(each.parent as Field, resource)).join(" or ");
+    const where = places.map((each) => placeOf(each.parent as Field, resource)).join(" or ");
     const canMove = places.length === 1 && !place.exists;
     report(field, `${cause}, ${wakes}: it belongs ${where}`, {
       at: "key",
@@ -54,9 +55,7 @@ function reportUnknown(field: Field, resource: Resource, { report, cluster }: Co
   }
 }
 
-function pathText(field: Field, resource: Resource): string {
-  const steps = field.path
-    .slice(resource.path.length)
-    .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
-  return steps.length === 0 ? "at the top level" : `under ${steps.join("").slice(1)}`;
+function placeOf(field: Field, resource: Resource): string {
+  const path = pathOf(field, resource);
+  return path === "" ? "at the top level" : `under ${path}`;
 }

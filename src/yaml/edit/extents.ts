@@ -1,5 +1,5 @@
 // Which text belongs to an entry, and so goes where it goes.
-import { columnOf, countWhile, lineStart, nextLineStart } from "../../text/lines.ts";
+import { columnOf, lineStart, nextLineStart, startingIn } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
 import { type Entry, isBlockCollection, type Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
@@ -38,9 +38,7 @@ export class Extents {
   }
 
   commentsIn(start: number, end: number): readonly Span[] {
-    const { comments } = this.document.layout;
-    const countBefore = (offset: number) => countWhile(comments, (comment) => comment.start < offset);
-    return comments.slice(countBefore(start), countBefore(end));
+    return startingIn(this.document.layout.comments, start, end);
   }
 
   private measure(entry: Entry): Extent {

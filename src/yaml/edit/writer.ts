@@ -1,7 +1,7 @@
 // Collects the new text of a document: its own lines, indented anew where they moved, and new ones.
 import { roleOf } from "../../template/actions.ts";
 import { ACTION, INDENT_WIDTH, unmask } from "../../template/masks.ts";
-import { countWhile, lineEnd, nextLineStart } from "../../text/lines.ts";
+import { lineEnd, nextLineStart, startingIn } from "../../text/lines.ts";
 import type { Strand } from "../../text/rope.ts";
 import type { Document } from "../document.ts";
 import { Refusal } from "../errors.ts";
@@ -122,8 +122,7 @@ export class Writer {
     const { text, layout } = this.document;
     let position = start;
     if (this.omitsAnchors) {
-      const countBefore = (offset: number) => countWhile(layout.anchors, (anchor) => anchor.start < offset);
-      for (const anchor of layout.anchors.slice(countBefore(start), countBefore(end))) {
+      for (const anchor of startingIn(layout.anchors, start, end)) {
         const hasSpaceAfter = text[anchor.end] === " " && anchor.end < end;
         const cut = hasSpaceAfter ? anchor.start : Math.max(position, anchor.start - 1);
         this.write(text.slice(position, cut), position);

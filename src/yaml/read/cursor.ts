@@ -1,6 +1,6 @@
 // The scanner's place in the text, and the scalars that it reads there.
 import { CST } from "yaml";
-import { resolvePlain } from "../scalars.ts";
+import { QUOTED, resolvePlain } from "../scalars.ts";
 import { type Node, newNode } from "./layout.ts";
 import type { Span } from "./split.ts";
 
@@ -17,7 +17,6 @@ export const COLON = 58;
 /** Thrown at anything that is left to `yaml`. It is no Error, since a stack would cost more than the scan. */
 export const UNUSUAL = Symbol("unusual");
 
-const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const BLOCK_HEADER = /([|>]-?)(?: +(#[^\r\n]*)| *)\r?\n/y;
 /** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
 const ODD_LINES = /^ *\n|\n +\n|\r/;
@@ -178,7 +177,7 @@ function scalarNode(type: Node["type"], start: number, end: number, source: stri
   return node;
 }
 
-/** Folding, escapes and chomping stay with `yaml`. */
+/** Folding and escapes stay with `yaml`. */
 function decoded(token: CST.FlowScalar | CST.BlockScalar): string {
   return CST.resolveAsScalar(token, false, () => {
     throw UNUSUAL;

@@ -1,14 +1,15 @@
 // Gets a syntax tree from `yaml`, also for the text that kubectl takes and `yaml` does not.
+
 import { Composer, CST, Lexer, Parser, type YAMLError } from "yaml";
 import { unmask } from "../../template/masks.ts";
 import { lineEnd, lineStart } from "../../text/lines.ts";
 import { ReadError } from "../errors.ts";
+import { QUOTED } from "../scalars.ts";
 import { MAX_DEPTH } from "./limits.ts";
 
 /** kubectl does not mind these. */
 const HARMLESS = /^(?:TAG_RESOLVE_FAILED|KEY_OVER_1024_CHARS|BAD_COLLECTION_TYPE)$/;
 const MAX_JOINS = 500;
-const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const FLOW_TOKEN = new RegExp(String.raw`(?<=[\s[{,:])(?:${QUOTED.source})|(?<=\s)#[^\n]*|[[\]{}]`, "g");
 
 export const TOO_DEEP = `this nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;

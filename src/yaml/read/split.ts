@@ -26,7 +26,7 @@ export function* splitDocuments(text: string, indent = 0): Generator<Span> {
 }
 
 /** kubectl also takes JSON objects one after another. */
-function* splitJson(text: string, from: number, end: number): Generator<Span> {
+export function* splitJson(text: string, from: number, end: number): Generator<Span> {
   const body = text.slice(from, end);
   let start = from;
   if (/^\s*\{\s*"/.test(body) && /\}\s*\{/.test(body)) {

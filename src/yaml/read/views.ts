@@ -1,5 +1,6 @@
 // Reads a template once for each way through its branches.
-import { conditionOf, type Scope, Structure, type View } from "../../template/structure.ts";
+import { bodyOf, conditionIn } from "../../template/actions.ts";
+import { type Scope, Structure, type View } from "../../template/structure.ts";
 import { Document } from "../document.ts";
 import { ReadError } from "../errors.ts";
 import { MAX_VIEWS } from "./limits.ts";
@@ -60,7 +61,7 @@ function suspects(text: string, view: View, offset: number): string[] {
   const nearest = [...structure.between(0, offset).slice(-4), ...structure.between(offset, text.length).slice(0, 1)];
   const chains = new Set(nearest.flatMap(({ scope }) => around(scope)).flatMap(({ chain }) => chain ?? []));
   const branches = [...chains].flatMap(({ branches: [opener], end }) => {
-    const condition = opener && conditionOf(opener.action);
+    const condition = opener && conditionIn(bodyOf(opener.action));
     const body = text.slice(opener?.start, end?.start);
     return condition === undefined || /^(?:kind|spec):/m.test(body) ? [] : { condition, size: body.length };
   });
