@@ -26,6 +26,11 @@ export interface Proposal {
   readonly edits: readonly Edit[];
 }
 
+export interface Restriction {
+  readonly to: "unsafe" | "none";
+  readonly reason: string;
+}
+
 /** What other files say about one object. */
 export interface ObjectFacts {
   readonly partial?: boolean;
@@ -33,10 +38,7 @@ export interface ObjectFacts {
   /** The `apiVersion` that a chart computes. A fix calls `moveTo` in place of writing over the action. */
   readonly computedVersion?: { readonly value: string; moveTo(version: string): void };
   /** Makes this transform's fixes unsafe, or withholds them. The reason is added to their messages. */
-  readonly restrict?: (
-    transform: string,
-    edits: readonly Edit[],
-  ) => { readonly to: "unsafe" | "none"; readonly reason: string } | undefined;
+  readonly restrict?: (transform: string, edits: readonly Edit[]) => Restriction | undefined;
 }
 
 export interface Source {

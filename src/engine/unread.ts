@@ -51,10 +51,8 @@ export function unseenVersions(
   // Inside an object, a version is a reference, which has its own transforms.
   const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";
   const reported = new Set(findings.map(({ offset }) => lineStart(original, offset)));
-  const dead = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
-  const blanks = [
-    ...new Map(dead.map(({ start, end }) => [start, { start, end, text: " ".repeat(end - start) }])).values(),
-  ];
+  const dead = deadBranches(subjects);
+  const blanks = dead.map(({ start, end }) => ({ start, end, text: " ".repeat(end - start) }));
   const live = unmask(
     applySplices(
       rope.text,
@@ -72,14 +70,16 @@ export function unseenVersions(
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));
 }
 
+/** Each once, though several views may hold it. */
+function deadBranches(subjects: Passes["subjects"]): Statement[] {
+  const all = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
+  return [...new Map(all.map((statement) => [statement.start, statement])).values()];
+}
+
 /** Without a cluster, Helm answers `APIVersions.Has` from a list of its own, which holds removed versions too. */
 function takenOffline(dead: readonly Statement[], masked: string, cluster: Cluster): Notice[] {
-  const branches = new Map(
-    dead
-      .filter(({ action }) => /APIVersions\.Has "[^"A-Z]*"/.test(action) && !/\bnot\b/.test(action))
-      .map((each) => [each.start, each]),
-  );
-  return [...branches.values()].flatMap(({ start, end, action }) =>
+  const branches = dead.filter(({ action }) => /APIVersions\.Has "[^"A-Z]*"/.test(action) && !/\bnot\b/.test(action));
+  return branches.flatMap(({ start, end, action }) =>
     [...unmask(masked.slice(start, end)).matchAll(/(?<=^apiVersion:[ \t]*["']?)[\w./]+/gm)]
       .filter(([version]) => action.includes(`"${version}"`) && retirement(cluster, version, undefined))
       .map(({ 0: version, index }): Notice => {

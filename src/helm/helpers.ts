@@ -21,10 +21,10 @@ export function readHelpers(templates: ReadonlyMap<string, string>, cluster: Clu
   return { cluster, helper: (name) => helpers.get(name), textOf: (name) => helpers.get(name)?.text };
 }
 
-export function readDefaults(file: string, text: string | undefined): Helpers["value"] {
+export function readDefaults(file: string, text: string): Helpers["value"] {
   let values: Value | undefined;
   try {
-    values = readValues(text ?? "").find((document) => document !== null);
+    values = readValues(text).find((document) => document !== null);
   } catch (error) {
     if (error instanceof ReadError) return () => undefined;
     throw error;

@@ -1,5 +1,5 @@
 // Fixes a Kustomize tree. An object and all that aims at it move together, or the object stays and a finding says why.
-import type { ObjectFacts, Result, Settings } from "../engine/types.ts";
+import type { ObjectFacts, Restriction, Result, Settings } from "../engine/types.ts";
 import type { Resource, Value } from "../plugin/index.ts";
 import { equal, stringAt } from "../yaml/values.ts";
 import { replay, type Trace, traceAll, unseenIn } from "./build.ts";
@@ -17,8 +17,6 @@ export interface Tree {
   /** Overlays that were not given may include this kustomization. */
   mayHaveOthers(kustomization: Kustomization): boolean;
 }
-
-type Limit = NonNullable<ReturnType<NonNullable<ObjectFacts["restrict"]>>>;
 
 const LEVELS: readonly (Fault["level"] | undefined)[] = [undefined, "differs", "refused", "breaks"];
 const rankOf = (fault: Fault | undefined) => LEVELS.indexOf(fault?.level);
@@ -39,7 +37,14 @@ export function migrateTree(tree: Tree, settings: Settings): Result[] {
   while (plan.revise(draft)) draft = plan.draft(plain);
   const final = settings.variables ? plan.draft(settings, draft) : draft;
   if (settings.transforms.some(({ name }) => name === "removed-api"))
-    addWarnings(final, draft.content, tree, plan.traces, plan.preview, settings.cluster);
+    addWarnings({
+      draft: final,
+      content: draft.content,
+      tree,
+      traces: plan.traces,
+      preview: plan.preview,
+      cluster: settings.cluster,
+    });
   return final.all;
 }
 
@@ -47,7 +52,7 @@ class Plan {
   readonly traces: Trace[];
   private readonly origins = new Map<Piece, Origin>();
   private readonly patches = new Set<Piece>();
-  private readonly limits = new Map<Piece, Limit>();
+  private readonly limits = new Map<Piece, Restriction>();
 
   constructor(
     private readonly tree: Tree,
@@ -115,7 +120,7 @@ class Plan {
     return true;
   }
 
-  private limitFor({ level, cause }: Fault, trace: Trace): Limit {
+  private limitFor({ level, cause }: Fault, trace: Trace): Restriction {
     const missing = piecesIn(trace).find(({ file }) => !this.tree.texts.has(file));
     const remedy = missing
       ? `run on the whole tree, with ${missing.file}`
@@ -124,7 +129,7 @@ class Plan {
     return { to: "none", reason: `it stays as it is, since ${cause}: ${remedy}` };
   }
 
-  private tighten(pieces: readonly Piece[], limit: Limit): boolean {
+  private tighten(pieces: readonly Piece[], limit: Restriction): boolean {
     const looser = pieces.filter((piece) => {
       const known = this.limits.get(piece)?.to;
       return (this.origins.has(piece) || this.patches.has(piece)) && known !== "none" && known !== limit.to;

@@ -27,7 +27,10 @@ export function createPreview(settings: Settings): Preview {
 
 function migrate(text: string, settings: Settings): Migrated {
   const edits: Operation[] = [];
-  const accept: Settings["accept"] = (proposal) => edits.push(...(proposal.edits as Operation[])) >= 0;
+  const accept: Settings["accept"] = (proposal) => {
+    edits.push(...(proposal.edits as Operation[]));
+    return true;
+  };
   const result = fixText({ text, file: "the built object" }, { ...settings, dormant: [], accept });
   return {
     value: JSON.parse(result.text),

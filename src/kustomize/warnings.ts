@@ -10,14 +10,23 @@ import { pieceAt } from "./pieces.ts";
 import type { Preview } from "./preview.ts";
 import { faultOf } from "./verify.ts";
 
-export function addWarnings(
-  draft: Draft,
-  content: Content,
-  tree: Tree,
-  traces: readonly Trace[],
-  preview: Preview,
-  cluster: Cluster,
-): void {
+interface Outcome {
+  readonly draft: Draft;
+  /** The pieces after their fixes, without any substitution. */
+  readonly content: Content;
+  readonly tree: Tree;
+  readonly traces: readonly Trace[];
+  readonly preview: Preview;
+  readonly cluster: Cluster;
+}
+
+export function addWarnings(outcome: Outcome): void {
+  warnOfMovedBases(outcome);
+  warnOfVersionsSetBack(outcome);
+  warnOfStaleTargets(outcome);
+}
+
+function warnOfMovedBases({ draft, content, tree, traces, preview }: Outcome): void {
   const versionOf = (piece: Piece) => pieceAt(piece, "apiVersion") ?? piece;
   const moved = traces.filter(
     ({ origin }) => stringAt(content(origin), "apiVersion") !== stringAt(origin.value, "apiVersion"),
@@ -41,7 +50,9 @@ export function addWarnings(
       );
     }
   }
+}
 
+function warnOfVersionsSetBack({ draft, traces, cluster }: Outcome): void {
   for (const { value, origin, steps, leaf } of traces) {
     const [apiVersion = "", kind] = [stringAt(value, "apiVersion"), stringAt(value, "kind")];
     const problem =
@@ -50,7 +61,9 @@ export function addWarnings(
     if (writer && writer.type === "json")
       draft.warn(writer.patch, `${problem}, and this patch sets that version: drop the operation`, "error");
   }
+}
 
+function warnOfStaleTargets({ draft, content, tree, traces, cluster }: Outcome): void {
   const matched = new Set(
     traces.flatMap(({ steps }) => steps.flatMap(({ action, result }) => (result === "skipped" ? [] : action))),
   );

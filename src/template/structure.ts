@@ -111,21 +111,17 @@ export class Structure {
   }
 
   private show(all: readonly Statement[], chains: ReadonlyMap<Statement, Chain>, view: View): void {
-    const outer = new Map<Chain, Scope>();
-    const shown = new Map<Chain, Statement[]>();
     let scope = this.root;
     let hiddenUntil = 0;
-    const strides = new Map<Chain, number>();
+    const entered = new Map<Chain, { live: Statement[]; parent: Scope; own: number }>();
     let stride = 1;
     const enter = (statement: Statement, chain: Chain) => {
-      if (!shown.has(chain)) {
-        shown.set(chain, liveBranches(chain, view));
-        outer.set(chain, scope);
-        strides.set(chain, stride);
-      }
-      const live = shown.get(chain) as Statement[];
-      const parent = outer.get(chain) as Scope;
-      const own = strides.get(chain) as number;
+      const { live, parent, own } = entered.get(chain) ?? {
+        live: liveBranches(chain, view),
+        parent: scope,
+        own: stride,
+      };
+      entered.set(chain, { live, parent, own });
       stride = statement === chain.end ? own : own * Math.max(1, live.length);
       this.views = Math.max(this.views, stride);
       const isCertain = live.length === 1 && isAlwaysTaken(chain, statement, view);

@@ -13,14 +13,13 @@ export function essentials({ root, comments }) {
   const place = (node) => node && [node.type, node.start, isBlockCollection(node) || node.end, node.flow, node.source];
   const shape = (node) => [
     place(node),
-    node.entries.map(({ start, key, keyNode, head, flow, column, comma, value }) => [
+    node.entries.map(({ start, key, keyNode, head, flow, column, value }) => [
       start,
       key,
       place(keyNode),
       head,
       flow,
       column,
-      comma,
       shape(value),
     ]),
   ];

@@ -56,7 +56,7 @@ export class Draft {
     this.expected.apply(edit);
 
     if (isTransfer) this.transfer(edit, item, taken);
-    else if (edit.op === "remove") this.take(path, "removed");
+    else if (edit.op === "remove") this.take(path);
     else if (edit.op === "rename") this.rename(path, edit.key);
     else if (edit.op === "append") this.append(path, edit.value);
     else if (edit.op === "set") this[wasSet ? "setOtherwise" : "set"](path, edit.value, edit.options);
@@ -157,10 +157,10 @@ export class Draft {
     this.set([...path, Math.max(list?.items.size ?? 0, list?.node?.entries.length ?? 0)], value);
   }
 
-  private take(path: Path, how: "removed" | "moved"): void {
+  private take(path: Path): void {
     const { branches = [], item } = this.find(path) ?? {};
     if (!item) return;
-    item.gone = how;
+    item.gone = "removed";
     dropShadowed(item);
     if (item.key !== undefined) branches.at(-1)?.items.delete(item.key);
   }
@@ -169,7 +169,7 @@ export class Draft {
     const { branches = [], item } = this.find(path) ?? {};
     const branch = branches.at(-1);
     if (!branch || !item || item.key === key) return;
-    this.take(path.with(-1, key), "removed");
+    this.take(path.with(-1, key));
     dropShadowed(item);
     branch.items.delete(item.key as string);
     branch.items.set(key, item);
@@ -190,12 +190,12 @@ export class Draft {
     const { source, scope } = item;
     if (source && !source.flow && this.extents.of(source).torn) throw new Refusal(CROSSES_BRANCH);
     const value = op === "copy" ? cloned(item.value) : item.value;
-    if (op === "move") this.take(path, "removed");
+    if (op === "move") this.take(path);
     const place = this.reach(to, placement, scope, op === "move" ? item : undefined);
     if (!place) return;
     if (place.branches.length === 0) throw new Refusal("a field cannot take the place of its document");
     if (needsBlock(value) || source?.fragment) this.unfold(place.branches);
-    if (place.item) this.take(to, "removed");
+    if (place.item) this.take(to);
     const isCopy = op === "copy" || item.isCopy;
     place.add(Object.assign(newItem(undefined, value, scope), { source, isCopy, comment: item.comment }), place.item);
 

@@ -6,11 +6,11 @@ import { Rope, type Strand } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
 import { Document } from "../document.ts";
 import { ReadError, Refusal } from "../errors.ts";
-import { equal, put } from "../values.ts";
+import { equal } from "../values.ts";
 import { settleAliases } from "./aliases.ts";
 import { Draft } from "./draft.ts";
 import { meansTheSame } from "./equal.ts";
-import type { Operation } from "./operations.ts";
+import type { Operation, Plan } from "./operations.ts";
 import { CROSSES_BRANCH } from "./placement.ts";
 import { printDocument } from "./print-block.ts";
 import { Printer } from "./printer.ts";
@@ -38,17 +38,10 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   return { strands, views: verified };
 }
 
-interface Plan {
-  readonly strands: readonly Strand[];
-  readonly expected: Value;
-}
-
 function plan(document: Document, edits: readonly Operation[]): Plan {
   if (edits.length === 0) return { strands: [{ text: document.text, origin: 0 }], expected: document.value };
   const swapped = swapScalar(document, edits);
-  const [first] = edits;
-  if (swapped && first?.op === "set")
-    return { strands: swapped, expected: put(document.value, first.path, first.value) };
+  if (swapped) return swapped;
   const draft = new Draft(document);
   for (const each of edits) draft.apply(each);
   const expected = draft.expected.valueAt([]) as Value;

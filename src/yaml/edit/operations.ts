@@ -1,4 +1,5 @@
 import type { Path, Placement, Replacement, SetOptions, Value } from "../../plugin/index.ts";
+import type { Strand } from "../../text/rope.ts";
 
 /** What an `Edit` of the public contract holds. */
 export type Operation = { readonly path: Path } & (
@@ -21,3 +22,9 @@ export const OPERATIONS: readonly string[] = [
   "copy",
   "append",
 ];
+
+/** The text that some edits give, and the value that it must read back as. */
+export interface Plan {
+  readonly strands: readonly Strand[];
+  readonly expected: Value;
+}

@@ -1,20 +1,22 @@
 // The commonest fix only changes scalars where they stand. That needs none of the editor's tree.
-import type { Strand } from "../../text/rope.ts";
+
 import type { Document } from "../document.ts";
 import { spell } from "../scalars.ts";
-import type { Operation } from "./operations.ts";
+import { put } from "../values.ts";
+import type { Operation, Plan } from "./operations.ts";
 
 /** Undefined unless the one edit puts a line of text in place of a scalar in a block. */
-export function swapScalar(document: Document, [edit, other]: readonly Operation[]): Strand[] | undefined {
+export function swapScalar(document: Document, [edit, other]: readonly Operation[]): Plan | undefined {
   if (!document.isSimple || other || edit?.op !== "set" || edit.options || edit.ifAbsent) return undefined;
   const { entry, exact } = document.locate(edit.path);
   if (!entry || !exact || entry.flow || typeof edit.value !== "string" || edit.value.includes("\n")) return undefined;
   const { type, start, end } = entry.value;
   if (type !== "plain" && type !== "single" && type !== "double") return undefined;
   const { text } = document;
-  return [
+  const strands = [
     { text: text.slice(0, start), origin: 0 },
     { text: spell(edit.value, type, false), origin: undefined },
     { text: text.slice(end), origin: end },
   ];
+  return { strands, expected: put(document.value, edit.path, edit.value) };
 }

@@ -34,8 +34,6 @@ export interface Entry {
   /** It is in a flow collection, where it has no `column`. */
   readonly flow: boolean;
   readonly column: number;
-  /** The offset of the comma before it. */
-  readonly comma?: number | undefined;
   readonly merge?: boolean;
   /** A statement that writes entries. */
   readonly fragment?: boolean;
@@ -154,11 +152,10 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
     const start = (first ?? key ?? colon ?? value)?.offset;
     if (start === undefined) return;
     const { flow } = parent;
-    const comma = flow ? before.find(({ type }) => type === "comma")?.offset : undefined;
     const column = flow ? 0 : columnOf(text, start);
     if (parent.type === "list" && !colon && !key) {
       const head = flow ? start : start + 1;
-      parent.entries.push({ start, flow, comma, column, key: undefined, head, value: nodeOf(value, before, head) });
+      parent.entries.push({ start, flow, column, key: undefined, head, value: nodeOf(value, before, head) });
       return;
     }
     const keyNode = nodeOf(key, before, colon?.offset ?? start);
@@ -167,7 +164,6 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
     const entry = {
       start,
       flow,
-      comma,
       column,
       key: keyOf(keyNode),
       keyNode,
@@ -178,7 +174,7 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
     if (parent.type === "map") parent.entries.push(entry);
     else {
       const pair = { ...newNode("pair", start, entry.value.end), entries: [entry] };
-      parent.entries.push({ start, flow, comma, column, key: undefined, head: start, value: pair });
+      parent.entries.push({ start, flow, column, key: undefined, head: start, value: pair });
     }
   }
 

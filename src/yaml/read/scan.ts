@@ -2,7 +2,7 @@
 // layout, that is the one `yaml` gives: test/properties/scan.test.ts compares them.
 import type { Value } from "../../plugin/index.ts";
 import { COLON, Cursor, DASH, UNUSUAL } from "./cursor.ts";
-import { type Entry, type Layout, type Node, newNode } from "./layout.ts";
+import { type Layout, type Node, newNode } from "./layout.ts";
 import { MAX_DEPTH } from "./limits.ts";
 
 const [COMMA, OPEN_LIST, OPEN_MAP, LITERAL, FOLDED] = [44, 91, 123, 124, 62];
@@ -48,7 +48,7 @@ function blockMap(cursor: Cursor, firstKey: Node, column: number, depth: number)
     if (!cursor.isIndicator(COLON) || (key.type !== "plain" && cursor.text.lastIndexOf("\n", key.end) > key.start))
       throw UNUSUAL;
     const head = ++cursor.offset;
-    add(node, key.start, key, head, blockValue(cursor, column, true, depth), column, undefined);
+    add(node, key.start, key, head, blockValue(cursor, column, true, depth), column);
     if (cursor.column < column) return node;
     if (cursor.column > column) throw UNUSUAL;
   }
@@ -59,7 +59,7 @@ function blockList(cursor: Cursor, column: number, depth: number): Node {
   node.value = [];
   do {
     const start = cursor.offset++;
-    add(node, start, undefined, start + 1, blockValue(cursor, column, false, depth), column, undefined);
+    add(node, start, undefined, start + 1, blockValue(cursor, column, false, depth), column);
   } while (cursor.column === column && cursor.isIndicator(DASH));
   return node;
 }
@@ -81,7 +81,6 @@ function flowNode(cursor: Cursor, indent: number, depth: number): Node {
   if (depth >= MAX_DEPTH) throw UNUSUAL;
   const node = newNode(code === OPEN_MAP ? "map" : "list", offset, offset, "", true);
   node.value = code === OPEN_MAP ? {} : [];
-  let comma: number | undefined;
   cursor.offset++;
   while (nextInFlow(cursor, indent) !== code + TO_CLOSER) {
     const start = cursor.offset;
@@ -89,8 +88,8 @@ function flowNode(cursor: Cursor, indent: number, depth: number): Node {
     if (key && cursor.code !== COLON) throw UNUSUAL;
     const head = key ? ++cursor.offset : start;
     nextInFlow(cursor, indent);
-    add(node, start, key, head, flowNode(cursor, indent, depth + 1), 0, comma);
-    if (nextInFlow(cursor, indent) === COMMA) comma = cursor.offset++;
+    add(node, start, key, head, flowNode(cursor, indent, depth + 1), 0);
+    if (nextInFlow(cursor, indent) === COMMA) cursor.offset++;
     else if (cursor.code !== code + TO_CLOSER) throw UNUSUAL;
   }
   node.end = ++cursor.offset;
@@ -103,15 +102,7 @@ function nextInFlow(cursor: Cursor, indent: number): number {
   return cursor.code;
 }
 
-function add(
-  parent: Node,
-  start: number,
-  keyNode: Node | undefined,
-  head: number,
-  value: Node,
-  column: number,
-  comma: Entry["comma"],
-): void {
+function add(parent: Node, start: number, keyNode: Node | undefined, head: number, value: Node, column: number): void {
   const key = keyNode?.source;
   if (key === undefined) (parent.value as Value[]).push(value.value);
   else {
@@ -120,5 +111,5 @@ function add(
     if (keyNode?.value !== key || key === "<<" || map[key] !== undefined) throw UNUSUAL;
     map[key] = value.value;
   }
-  parent.entries.push({ start, flow: parent.flow, comma, column, key, keyNode, head, merge: false, value });
+  parent.entries.push({ start, flow: parent.flow, column, key, keyNode, head, merge: false, value });
 }
