@@ -11,15 +11,14 @@ export const findCharts: GroupFinder = (workspace) => {
     if (!known.has(folder)) known.set(folder, workspace.read(posix.join(folder, "Chart.yaml")) !== undefined);
     return known.get(folder);
   };
+  // From inside `templates`, a path does not name that folder.
+  const enclosing = workspace.above("templates");
   /** The chart of which a file is a template, or the values. */
   const chartOf = (file: string) => {
     const candidates = [...file.matchAll(/(?<=^|\/)(?:templates\/|values\.yaml$)/g)].map(({ index }) =>
       posix.join(file.slice(0, index), "."),
     );
-    // From inside `templates`, a path does not name that folder.
-    return [...candidates.reverse(), ...workspace.above("templates").filter(() => !file.startsWith("../"))].find(
-      isChart,
-    );
+    return [...candidates.reverse(), ...(file.startsWith("../") ? [] : enclosing)].find(isChart);
   };
   const outermost = (chart: string): string => {
     const parent = posix.join(chart, "../..");
@@ -29,7 +28,11 @@ export const findCharts: GroupFinder = (workspace) => {
   const charts = new Map<string, string[]>();
   for (const file of workspace.files) {
     const chart = chartOf(file);
-    if (chart !== undefined) charts.set(outermost(chart), [...(charts.get(outermost(chart)) ?? []), file]);
+    if (chart === undefined) continue;
+    const root = outermost(chart);
+    const files = charts.get(root) ?? [];
+    files.push(file);
+    charts.set(root, files);
   }
   return [...charts].map(
     ([root, files]): Group => ({

@@ -1,4 +1,5 @@
 // Fixes the files of one chart together.
+
 import { fixText } from "../engine/fix.ts";
 import { extended } from "../engine/result.ts";
 import type { ObjectFacts, Result, Settings, Source, TracedFinding } from "../engine/types.ts";
@@ -8,6 +9,7 @@ import { positionsIn } from "../text/lines.ts";
 import type { Splice } from "../text/splice.ts";
 import { chartFor } from "./chart.ts";
 import { otherwiseConsulted, rewrite, type Template, type Use, useOf } from "./computed.ts";
+import type { Holder } from "./evaluate.ts";
 
 export interface ChartFiles {
   /** All of the chart's templates, also those that are not to be fixed. */
@@ -25,6 +27,11 @@ export function migrateChart({ templates, values, writable }: ChartFiles, settin
   const texts = new Map([...values, ...templates.map(({ file, text }) => [file, text] as const)]);
   /** By object, why it cannot move. Each attempt can only add to these. */
   const withheld = new Map<string, string>();
+  let consulted: ReadonlySet<Holder> | undefined;
+  const isConsulted = (holder: Holder) => {
+    consulted ??= otherwiseConsulted(templates);
+    return consulted.has(holder);
+  };
   for (;;) {
     const uses = new Map<string, Use>();
     const results = templates
@@ -37,11 +44,11 @@ export function migrateChart({ templates, values, writable }: ChartFiles, settin
     const rewrites = new Map([...uses.values()].map((use) => [use, rewritesFor(use, texts, cluster)]));
     const before = withheld.size;
     for (const [id, use] of uses) {
-      const reason = use.movedTo && obstacleTo(use, rewrites, templates, writable);
+      const reason = use.movedTo && obstacleTo(use, rewrites, writable, isConsulted);
       if (reason) withheld.set(id, `make this edit by hand, since the chart computes the version and ${reason}`);
     }
     if (withheld.size > before) continue;
-    const others = [...values].map(([file, text]) => fixText({ file, text }, settings));
+    const others = [...values].flatMap(([file, text]) => (writable.has(file) ? fixText({ file, text }, settings) : []));
     return [...results, ...others]
       .filter(({ file }) => writable.has(file))
       .map((result) => completed(result, rewrites, settings));
@@ -78,8 +85,8 @@ function rewritesFor(use: Use, texts: ReadonlyMap<string, string>, cluster: Clus
 function obstacleTo(
   use: Use,
   rewrites: ReadonlyMap<Use, Rewrite[]>,
-  templates: readonly Template[],
   writable: ReadonlySet<string>,
+  isConsulted: (holder: Holder) => boolean,
 ) {
   const own = rewrites.get(use) ?? [];
   if (own.length === 0) return "does not spell it out";
@@ -90,8 +97,7 @@ function obstacleTo(
     (other) => other.movedTo !== use.movedTo && other.holders.some((each) => shared.includes(each)),
   );
   if (rival) return `shares it with the ${rival.kind} in ${rival.file}, which does not move to ${use.movedTo}`;
-  const consulted = otherwiseConsulted(templates);
-  return shared.some((holder) => consulted.has(holder)) ? "also reads it for other things" : undefined;
+  return shared.some(isConsulted) ? "also reads it for other things" : undefined;
 }
 
 /** Adds the changes to the versions that a file holds, and warns of those that the values may still choose. */

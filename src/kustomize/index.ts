@@ -7,6 +7,7 @@ import { readKustomizations } from "./read.ts";
 
 export const findTrees: GroupFinder = (workspace) => {
   const given = new Set(workspace.files);
+  const mayHaveOthers = partialTreeTest(given, workspace);
   const folders = new Set(workspace.files.map((file) => posix.dirname(file)));
   for (const folder of folders) if (!/(?:^|\/)\.\.?$/.test(folder)) folders.add(posix.dirname(folder));
 
@@ -21,7 +22,6 @@ export const findTrees: GroupFinder = (workspace) => {
         if (text !== undefined) texts.set(file, text);
       }
       const read = (file: string) => texts.get(file) ?? workspace.read(file);
-      const mayHaveOthers = (kustomization: Kustomization) => isPartOfMore(kustomization, given, workspace);
       return migrateTree({ kustomizations: readKustomizations(own, read), texts, mayHaveOthers }, settings);
     };
     return files.length > 0 ? [{ files, fix }] : [];
@@ -48,11 +48,18 @@ function connected(kustomizations: readonly Kustomization[]): Kustomization[][] 
 }
 
 /** Overlays mostly live beside their base. The run has seen them if it covers the folder around it, or a whole repository. */
-function isPartOfMore({ file }: Kustomization, given: ReadonlySet<string>, workspace: Workspace): boolean {
-  const folder = posix.dirname(file);
-  const isInside = (path: string) => (folder === "." ? !path.startsWith("../") : path.startsWith(`${folder}/`));
-  const isRepository = workspace.read(posix.join(folder, ".git/HEAD")) !== undefined;
-  if (!isRepository && [...given].every(isInside)) return true;
-  const around = workspace.list(isRepository ? folder : posix.join(folder, ".."));
-  return around.some((path) => KUSTOMIZATION_NAMES.includes(posix.basename(path)) && !given.has(path));
+function partialTreeTest(given: ReadonlySet<string>, workspace: Workspace): (kustomization: Kustomization) => boolean {
+  // Many bases have the same folder around them.
+  const holdsOthers = new Map<string, boolean>();
+  const isOther = (path: string) => KUSTOMIZATION_NAMES.includes(posix.basename(path)) && !given.has(path);
+  return ({ file }) => {
+    const folder = posix.dirname(file);
+    const isInside = (path: string) => (folder === "." ? !path.startsWith("../") : path.startsWith(`${folder}/`));
+    const isRepository = workspace.read(posix.join(folder, ".git/HEAD")) !== undefined;
+    if (!isRepository && workspace.files.every(isInside)) return true;
+    const around = isRepository ? folder : posix.join(folder, "..");
+    const answer = holdsOthers.get(around) ?? workspace.list(around).some(isOther);
+    holdsOthers.set(around, answer);
+    return answer;
+  };
 }

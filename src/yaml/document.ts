@@ -29,6 +29,8 @@ export class Document {
   readonly visibleText: string;
   readonly eol: string;
   readonly layout: Layout;
+  /** Each item of a `List` asks for these. */
+  private repeated: Path[] | undefined;
   private readonly indexes = new Map<Node, Map<string | undefined, Entry>>();
 
   /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
@@ -74,7 +76,8 @@ export class Document {
   }
 
   /** The path of each entry whose key an earlier entry of its map has too, under the same conditions. */
-  repeatedKeys(): Path[] {
+  repeatedKeys(): readonly Path[] {
+    if (this.repeated) return this.repeated;
     const found: Path[] = [];
     const visit = ({ entries }: Node, path: Path) => {
       const earlier = new Map<string, Entry>();
@@ -88,6 +91,7 @@ export class Document {
       }
     };
     if (!this.isSimple) visit(this.layout.root, []);
+    this.repeated = found;
     return found;
   }
 

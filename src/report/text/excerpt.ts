@@ -8,8 +8,10 @@ const SECRET_KIND = /kind["']?\s*:\s*["']?Secret\b|secretGenerator/;
 const SECRET_DATA = /\b(?:data|stringData)["']?\s*:/;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/u;
 
+export type Excerpt = (finding: Finding) => string;
+
 /** Returns a function that shows a finding's source line with a marker, unless that could show a secret. */
-export function excerptsIn(text: string, style: Style): (finding: Finding) => string {
+export function excerptsIn(text: string, style: Style): Excerpt {
   let lines: string[] | undefined;
   let holdsSecret: boolean | undefined;
   return ({ line, column, object }) => {

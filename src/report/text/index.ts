@@ -5,7 +5,7 @@ import { visible } from "../escape.ts";
 import { portablePath } from "../paths.ts";
 import type { Printer, ReportOptions } from "../types.ts";
 import { plural } from "../words.ts";
-import { excerptsIn } from "./excerpt.ts";
+import { type Excerpt, excerptsIn } from "./excerpt.ts";
 import { showFinding } from "./finding.ts";
 import { showHunk } from "./hunk.ts";
 import { Repeats } from "./repeats.ts";
@@ -22,8 +22,7 @@ export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOpt
   const repeats = new Repeats(style);
   let leavesDirectory = false;
 
-  function describe(findings: readonly TracedFinding[], result: Result, besideDiff: boolean): string {
-    const excerpt = excerptsIn(result.original, style);
+  function describe(findings: readonly TracedFinding[], excerpt: Excerpt, besideDiff: boolean): string {
     let text = "";
     for (const finding of findings) {
       const isOpenError = finding.severity === "error" && !finding.applied;
@@ -38,14 +37,14 @@ export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOpt
   }
 
   /** Each hunk follows its reasons. */
-  function showOnTerminal(result: Result, path: string): void {
+  function showOnTerminal(result: Result, path: string, excerpt: Excerpt): void {
     stdout.write(`\n${diffStyle.bold(fileHeader(path).trimEnd())}\n`);
     for (const hunk of explainedHunks(result)) {
-      stderr.write(describe(hunk.findings, result, true));
+      stderr.write(describe(hunk.findings, excerpt, true));
       stdout.write(showHunk(hunk, hunk.object, diffStyle));
     }
     const open = result.findings.filter((finding) => !finding.applied);
-    stderr.write(describe(open, result, true));
+    stderr.write(describe(open, excerpt, true));
   }
 
   return {
@@ -53,12 +52,13 @@ export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOpt
       if (verbosity === "verbose") {
         stderr.write(`${style.dim(`${visible(result.file)}: ${plural(result.objects, "object")}`)}\n`);
       }
+      const excerpt = excerptsIn(result.original, style);
       const path = diff && result.changes.length > 0 ? portablePath(details.path ?? result.file) : undefined;
-      if (path !== undefined && stdout.isTTY) return showOnTerminal(result, path);
+      if (path !== undefined && stdout.isTTY) return showOnTerminal(result, path, excerpt);
 
       // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
       for (let start = 0; start < result.findings.length; start += BATCH) {
-        const findings = describe(result.findings.slice(start, start + BATCH), result, diff);
+        const findings = describe(result.findings.slice(start, start + BATCH), excerpt, diff);
         stderr.write(findings && stderr.isTTY ? `\n${findings}` : findings);
       }
       if (path === undefined) return;
