@@ -1,6 +1,6 @@
 // The library. All that is exported here is a promise: test/public-types.test.ts fails when it changes.
 import { fixText } from "./engine/fix.ts";
-import { hostFor } from "./hosts/index.ts";
+import { hostFor } from "./formats/hosts.ts";
 import type { Severity, Transform } from "./plugin/index.ts";
 import { chooseSettings } from "./run/settings.ts";
 

@@ -1,6 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import { type Result, type Source, TransformError } from "../engine/types.ts";
-import { hostFor } from "../hosts/index.ts";
+import { hostFor } from "../formats/hosts.ts";
 import { createReporter, type FileDetails, type Totals } from "../report/index.ts";
 import { type Log, UsageError } from "../run/errors.ts";
 import { type Input, untouched } from "../run/input.ts";

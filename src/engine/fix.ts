@@ -1,7 +1,6 @@
 // Fixes one file's text, a document at a time. It does no I/O.
-import { chartFor, withoutHelpers } from "../helm/chart.ts";
-import { withDeadVersionsMoved } from "../helm/dead-versions.ts";
-import type { Notice, Region, Syntax } from "../hosts/host.ts";
+import { chartFor, withoutHelpers } from "../formats/helm/chart.ts";
+import { withDeadVersionsMoved } from "../formats/helm/dead-versions.ts";
 import { hasMask, unmask } from "../template/masks.ts";
 import { looksLikeHelm, maskPlaceholders } from "../template/placeholders.ts";
 import { positionsIn } from "../text/lines.ts";
@@ -9,6 +8,7 @@ import { ReadError } from "../yaml/errors.ts";
 import { ropeOf, splicesOf } from "../yaml/index.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
 import { readViews } from "../yaml/read/views.ts";
+import type { Notice, Region, Syntax } from "./host.ts";
 import { isSilenced, MARK, type Silence, silencesIn } from "./ignore.ts";
 import { type Located, Passes } from "./passes.ts";
 import { resultOf } from "./result.ts";

@@ -1,12 +1,12 @@
 // Runs the transforms over one document until none has more to change.
-import type { Chart } from "../helm/chart.ts";
-import type { Syntax } from "../hosts/host.ts";
+import type { Chart } from "../formats/helm/chart.ts";
 import type { Field, Severity, Transform } from "../plugin/index.ts";
 import { hasMask, unmask } from "../template/masks.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
 import { ImpossibleEdit } from "../yaml/errors.ts";
 import { applyFixes, type Fix, groupReports, versionEdit, withoutOverlaps } from "./fixes.ts";
+import type { Syntax } from "./host.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
 import { Reading } from "./reading.ts";
 import { gatherReports, type Report, type Subject } from "./reports.ts";

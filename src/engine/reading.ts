@@ -1,10 +1,10 @@
 // What only the layout of a document can tell about a field.
-import type { Chart } from "../helm/chart.ts";
-import type { Syntax } from "../hosts/host.ts";
+import type { Chart } from "../formats/helm/chart.ts";
 import type { Path, ReportDetails } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
 import { type Entry, isBlockCollection, type Node } from "../yaml/read/layout.ts";
+import type { Syntax } from "./host.ts";
 
 export class Reading {
   private readonly hasSecrets: boolean;

@@ -1,7 +1,7 @@
-import type { Chart } from "../helm/chart.ts";
-import type { Host } from "../hosts/host.ts";
+import type { Chart } from "../formats/helm/chart.ts";
 import type { Cluster, Edit, Resource, Severity, Transform, Value } from "../plugin/index.ts";
 import type { Splice } from "../text/splice.ts";
+import type { Host } from "./host.ts";
 
 export interface Settings {
   readonly cluster: Cluster;

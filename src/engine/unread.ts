@@ -1,13 +1,14 @@
 // What to say about text that the transforms could not see.
-import type { Notice } from "../hosts/host.ts";
-import { retirement, retirementNotices } from "../hosts/retired.ts";
+
 import type { Cluster } from "../plugin/index.ts";
 import { ACTION, unmask } from "../template/masks.ts";
 import type { Statement } from "../template/structure.ts";
 import { lineStart } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import type { ReadError } from "../yaml/errors.ts";
+import type { Notice } from "./host.ts";
 import type { Passes } from "./passes.ts";
+import { retirement, retirementNotices } from "./retired.ts";
 import type { Settings } from "./types.ts";
 
 const KEY = (name: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?(?:${name})["']?[ \t]*:`, "m");

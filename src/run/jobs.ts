@@ -1,6 +1,6 @@
 import { fixText } from "../engine/fix.ts";
 import type { Result, Settings } from "../engine/types.ts";
-import { hostFor } from "../hosts/index.ts";
+import { hostFor } from "../formats/hosts.ts";
 import { type Input, notText } from "./input.ts";
 
 /** Files that are fixed and written as one: most often a single file. */

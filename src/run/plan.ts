@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Result } from "../engine/types.ts";
-import { KUSTOMIZATION_NAMES } from "../kustomize/model.ts";
+import { KUSTOMIZATION_NAMES } from "../formats/kustomize/model.ts";
 import { decode } from "../text/encoding.ts";
 import type { Log } from "./errors.ts";
 import type { Found } from "./find.ts";
@@ -13,8 +13,8 @@ import { readFile } from "./read.ts";
 
 /** Each finder is loaded only when one of its markers is beside or above a file. */
 const finders: readonly { markers: readonly string[]; load(): Promise<GroupFinder> }[] = [
-  { markers: ["Chart.yaml"], load: async () => (await import("../helm/index.ts")).findCharts },
-  { markers: KUSTOMIZATION_NAMES, load: async () => (await import("../kustomize/index.ts")).findTrees },
+  { markers: ["Chart.yaml"], load: async () => (await import("../formats/helm/index.ts")).findCharts },
+  { markers: KUSTOMIZATION_NAMES, load: async () => (await import("../formats/kustomize/index.ts")).findTrees },
 ];
 
 /** Reads each job's files only when its turn comes, so that memory does not grow with their number. */

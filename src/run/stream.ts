@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hostFor } from "../hosts/index.ts";
+import { hostFor } from "../formats/hosts.ts";
 import { splitJson } from "../yaml/read/split.ts";
 import type { Input } from "./input.ts";
 import { upFrom } from "./paths.ts";

@@ -1,5 +1,5 @@
 // Finds the placeholders of a document, and masks them.
-import type { Syntax } from "../hosts/host.ts";
+import type { Syntax } from "../engine/host.ts";
 import { lineEnd } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
 import { roleOf } from "./actions.ts";

@@ -1,0 +1,50 @@
+// The field paths of vars and replacements (`spec.rules.0.host`, `ports.[name=http].port`, `rules[0].host`, `*`) and of
+// field specs (`spec/rules/host`).
+import type { Path, Value } from "../../plugin/index.ts";
+import { get, isList, sharedEnds } from "../../yaml/values.ts";
+import type { Reference } from "./model.ts";
+
+type Separator = Reference["separator"];
+
+const TOKEN = { ".": /\[[^\]]*\]|(?:\\.|[^.[])+/g, "/": /(?:\\.|[^/])+/g };
+
+/** The places that a field path means in an object. They need not exist. */
+export function expand(object: Value, field: string, separator: Separator): Path[] {
+  let paths: Path[] = [[]];
+  for (const token of field.match(TOKEN[separator]) ?? []) {
+    const key = token.replace(/^\[['"]?|['"]?\]$|\[\]$|\\/g, "");
+    paths = paths.flatMap((path): Path[] => {
+      const list = get(object, ...path);
+      if (!isList(list)) return [[...path, key]];
+      if (separator === "/") return list.map((_, index) => [...path, index, key]);
+      return list.flatMap((item, index) => (picks(key, item, index) ? [[...path, index]] : []));
+    });
+  }
+  return paths;
+}
+
+/** The field path for `to`, in the spelling of `field`, which leads to `from`. */
+export function respell(field: string, separator: Separator, from: Path, to: Path): string {
+  const [before = [], after = []] = [from, to].map((path) =>
+    separator === "/" ? path.filter((key) => typeof key === "string") : path,
+  );
+  const tokens = [...field.matchAll(TOKEN[separator])];
+  const { head, tail } = sharedEnds(before, after);
+  const end = (count: number) => {
+    const token = tokens[count - 1];
+    return token ? token.index + token[0].length : 0;
+  };
+  const middle = after.slice(head, after.length - tail).map((key) => {
+    if (separator === "/") return String(key).replaceAll("/", "\\/");
+    return String(key).includes(".") ? `[${key}]` : key;
+  });
+  const start = [field.slice(0, end(head)), ...middle].filter((part) => part !== "").join(separator);
+  const rest = field.slice(end(tokens.length - tail));
+  return start + (tail === tokens.length && start ? separator : "") + rest;
+}
+
+function picks(key: string, item: Value, index: number): boolean {
+  const equals = key.indexOf("=");
+  if (equals < 0) return key === "*" || key === String(index);
+  return String(equals === 0 ? item : get(item, key.slice(0, equals))) === key.slice(equals + 1);
+}

@@ -1,0 +1,33 @@
+import type { Host, Notice, Region } from "../../engine/host.ts";
+import { retirementNotices } from "../../engine/retired.ts";
+import type { Cluster } from "../../plugin/index.ts";
+import { lineStart, nextLineStart } from "../../text/lines.ts";
+import { childrenOfType, type Node } from "./syntax.ts";
+
+export const RECREATION = "the Terraform provider may recreate the object, which for a CRD deletes its resources";
+
+export function readHeredocs(root: Node, text: string, cluster: Cluster): ReturnType<Host> {
+  const regions: Region[] = [];
+  const notices: Notice[] = [];
+  let end = 0;
+  for (const heredoc of root.descendantsOfType("heredoc_template")) {
+    const [opening, closing] = childrenOfType(heredoc, "heredoc_identifier");
+    // One inside another's interpolation is part of that placeholder.
+    if (!opening || !closing || heredoc.startIndex < end) continue;
+    const start = nextLineStart(text, opening.endIndex);
+    end = lineStart(text, closing.endIndex);
+    const body = text.slice(start, end);
+    if (holdsManifests(body)) regions.push({ start, end, syntax: "terraform", unsafe: RECREATION });
+    else notices.push(...retirementNotices(body, start, cluster, "this heredoc is not just YAML manifests"));
+  }
+  return { regions, notices };
+}
+
+/** Heredocs also hold scripts, policies and chart values, any of which may quote a manifest. */
+function holdsManifests(body: string): boolean {
+  const [, indent, first] = /^( *)(?![\s#]|[$%]\{)(.+)/m.exec(body) ?? [];
+  if (first === undefined || /^ *\t+\S/.test(body)) return false;
+  if (first.startsWith("{")) return /"apiVersion"\s*:/.test(body);
+  const startsAsYaml = /^(---|["']?[\w.-]+["']?:(\s|$))/.test(first);
+  return startsAsYaml && new RegExp(`^${indent}["']?apiVersion["']?:`, "m").test(body);
+}
