@@ -2,8 +2,11 @@
 //
 // A type is its fields, joined by commas. A field is `name:type`, followed by `@first-last` if only those minor
 // releases have it. Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's name or a type's id.
+// A value of an enum is followed by `^first` if only that minor release and later ones have it.
 import type { Schema } from "../plugin/index.ts";
 import { ROOTS, TYPES } from "./generated/schemas.ts";
+
+type Members = Required<Pick<Schema, "fields" | "laterFields">>;
 
 /** Gives the schemas of one minor release. */
 export function createSchemas(minor: number): (apiVersion: string, kind: string) => Schema | undefined {
@@ -18,27 +21,44 @@ export function createSchemas(minor: number): (apiVersion: string, kind: string)
   function parse(type: string): Schema {
     if (type.startsWith("[]")) return { type: "array", items: schemaOf(type.slice(2)) };
     if (type.startsWith("{}")) return { type: "object", values: schemaOf(type.slice(2)) };
-    if (type.startsWith("=")) return { type: "string", enum: type.slice(1).split("|") };
+    if (type.startsWith("=")) return parseEnum(type.slice(1));
     const declaration = TYPES[type];
     if (declaration === undefined) return { type: type as Schema["type"] };
-    let fields: Record<string, Schema> | undefined;
+    let members: Members | undefined;
     return {
       type: "object",
       name: type.slice(type.lastIndexOf(".") + 1),
       get fields() {
-        fields ??= parseFields(declaration);
-        return fields;
+        members ??= parseFields(declaration);
+        return members.fields;
+      },
+      get laterFields() {
+        members ??= parseFields(declaration);
+        return members.laterFields;
       },
     };
   }
 
-  function parseFields(declaration: string): Record<string, Schema> {
+  function parseEnum(declaration: string): Schema {
+    const values: string[] = [];
+    const laterEnum: Record<string, string> = Object.create(null);
+    for (const entry of declaration.split("|")) {
+      const [value = "", first = 0] = entry.split("^");
+      if (minor >= Number(first)) values.push(value);
+      else laterEnum[value] = `1.${first}`;
+    }
+    return { type: "string", enum: values, laterEnum };
+  }
+
+  function parseFields(declaration: string): Members {
     const fields: Record<string, Schema> = Object.create(null);
+    const laterFields: Record<string, string> = Object.create(null);
     for (const field of declaration.split(",")) {
       const [, name = "", type = "", first, last] = /^([^:]+):([^@]+)(?:@(\d*)-(\d*))?$/.exec(field) ?? [];
-      if (minor >= Number(first || 0) && minor <= Number(last || Infinity)) fields[name] = schemaOf(type);
+      if (minor < Number(first || 0)) laterFields[name] = `1.${first}`;
+      else if (minor <= Number(last || Infinity)) fields[name] = schemaOf(type);
     }
-    return fields;
+    return { fields, laterFields };
   }
 
   return (apiVersion, kind) => {

@@ -33,14 +33,22 @@ export interface Schema {
   readonly values?: Schema;
   readonly items?: Schema;
   readonly enum?: readonly string[];
+  /** The fields that only later releases have, each with the first that has it. It has no prototype. */
+  readonly laterFields?: Readonly<Record<string, string>>;
+  /** The values of `enum` that only later releases have, each with the first that has it. It has no prototype. */
+  readonly laterEnum?: Readonly<Record<string, string>>;
 }
 
 /** The target cluster, and the built-in APIs of every release. */
 export interface Cluster {
   /** The target release, such as "1.31". */
   readonly release: string;
+  /** Nobody named the release, so the real cluster may be newer: what only a later release has is then no fault. */
+  readonly assumed: boolean;
   atLeast(release: string): boolean;
   serves(apiVersion: string, kind: string): boolean;
+  /** The first release that has this API, if that is later than the target. */
+  laterRelease(apiVersion: string, kind: string): string | undefined;
   /** Undefined for a custom resource, and for a pair that never existed. */
   api(apiVersion: string, kind: string): Api | undefined;
   /** Every version that a kind has had, in any group; with no kind, every built-in API. */
