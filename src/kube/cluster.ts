@@ -8,9 +8,8 @@ import { bestOf } from "./successor.ts";
 export { NEWEST_RELEASE };
 
 /**
- * A stock cluster of a release such as "1.31": it serves no API that needs a flag. A release after the newest is the
- * newest, less the APIs that are due to be removed by then. With no release, it is assumed to be the newest that a
- * real server has confirmed.
+ * A stock cluster of a release such as "1.31": it serves no API that needs a flag. A release beyond the catalogue is
+ * its last, less the APIs that are due to be removed by then. The default is the newest that a real server confirmed.
  */
 export function createCluster(target?: string): Cluster {
   const release = target ?? NEWEST_RELEASE;
@@ -18,13 +17,10 @@ export function createCluster(target?: string): Cluster {
   const atLeast = (other: string) => minor >= minorOf(other);
   const apis = (kind?: string) => (kind === undefined ? apiIndex().all : (apiIndex().byKind.get(kind) ?? []));
   const api = (apiVersion: string, kind: string) => apis(kind).find((each) => each.apiVersion === apiVersion);
-  const isServed = (each: Api | undefined) =>
-    each !== undefined &&
-    apiIndex().stock.has(each) &&
-    atLeast(each.introduced) &&
-    !(each.removed !== undefined && atLeast(each.removed));
-  let served: ReadonlySet<Api | undefined> | undefined;
-  const successors = new Map<Api, Api | undefined>();
+  const isServed = (each: Api) =>
+    apiIndex().stock.has(each) && atLeast(each.introduced) && !(each.removed !== undefined && atLeast(each.removed));
+  const served = cached(isServed);
+  const schemas = cached((of: string) => cached(createSchemas(minorOf(of))));
 
   return {
     release,
@@ -33,17 +29,25 @@ export function createCluster(target?: string): Cluster {
     api,
     apis,
     serves(apiVersion, kind) {
-      served ??= new Set(apis().filter(isServed));
-      return served.has(api(apiVersion, kind));
+      const found = api(apiVersion, kind);
+      return found !== undefined && served(found);
     },
     laterRelease(apiVersion, kind) {
       const introduced = api(apiVersion, kind)?.introduced;
       return introduced === undefined || atLeast(introduced) ? undefined : introduced;
     },
-    successor(old) {
-      if (!successors.has(old)) successors.set(old, bestOf(old, apis(old.kind).filter(isServed)));
-      return successors.get(old);
+    successor: cached((old: Api) => bestOf(old, apis(old.kind).filter(served))),
+    schema(apiVersion, kind, of = release) {
+      const found = api(apiVersion, kind);
+      return found && schemas(of)(found);
     },
-    schema: createSchemas(minor),
+  };
+}
+
+function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
   };
 }

@@ -1,15 +1,16 @@
 // Reads the generated types, each only when something looks at its fields.
 //
 // A type is its fields, joined by commas. A field is `name:type`, followed by `@first-last` if only those minor
-// releases have it. Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's name or a type's id.
+// releases have it so; one that changed its type is listed once for each.
+// Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's name or a type's id.
 // A value of an enum is followed by `^first` if only that minor release and later ones have it.
-import type { Schema } from "../plugin/index.ts";
+import type { Api, Schema } from "../plugin/index.ts";
 import { ROOTS, TYPES } from "./generated/schemas.ts";
 
 type Members = Required<Pick<Schema, "fields" | "laterFields">>;
 
 /** Gives the schemas of one minor release. */
-export function createSchemas(minor: number): (apiVersion: string, kind: string) => Schema | undefined {
+export function createSchemas(minor: number): (api: Api) => Schema | undefined {
   const memo = new Map<string, Schema>();
 
   function schemaOf(type: string): Schema {
@@ -55,13 +56,14 @@ export function createSchemas(minor: number): (apiVersion: string, kind: string)
     const laterFields: Record<string, string> = Object.create(null);
     for (const field of declaration.split(",")) {
       const [, name = "", type = "", first, last] = /^([^:]+):([^@]+)(?:@(\d*)-(\d*))?$/.exec(field) ?? [];
-      if (minor < Number(first || 0)) laterFields[name] = `1.${first}`;
+      if (minor < Number(first || 0)) laterFields[name] ??= `1.${first}`;
       else if (minor <= Number(last || Infinity)) fields[name] = schemaOf(type);
     }
+    for (const name in laterFields) if (name in fields) delete laterFields[name];
     return { fields, laterFields };
   }
 
-  return (apiVersion, kind) => {
+  return ({ apiVersion, kind }) => {
     const root = ROOTS[`${apiVersion} ${kind}`];
     return root === undefined ? undefined : schemaOf(root);
   };

@@ -58,5 +58,6 @@ export interface Cluster {
    * Undefined when the target serves none.
    */
   successor(api: Api): Api | undefined;
-  schema(apiVersion: string, kind: string): Schema | undefined;
+  /** The fields of a kind in the target, or in another release. */
+  schema(apiVersion: string, kind: string, release?: string): Schema | undefined;
 }
