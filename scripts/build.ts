@@ -71,9 +71,9 @@ const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16
 writeFileSync("dist/command.cjs", readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped));
 
 // V8 caches only the functions that have run, so the command migrates something first.
-writeFileSync("dist/command.cache", "");
-const save =
-  'const { script } = require("./dist/manifix.cjs"); process.on("exit", () => fs.writeFileSync("dist/command.cache", script.createCachedData()))';
+const save = `
+  const { cacheFile } = require("./dist/manifix.cjs");
+  process.on("exit", () => fs.writeFileSync("dist/command.cache", cacheFile()));`;
 execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config"], {
   input: readFileSync("scripts/build/warm-up.yaml"),
   stdio: "pipe",

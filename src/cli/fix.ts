@@ -2,7 +2,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { type Result, type Source, TransformError } from "../engine/types.ts";
 import { hostFor } from "../formats/hosts.ts";
 import { createReporter, type FileDetails, type Totals } from "../report/index.ts";
-import { type Log, UsageError } from "../run/errors.ts";
+import { causeOf, type Log, UsageError } from "../run/errors.ts";
 import { type Input, untouched } from "../run/input.ts";
 import { type Job, jobFor } from "../run/jobs.ts";
 import { collectOftenFor } from "../run/memory.ts";
@@ -39,7 +39,7 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
 
   const prepared = await prepare(flags, log.note);
   const { settings, watch } = prepared;
-  const { count, jobs } = await findJobs(stdin, paths, prepared, log);
+  const { count, jobs } = await findJobs(stdin, paths, prepared, flags, log);
   const { format = "text" } = flags;
   if (flags["list-vars"]) {
     const code = await (await import("./list-vars.ts")).listVariables(sourcesOf(jobs), settings, format);
@@ -95,9 +95,19 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   return code;
 }
 
-async function findJobs(stdin: Stdin | undefined, paths: readonly string[], { excluded }: Prepared, log: Log) {
+async function findJobs(
+  stdin: Stdin | undefined,
+  paths: readonly string[],
+  { excluded }: Prepared,
+  flags: Flags,
+  log: Log,
+) {
   if (!stdin) {
-    const files = await (await import("../run/find.ts")).findFiles(paths, excluded, log);
+    const options = { excluded, skipTestData: flags["skip-test-data"] };
+    const { files, testData, halfWritten } = await (await import("../run/find.ts")).findFiles(paths, options, log);
+    if (flags.write) (await import("../run/recover.ts")).recoverAround(files, log);
+    else if (halfWritten) log.fail("an earlier run was stopped while it wrote these files. Finish it with --write.");
+    if (testData[0]) log.note(`left test data alone, such as ${testData[0].name}. Name its path to have it fixed.`);
     return { count: files.length, jobs: (await import("../run/plan.ts")).planJobs(files, log) };
   }
   const { input } = stdin;
@@ -124,6 +134,7 @@ function describeFailure(error: unknown, inputs: readonly Input[]): string {
   if (error instanceof UsageError) throw error;
   const names = inputs.map(({ name }) => name).join(", ");
   const kept = inputs.length === 1 ? "The file is left as it was" : `These are left as they were: ${names}`;
+  if ((error as NodeJS.ErrnoException | undefined)?.syscall) return `cannot check ${names}: ${causeOf(error)}.`;
   return `${error instanceof TransformError ? error.message : `a bug in manifix stopped it on ${names}: ${error}`}. ${kept}`;
 }
 

@@ -30,6 +30,7 @@ export const FLAGS = {
     only: { kind: "names", help: "Run only these transforms: a,b" },
     skip: { kind: "names", help: "Do not run these transforms: a,b" },
     with: { kind: "names", help: "Turn on these packs: cert-manager,traefik" },
+    "skip-test-data": { kind: "switch", help: "Leave test data alone even when its files are named" },
     defaults: {
       kind: "value",
       choices: ["old", "new"],

@@ -134,7 +134,7 @@ function configReader(file: string) {
 
 function readText(file: string): string {
   try {
-    return decode(readFile(file))?.text ?? refuse("it is not UTF-8 text");
+    return decode(readFile(file, { mayBePipe: true }))?.text ?? refuse("it is not UTF-8 text");
   } catch (error) {
     return refuse(`cannot read the config ${file}: ${causeOf(error)}`);
   }

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { upFrom, within, withSlashes } from "./paths.ts";
+import { readFile } from "./read.ts";
 
-/** The `.gitignore` files that bear on a folder, nearest first. Each `prefix` is its folder, with a final separator. */
+/** The `.gitignore` files that apply to a folder, nearest first. Each `prefix` is its folder, with a final separator. */
 export type Rules = readonly { readonly prefix: string; readonly patterns: Ignore }[];
 
 export function patternsOf(lines: string | readonly string[]): Ignore {
@@ -13,7 +14,7 @@ export function patternsOf(lines: string | readonly string[]): Ignore {
 export function withRulesOf(folder: string, above: Rules): Rules {
   const file = join(folder, ".gitignore");
   if (!existsSync(file)) return above;
-  return [{ prefix: join(folder, sep), patterns: patternsOf(readFileSync(file, "utf8")) }, ...above];
+  return [{ prefix: join(folder, sep), patterns: patternsOf(readFile(file).toString()) }, ...above];
 }
 
 /** The rules from above a folder: up to the root of its repository or, with none, to the working directory. */

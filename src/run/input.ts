@@ -21,7 +21,7 @@ export function toInput(file: Found, bytes: Buffer): Input {
 /** Undefined after a failure, which is logged, and for a huge file that is no manifest. */
 export function readInput(file: Found, log: Log): Input | undefined {
   try {
-    return toInput(file, readFile(file.real));
+    return toInput(file, readFile(file.real, { mayBePipe: file.named }));
   } catch (error) {
     const isData = error instanceof TooLarge && !file.named && !looksLikeManifest(error.start);
     if (!isData) log.fail(`cannot read ${file.name}: ${causeOf(error)}`);

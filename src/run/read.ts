@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { whenReady } from "./blocking.ts";
 
 const MAX_MEBIBYTES = 100;
@@ -10,14 +10,16 @@ export class TooLarge extends Error {
   readonly start: Buffer;
 
   constructor(start: Buffer) {
-    super(`it is larger than the limit of ${MAX_MEBIBYTES} MiB; split it between documents`);
+    super(`it is larger than the limit of ${MAX_MEBIBYTES} MiB. Split it into smaller files`);
     this.start = start;
   }
 }
 
-export function readFile(path: string): Buffer {
-  const descriptor = openSync(path, "r");
+/** Reads a regular file. Only a path that the user gave may be a pipe: any other might never get a writer. */
+export function readFile(path: string, { mayBePipe = false } = {}): Buffer {
+  const descriptor = openSync(path, constants.O_RDONLY | (mayBePipe ? 0 : constants.O_NONBLOCK));
   try {
+    if (!mayBePipe && !fstatSync(descriptor).isFile()) throw new Error("it is not a regular file");
     return readAll(descriptor);
   } finally {
     closeSync(descriptor);

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf } from "./errors.ts";
 import type { Input } from "./input.ts";
+import { discard, journalsFor, temporaryName } from "./recover.ts";
 
 export interface Write {
   readonly input: Input;
@@ -14,8 +15,7 @@ export interface WriteFailure {
   readonly unwritten: readonly Input[];
 }
 
-const TEMPORARY = /^\.manifix-(\d+)-\d+\.tmp$/;
-const sweptFolders = new Set<string>();
+type Staged = Write & { readonly temporary: string };
 
 /**
  * Replaces files that belong together. Each new text is on disk in full before any file is replaced, and replacing is
@@ -24,23 +24,28 @@ const sweptFolders = new Set<string>();
  */
 export function writeTogether(writes: readonly Write[]): WriteFailure | undefined {
   const staged = writes.map((write, index) => {
-    return { ...write, temporary: join(dirname(write.input.real), `.manifix-${process.pid}-${index}.tmp`) };
+    return { ...write, temporary: join(dirname(write.input.real), temporaryName(process.pid, index)) };
   });
-  for (const step of [stage, checkUnchanged, replace]) {
-    for (const [index, write] of staged.entries()) {
-      try {
-        step(write);
-      } catch (error) {
-        for (const { temporary } of staged) discard(temporary);
-        const unwritten = staged.slice(step === replace ? index : 0).map(({ input }) => input);
-        return { message: describe(write.input, causeOf(error), unwritten, staged.length), unwritten };
-      }
+  const journals = journalsFor(writes.map(({ input }) => input));
+  let current = staged[0] as Staged;
+  let replaced = 0;
+  try {
+    for (current of staged) stage(current);
+    for (current of staged) checkUnchanged(current);
+    for (const [path, text] of journals) fs.writeFileSync(path, text, { flag: "wx", flush: true });
+    for (current of staged) {
+      fs.renameSync(current.temporary, current.input.real);
+      replaced++;
     }
+  } catch (error) {
+    const unwritten = staged.slice(replaced).map(({ input }) => input);
+    // Once a file is replaced, the journal and the other texts must stay for the next run.
+    if (replaced === 0) [...journals.keys(), ...staged.map(({ temporary }) => temporary)].forEach(discard);
+    return { message: describe(current.input, causeOf(error), unwritten, replaced), unwritten };
   }
+  [...journals.keys()].forEach(discard);
   return undefined;
 }
-
-type Staged = Write & { readonly temporary: string };
 
 function stage({ input, bytes, temporary }: Staged): void {
   const stats = fs.statSync(input.real);
@@ -48,7 +53,6 @@ function stage({ input, bytes, temporary }: Staged): void {
   // A rename would replace a read-only file without complaint.
   if ((stats.mode & 0o222) === 0) throw new Error("it is read-only");
   fs.accessSync(input.real, fs.constants.W_OK);
-  sweep(dirname(temporary));
 
   fs.writeFileSync(temporary, bytes, { flag: "wx", mode: 0o600, flush: true });
   try {
@@ -63,40 +67,9 @@ function checkUnchanged({ input }: Staged): void {
   if (!fs.readFileSync(input.real).equals(input.bytes)) throw new Error("it changed after it was read");
 }
 
-function replace({ input, temporary }: Staged): void {
-  fs.renameSync(temporary, input.real);
-}
-
-function describe(failed: Input, cause: string, unwritten: readonly Input[], total: number): string {
-  const message = `cannot write ${failed.name}: ${cause}. It is left as it was`;
+function describe(failed: Input, cause: string, unwritten: readonly Input[], replaced: number): string {
   const others = unwritten.filter((input) => input !== failed).map(({ name }) => name);
-  const also = others.length > 0 ? `, like the files that must change with it (${others.join(", ")})` : "";
-  const torn = unwritten.length < total ? "; others of its chart or Kustomize tree were already written" : "";
-  return message + also + torn;
-}
-
-/** Removes the temporary files of runs that were killed. */
-function sweep(folder: string): void {
-  if (sweptFolders.has(folder)) return;
-  sweptFolders.add(folder);
-  for (const name of fs.readdirSync(folder)) {
-    const pid = Number(TEMPORARY.exec(name)?.[1]);
-    if (pid && (pid === process.pid || !isRunning(pid))) discard(join(folder, name));
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-function discard(temporary: string): void {
-  try {
-    fs.unlinkSync(temporary);
-  } catch {
-    // It was never made, or the failure that is being reported keeps it there.
-  }
+  const also = others.length > 0 ? `, and so are the files that must change with it (${others.join(", ")})` : "";
+  const torn = replaced > 0 ? " Other files of its chart or Kustomize tree were written: run again to finish." : "";
+  return `cannot write ${failed.name}: ${cause}. It is unchanged${also}.${torn}`;
 }

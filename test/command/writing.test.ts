@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, utimesSync, watch } from "node:fs";
-import { expect, test } from "vitest";
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, utimesSync, watch, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
 import { bin, project } from "../support/command.ts";
 import { NEW_ROLE, OLD_ROLE } from "../support/manifests.ts";
+import { TERRAFORM, TREES } from "../support/trees.ts";
 
 test("modes and links survive, a file reached twice is fixed once, and an unchanged one keeps its time", () => {
   const { run, path, read } = project({ "k8s/a.yaml": OLD_ROLE, "k8s/new.yaml": NEW_ROLE, "outside.yaml": OLD_ROLE });
@@ -62,4 +63,59 @@ test("after a kill each file is old or new, and a second run finishes and tidies
   expect(run([".", "--write"]).status).toBe(0);
   expect(new Set(names.map(read))).toEqual(new Set([NEW_ROLE]));
   expect(readdirSync(root).sort()).toEqual(names);
+});
+
+describe("a run that is killed between two renames of one tree", () => {
+  const files = TREES["a JSON patch"];
+  const killer = `const fs = require("fs"), { renameSync } = fs;
+    fs.renameSync = (...paths) => { renameSync(...paths); process.kill(process.pid, "SIGKILL"); };`;
+  const contents = ({ root, read }) =>
+    Object.fromEntries(
+      readdirSync(root, { recursive: true }).flatMap((name) =>
+        /\.(yaml|tmp)$/.test(name) ? [[name, read(name)]] : [],
+      ),
+    );
+  function killed() {
+    const tree = project({ ...files, "killer.cjs": killer });
+    expect(tree.run([".", "--write"], { env: { NODE_OPTIONS: "--require ./killer.cjs" } }).status).toBeNull();
+    return tree;
+  }
+
+  test("is finished by the next, which leaves no temporary file", () => {
+    const [torn, whole] = [killed(), project(files)];
+    whole.run([".", "--write"]);
+    expect(torn.run([".", "--check"])).toMatchObject({ status: 2, stderr: expect.stringContaining("was stopped") });
+    expect(torn.run([".", "--write"]).status).toBe(0);
+    expect(contents(torn)).toEqual(contents(whole));
+  });
+
+  test("does not overwrite what was edited since", () => {
+    const torn = killed();
+    const pending = Object.keys(files).filter((name) => torn.read(name) === files[name]);
+    for (const name of pending) torn.write(name, `${files[name]}# mine\n`);
+    expect(torn.run([".", "--write"])).toMatchObject({ status: 2, stderr: expect.stringContaining("edited since") });
+    for (const name of pending) expect(torn.read(name)).toContain("# mine");
+  });
+});
+
+test("a FIFO that a kustomization names does not hang the run", () => {
+  const { run, path, read } = project({ "kustomization.yaml": "resources: [pipe.yaml]\n", "other/a.yaml": OLD_ROLE });
+  spawnSync("mkfifo", [path("pipe.yaml")]);
+  run([".", "--write"]);
+  expect(read("other/a.yaml")).toBe(NEW_ROLE);
+});
+
+test.runIf(process.platform === "linux")("a file whose name is not UTF-8 is named", () => {
+  const { run, root } = project();
+  writeFileSync(Buffer.from(`${root}/caf\xe9.yaml`, "latin1"), OLD_ROLE);
+  expect(run(["."]).stderr).toContain("caf\uFFFD.yaml: its name is not valid UTF-8");
+});
+
+test.runIf(process.platform === "linux")("under ulimit -v a Terraform file does not stop the others", () => {
+  const { root, read } = project({ "a.tf": TERRAFORM, "b.yaml": OLD_ROLE });
+  const limited = ['ulimit -v 4000000; exec "$0" "$1" . --write', process.execPath, bin];
+  const { stderr } = spawnSync("sh", ["-c", ...limited], { cwd: root, encoding: "utf8" });
+  expect(read("b.yaml")).toBe(NEW_ROLE);
+  expect(stderr).toContain("a.tf");
+  expect(stderr).not.toContain("bug");
 });

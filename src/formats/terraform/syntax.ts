@@ -10,15 +10,27 @@ export interface Block {
   readonly attributes: ReadonlyMap<string, Node>;
 }
 
-let parser: Parser;
+const NO_MEMORY =
+  "the Terraform parser could not reserve its memory. Raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler";
+
+let parser: Parser | undefined;
+
+async function loadParser(): Promise<void> {
+  try {
+    await Parser.init({ wasmBinary: runtime });
+    parser = new Parser().setLanguage(await Language.load(grammar));
+  } catch (error) {
+    // WebAssembly reserves 10 GB of addresses. Without them, only the files that need the parser fail.
+    if (!(error instanceof RangeError)) throw error;
+  }
+}
 
 /** Nothing may be parsed before this settles. */
-export const parserLoaded: Promise<void> = Parser.init({ wasmBinary: runtime }).then(async () => {
-  parser = new Parser().setLanguage(await Language.load(grammar));
-});
+export const parserLoaded: Promise<void> = loadParser();
 
 /** The nodes live in WebAssembly memory, which is freed when `read` returns. */
 export function withSyntax<T>(text: string, read: (root: Node) => T): T {
+  if (!parser) throw Object.assign(new Error(NO_MEMORY), { syscall: "mmap" });
   const tree = parser.parse(text);
   if (!tree) throw new Error("the HCL parser gave no tree");
   try {

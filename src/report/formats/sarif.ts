@@ -1,7 +1,7 @@
 import type { Change, Result } from "../../engine/types.ts";
 import { positionsIn } from "../../text/lines.ts";
 import { jsonText } from "../escape.ts";
-import { portablePath } from "../paths.ts";
+import { portablePath, repositoryRoot } from "../paths.ts";
 import type { Printer, ReportOptions } from "../types.ts";
 import { identity, messageWithObject } from "../words.ts";
 import { streamedList } from "./list.ts";
@@ -10,12 +10,13 @@ const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schem
 
 export function sarifPrinter({ stdout, transforms, version, target }: ReportOptions): Printer {
   const rules = new Map(transforms.map(({ name, description }) => [name, { shortDescription: { text: description } }]));
+  const root = repositoryRoot();
   const used = new Set(rules.keys());
   const list = streamedList(stdout, `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"results":`);
   return {
     add(result) {
       for (const { transform } of result.findings) used.add(transform);
-      list.add(resultsOf(result));
+      list.add(resultsOf(result, root));
     },
     end() {
       const driver = { name: "manifix", version, rules: [...used].map((id) => ({ id, ...rules.get(id) })) };
@@ -24,8 +25,8 @@ export function sarifPrinter({ stdout, transforms, version, target }: ReportOpti
   };
 }
 
-function resultsOf({ file, original, findings, changes }: Result) {
-  const artifactLocation = { uri: portablePath(file).split("/").map(encodeURIComponent).join("/") };
+function resultsOf({ file, original, findings, changes }: Result, root: string) {
+  const artifactLocation = { uri: portablePath(file, root).split("/").map(encodeURIComponent).join("/") };
   const positionOf = positionsIn(original);
 
   function fixOf({ splices }: Change) {
