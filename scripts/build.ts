@@ -71,9 +71,7 @@ const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16
 writeFileSync("dist/command.cjs", readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped));
 
 // V8 caches only the functions that have run, so the command migrates something first.
-const save = `
-  const { cacheFile } = require("./dist/manifix.cjs");
-  process.on("exit", () => fs.writeFileSync("dist/command.cache", cacheFile()));`;
+const save = 'const { saveCache } = require("./dist/manifix.cjs"); process.on("exit", () => saveCache());';
 execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config"], {
   input: readFileSync("scripts/build/warm-up.yaml"),
   stdio: "pipe",
