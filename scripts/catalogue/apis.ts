@@ -1,15 +1,13 @@
 // Works out each API's life from what the surveyed servers serve and say.
-import type { ApiRow } from "../../src/kube/apis.ts";
 import { minorOf } from "../../src/kube/release.ts";
+import type { Api } from "../../src/plugin/index.ts";
 import { type Dates, KNOWN_DATES, UNSURVEYED } from "./lifecycle.ts";
-import type { Survey } from "./survey.ts";
+import { type Named, nameOf, type Survey } from "./survey.ts";
 
-interface Named {
-  readonly apiVersion: string;
-  readonly kind: string;
+interface ApiRow extends Omit<Api, "group" | "version"> {
+  /** Served without a flag. */
+  readonly stock: boolean;
 }
-
-const nameOf = (api: Named) => `${api.apiVersion} ${api.kind}`;
 
 /** The surveys are in order, oldest first. */
 export function apiRows(surveys: readonly Survey[]): ApiRow[] {
@@ -30,18 +28,23 @@ function surveyedRow({ apiVersion, kind }: Named, resource: string, surveys: rea
   // An API that is on by default ends when a stock cluster drops it, even if a flag brings it back for a while.
   const isServed = (each: Survey) => (stock ? each.stock : each.available).some(isThis);
   const next = surveys[surveys.findLastIndex(isServed) + 1];
-  const warning = surveys.flatMap((each) => each.available).findLast((api) => isThis(api) && api.warning)?.warning;
+  const sightings = surveys.flatMap((each) => each.available).filter(isThis);
+  const warning = sightings.findLast((api) => api.warning)?.warning;
+  const planned = sightings.at(-1)?.dates;
   const announced = (phrase: string) => new RegExp(`${phrase} in v(1\\.\\d+)`).exec(warning ?? "")?.[1];
 
-  const known = knownDates({ apiVersion, kind });
+  // The table's row for a whole version does not speak of the kinds that join it later.
+  const known = surveys.find(isServed)?.derived ? {} : knownDates({ apiVersion, kind });
   const introduced = known.introduced ?? surveys.find(isServed)?.release ?? "";
-  const deprecated = announced("deprecated") ?? known.deprecated;
-  const removed = known.removed ?? (next ? next.release : announced("unavailable"));
+  const deprecated = announced("deprecated") ?? known.deprecated ?? planned?.deprecated;
+  const removed = known.removed ?? next?.release ?? planned?.removed ?? announced("unavailable");
+  // An alpha API may be dropped before the day that was set for its deprecation.
+  const wasDeprecated = deprecated && !(removed && minorOf(deprecated) >= minorOf(removed));
 
   for (const each of surveys) {
     const minor = minorOf(each.release);
     if (isServed(each) !== (minor >= minorOf(introduced) && !(removed && minor >= minorOf(removed)))) {
-      throw new Error(`${name} would live from ${introduced} to ${removed}, but the ${each.release} server disagrees`);
+      throw new Error(`${name} would live from ${introduced} to ${removed}, but ${each.release} disagrees`);
     }
   }
   return {
@@ -49,7 +52,7 @@ function surveyedRow({ apiVersion, kind }: Named, resource: string, surveys: rea
     kind,
     resource,
     introduced,
-    ...(deprecated && { deprecated }),
+    ...(wasDeprecated && { deprecated }),
     ...(removed && { removed }),
     stock,
   };

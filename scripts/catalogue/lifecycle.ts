@@ -1,4 +1,4 @@
-// What no surveyed server can tell: dates before 1.15, in the releases that have no package, and after the newest.
+// What no surveyed server can tell: dates before 1.15, and in the releases between that have no package.
 // From the Kubernetes deprecation guide and the lifecycle markers of kubernetes/api. The generator fails on a row
 // that a server contradicts.
 
@@ -45,17 +45,6 @@ export const KNOWN_DATES: readonly (readonly [apis: string, dates: Dates])[] = [
   ["storage.k8s.io/v1 VolumeAttachment", { introduced: "1.13" }],
   ["storage.k8s.io/v1 CSINode", { introduced: "1.17" }],
   ["storage.k8s.io/v1beta1 CSIStorageCapacity", { removed: "1.27" }],
-
-  // Planned. A server names a removal only once it counts the API as deprecated.
-  ["admissionregistration.k8s.io/v1alpha1 MutatingAdmissionPolicy MutatingAdmissionPolicyBinding", { deprecated: "1.35", removed: "1.38" }],
-  ["admissionregistration.k8s.io/v1beta1 MutatingAdmissionPolicy MutatingAdmissionPolicyBinding", { deprecated: "1.37", removed: "1.40" }],
-  ["certificates.k8s.io/v1beta1 ClusterTrustBundle", { deprecated: "1.37", removed: "1.40" }],
-  ["coordination.k8s.io/v1alpha2", { deprecated: "1.35", removed: "1.38" }],
-  ["coordination.k8s.io/v1beta1 LeaseCandidate", { removed: "1.39" }],
-  ["resource.k8s.io/v1alpha3 DeviceTaintRule", { deprecated: "1.36", removed: "1.39" }],
-  ["resource.k8s.io/v1beta1", { deprecated: "1.35", removed: "1.38" }],
-  ["resource.k8s.io/v1beta2", { deprecated: "1.36", removed: "1.39" }],
-  ["storagemigration.k8s.io/v1alpha1", { removed: "1.35" }],
 ];
 
 /** APIs that people wrote and no surveyed server has. They have no schema. */

@@ -5,12 +5,14 @@ import { dirname, join } from "node:path";
 import { type Connection, collectionPath, discover, get, type ServedKind, send } from "../cluster/client.ts";
 import { CACHE, SERVER_PACKAGES } from "../cluster/programs.ts";
 import { type ServerOptions, startServer } from "../cluster/server.ts";
+import type { Dates } from "./lifecycle.ts";
 
 /** A node of an OpenAPI v2 document. */
 export interface Definition {
   readonly $ref?: string;
   readonly type?: string;
   readonly format?: string;
+  readonly required?: readonly string[];
   readonly enum?: readonly string[];
   readonly items?: Definition;
   readonly properties?: Readonly<Record<string, Definition>>;
@@ -18,13 +20,38 @@ export interface Definition {
   readonly "x-kubernetes-group-version-kind"?: readonly { group: string; version: string; kind: string }[];
 }
 
+export interface Named {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+export interface Available extends Named {
+  readonly resource: string;
+  /** The deprecation warning that a server gives for it. */
+  readonly warning?: string;
+  /** What the source plans for it. */
+  readonly dates?: Dates;
+}
+
 export interface Survey {
   readonly release: string;
+  /** It was worked out from the release's source, and no server was asked. */
+  readonly derived?: boolean;
   /** What a server with no flags for APIs serves. */
-  readonly stock: readonly ServedKind[];
-  /** What it serves with every API switched on, and the deprecation warning that a request for each one gets. */
-  readonly available: readonly (ServedKind & { readonly warning: string })[];
+  readonly stock: readonly Named[];
+  /** What it serves with every API switched on. */
+  readonly available: readonly Available[];
   readonly definitions: Readonly<Record<string, Definition>>;
+}
+
+export const nameOf = (api: Named) => `${api.apiVersion} ${api.kind}`;
+
+/** The kinds that an OpenAPI definition describes. */
+export function kindsOf(node: Definition): Named[] {
+  return (node["x-kubernetes-group-version-kind"] ?? []).map(({ group, version, kind }) => ({
+    apiVersion: group ? `${group}/${version}` : version,
+    kind,
+  }));
 }
 
 /** A package's answers never change, so they are kept in the cache. */

@@ -1,6 +1,6 @@
 import type { Api, Cluster } from "../plugin/index.ts";
 import { apiIndex } from "./apis.ts";
-import { NEWEST_RELEASE } from "./generated/apis.ts";
+import { LAST_PUBLISHED, NEWEST_RELEASE } from "./generated/apis.ts";
 import { minorOf } from "./release.ts";
 import { createSchemas } from "./schemas.ts";
 import { bestOf } from "./successor.ts";
@@ -42,6 +42,16 @@ export function createCluster(target?: string): Cluster {
       return found && schemas(of)(found);
     },
   };
+}
+
+/** What a user should know about how well the catalogue knows a target. */
+export function targetCaveat({ release }: Cluster): string | undefined {
+  const beyond = minorOf(release) - minorOf(LAST_PUBLISHED.release);
+  if (beyond > 0) {
+    return `manifix knows Kubernetes up to ${LAST_PUBLISHED.release}, so it may miss what changes in ${release}.`;
+  }
+  if (beyond < 0 || LAST_PUBLISHED.final) return undefined;
+  return `manifix knows the APIs of ${release} from a pre-release, so it may miss their last changes.`;
 }
 
 function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {

@@ -1,13 +1,21 @@
 // Reads the generated types, each only when something looks at its fields.
 //
-// A type is its fields, joined by commas. A field is `name:type`, followed by `@first-last` if only those minor
-// releases have it so; one that changed its type is listed once for each.
-// Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's name or a type's id.
+// A type is its fields, joined by commas. A field is `name:type`, or `name!:type` if it is required. `@first-last`
+// follows if only those minor releases have it so: one that changed its type is listed once for each.
+// Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's type or format, or a type's id.
 // A value of an enum is followed by `^first` if only that minor release and later ones have it.
 import type { Api, Schema } from "../plugin/index.ts";
-import { ROOTS, TYPES } from "./generated/schemas.ts";
+import { DECLARATIONS } from "./generated/schemas.ts";
 
-type Members = Required<Pick<Schema, "fields" | "laterFields">>;
+type Members = Required<Pick<Schema, "fields" | "laterFields" | "required">>;
+
+let declarations: ReadonlyMap<string, string> | undefined;
+
+/** Type ids, and "apiVersion kind" for the type of a whole object. */
+function declarationOf(name: string): string | undefined {
+  declarations ??= new Map(DECLARATIONS.split("\n").map((line) => line.split("\t") as [string, string]));
+  return declarations.get(name);
+}
 
 /** Gives the schemas of one minor release. */
 export function createSchemas(minor: number): (api: Api) => Schema | undefined {
@@ -23,7 +31,9 @@ export function createSchemas(minor: number): (api: Api) => Schema | undefined {
     if (type.startsWith("[]")) return { type: "array", items: schemaOf(type.slice(2)) };
     if (type.startsWith("{}")) return { type: "object", values: schemaOf(type.slice(2)) };
     if (type.startsWith("=")) return parseEnum(type.slice(1));
-    const declaration = TYPES[type];
+    if (type === "int32") return { type: "integer", format: type };
+    if (type === "byte" || type === "date-time") return { type: "string", format: type };
+    const declaration = declarationOf(type);
     if (declaration === undefined) return { type: type as Schema["type"] };
     let members: Members | undefined;
     return {
@@ -36,6 +46,10 @@ export function createSchemas(minor: number): (api: Api) => Schema | undefined {
       get laterFields() {
         members ??= parseFields(declaration);
         return members.laterFields;
+      },
+      get required() {
+        members ??= parseFields(declaration);
+        return members.required;
       },
     };
   }
@@ -54,17 +68,21 @@ export function createSchemas(minor: number): (api: Api) => Schema | undefined {
   function parseFields(declaration: string): Members {
     const fields: Record<string, Schema> = Object.create(null);
     const laterFields: Record<string, string> = Object.create(null);
+    const required: string[] = [];
     for (const field of declaration.split(",")) {
-      const [, name = "", type = "", first, last] = /^([^:]+):([^@]+)(?:@(\d*)-(\d*))?$/.exec(field) ?? [];
+      const [, name = "", mark, type = "", first, last] = /^([^:!]+)(!)?:([^@]+)(?:@(\d*)-(\d*))?$/.exec(field) ?? [];
       if (minor < Number(first || 0)) laterFields[name] ??= `1.${first}`;
-      else if (minor <= Number(last || Infinity)) fields[name] = schemaOf(type);
+      else if (minor <= Number(last || Infinity)) {
+        fields[name] = schemaOf(type);
+        if (mark) required.push(name);
+      }
     }
     for (const name in laterFields) if (name in fields) delete laterFields[name];
-    return { fields, laterFields };
+    return { fields, laterFields, required };
   }
 
   return ({ apiVersion, kind }) => {
-    const root = ROOTS[`${apiVersion} ${kind}`];
+    const root = declarationOf(`${apiVersion} ${kind}`);
     return root === undefined ? undefined : schemaOf(root);
   };
 }

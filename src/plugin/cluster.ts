@@ -25,6 +25,8 @@ export interface Schema {
     | "int-or-string"
     | "quantity"
     | "any";
+  /** Narrows an integer to 32 bits, or a string to base64 or to an RFC 3339 time. */
+  readonly format?: "int32" | "byte" | "date-time";
   /** The name of an object's Go type, such as "Container" or "ObjectMeta". */
   readonly name?: string;
   /** An object's declared fields. It has no prototype, so any key is safe to look up. */
@@ -33,6 +35,11 @@ export interface Schema {
   readonly values?: Schema;
   readonly items?: Schema;
   readonly enum?: readonly string[];
+  /**
+   * The fields that the newest real server to have this type publishes as required. It may still take an object
+   * without one, where it has a default or an empty value will do.
+   */
+  readonly required?: readonly string[];
   /** The fields that only later releases have, each with the first that has it. It has no prototype. */
   readonly laterFields?: Readonly<Record<string, string>>;
   /** The values of `enum` that only later releases have, each with the first that has it. It has no prototype. */
