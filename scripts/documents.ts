@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { diffLines } from "diff";
 import { type Example, renderPage } from "../src/explain/page.ts";
 import type { Transform } from "../src/plugin/index.ts";
-import { allTransforms } from "../src/run/settings.ts";
+import { allTransforms, isOptional } from "../src/run/settings.ts";
 import { type Fixture, readFixture } from "../src/testing/fixture.ts";
 import { packs } from "../transforms/packs.ts";
 import { configSchema } from "./config-schema.ts";
@@ -52,22 +52,27 @@ ${table(true)}
 }
 
 function toExample(transform: Transform, fixture: Fixture): Example {
-  const changed = fixture.output !== fixture.input;
+  const changed = fixture.files.filter(({ input, output }) => input !== output);
+  const shown = changed.length > 0 ? changed : fixture.files;
+  const texts = shown.map(({ name, input, output }) => {
+    const heading = fixture.isFolder ? `# ${name}\n` : "";
+    return heading + (changed.length > 0 ? wholeDiff(input, output) : input);
+  });
   return {
     command: commandFor(transform, fixture),
-    language: changed ? "diff" : "yaml",
-    code: changed ? wholeDiff(fixture.input, fixture.output) : fixture.input,
+    language: changed.length > 0 ? "diff" : "yaml",
+    code: texts.join("\n"),
     findings: fixture.findings.replace(/^(\S+ \S+) \S+ \[[^\]]*\]/gm, "$1:"),
   };
 }
 
-function commandFor(transform: Transform, { filename, options }: Fixture): string {
+function commandFor(transform: Transform, { isFolder, files, options }: Fixture): string {
   const { variables, target, unsafe } = options;
   return [
     ...Object.entries(variables ?? {}).map(([name, value = ""]) => `${name}=${shellWord(value)}`),
-    `manifix ${filename}`,
+    `manifix ${isFolder ? "." : (options.filename ?? files[0].name)}`,
     variables && "--env",
-    packs.includes(transform) && `--with ${transform.name}`,
+    isOptional(transform) && `--with ${transform.name}`,
     target && `--target ${target}`,
     unsafe && "--unsafe",
   ]

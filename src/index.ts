@@ -1,8 +1,9 @@
 // The library. All that is exported here is a promise: test/public-types.test.ts fails when it changes.
 import { fixText } from "./engine/fix.ts";
-import { hostFor } from "./formats/hosts.ts";
+import type { TracedFinding } from "./engine/types.ts";
 import type { Severity, Transform } from "./plugin/index.ts";
-import { chooseSettings } from "./run/settings.ts";
+import { settingsFor } from "./run/fix-options.ts";
+import { formatOf } from "./run/formats.ts";
 
 export * from "./plugin/index.ts";
 
@@ -13,16 +14,22 @@ export interface FixOptions {
   readonly target?: string;
   /** Also apply fixes that may change behaviour. */
   readonly unsafe?: boolean;
-  /** Run these transforms and no others. */
+  /** Make errors of what kubectl's strict validation refuses, such as unknown fields. */
+  readonly strict?: boolean;
+  /** Run these transforms or checks and no others. */
   readonly only?: readonly string[];
   readonly skip?: readonly string[];
-  /** The packs to turn on, such as "cert-manager". */
+  /** The packs to turn on, such as "cert-manager", and the fixes that wait to be asked for. */
   readonly with?: readonly string[];
   readonly plugins?: readonly Transform[];
   /** By transform, then by option. */
   readonly options?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Turns substitution on. A name whose value is undefined is unset, so `process.env` will do. */
   readonly variables?: Readonly<Record<string, string | undefined>>;
+  /** YAML or JSON that holds CustomResourceDefinitions, to check custom resources against. */
+  readonly crds?: string;
+  /** YAML or JSON that holds the objects as the cluster has them, such as the output of `kubectl get -o yaml`. */
+  readonly live?: string;
 }
 
 export interface Finding {
@@ -32,8 +39,12 @@ export interface Finding {
   readonly column: number;
   /** A transform's name, or `syntax` for text that cannot be read. */
   readonly transform: string;
+  /** The check's id, such as `deprecated-field/node-label`. The transform's name, if that has no checks. */
+  readonly check: string;
   readonly severity: Severity;
   readonly message: string;
+  /** Further sentences, such as what else the fix changes. */
+  readonly notes?: readonly string[];
   readonly fix: "safe" | "unsafe" | null;
   /** The fix is part of the result. An error remains when this is false. */
   readonly applied: boolean;
@@ -53,16 +64,14 @@ export interface FixResult {
  */
 export async function fix(text: string, options: FixOptions = {}): Promise<FixResult> {
   if (typeof text !== "string") throw new TypeError('fix() takes a string: read the file with the "utf8" encoding');
-  const { filename = "input.yaml", variables, ...choices } = options;
-  const settings = chooseSettings({ ...choices, variables: variables && setVariables(variables) });
-  const result = fixText({ text, file: filename, host: await hostFor(filename) }, settings);
+  const settings = settingsFor(options);
+  const { filename = "input.yaml" } = options;
+  const result = fixText({ text, file: filename, format: await formatOf(filename) }, settings);
   return { text: result.text, findings: result.findings.map(publicFinding) };
 }
 
-function setVariables(variables: NonNullable<FixOptions["variables"]>): Map<string, string> {
-  return new Map(Object.entries(variables).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
-}
-
-function publicFinding({ file, line, column, transform, severity, message, fix, applied, object }: Finding): Finding {
-  return { file, line, column, transform, severity, message, fix, applied, ...(object !== undefined && { object }) };
+function publicFinding(finding: TracedFinding): Finding {
+  const { file, line, column, transform, check, severity, message, notes, fix, applied, object } = finding;
+  const optional = { ...(notes && { notes }), ...(object !== undefined && { object }) };
+  return { file, line, column, transform, check, severity, message, fix, applied, ...optional };
 }

@@ -1,15 +1,16 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "vitest";
 import { checkFixture, findFixtures } from "../src/testing/index.ts";
 
 const root = join(import.meta.dirname, "../fixtures");
 
+// A folder is named after the one transform that it runs. Those named after a format run the default transforms.
 for (const name of readdirSync(root)) {
+  const module = join(root, "../transforms", name, "index.ts");
   for (const folder of findFixtures(join(root, name))) {
     test(`${name}/${basename(folder)}`, async () => {
-      const { default: transform } = await import(`../transforms/${name}/index.ts`);
-      await checkFixture(folder, transform);
+      await checkFixture(folder, existsSync(module) ? (await import(module)).default : []);
     });
   }
 }

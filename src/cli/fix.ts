@@ -1,8 +1,8 @@
 import manifest from "../../package.json" with { type: "json" };
 import { type Result, type Source, TransformError } from "../engine/types.ts";
-import { hostFor } from "../formats/hosts.ts";
 import { createReporter, type FileDetails, type Totals } from "../report/index.ts";
 import { causeOf, type Log, UsageError } from "../run/errors.ts";
+import { formatOf } from "../run/formats.ts";
 import { type Input, untouched } from "../run/input.ts";
 import { type Job, jobFor } from "../run/jobs.ts";
 import { collectOftenFor } from "../run/memory.ts";
@@ -98,7 +98,7 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
 async function findJobs(
   stdin: Stdin | undefined,
   paths: readonly string[],
-  { excluded }: Prepared,
+  { excluded, settings }: Prepared,
   flags: Flags,
   log: Log,
 ) {
@@ -108,7 +108,7 @@ async function findJobs(
     if (flags.write) (await import("../run/recover.ts")).recoverAround(files, log);
     else if (halfWritten) log.fail("an earlier run was stopped while it wrote these files. Finish it with --write.");
     if (testData[0]) log.note(`left test data alone, such as ${testData[0].name}. Name its path to have it fixed.`);
-    return { count: files.length, jobs: (await import("../run/plan.ts")).planJobs(files, log) };
+    return { count: files.length, jobs: (await import("../run/plan.ts")).planJobs(files, [settings], log) };
   }
   const { input } = stdin;
   if (input.name === "<stdin>" || !excluded(input.name, false)) return { count: 1, jobs: [await jobFor(input)] };
@@ -120,7 +120,7 @@ async function findJobs(
 async function* sourcesOf(jobs: Iterable<Job> | AsyncIterable<Job>): AsyncGenerator<Source> {
   for await (const { inputs } of jobs) {
     for (const { name, decoded } of inputs) {
-      if (decoded) yield { text: decoded.text, file: name, host: await hostFor(name) };
+      if (decoded) yield { text: decoded.text, file: name, format: await formatOf(name) };
     }
   }
 }

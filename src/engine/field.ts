@@ -1,16 +1,17 @@
-// The view of a document that transforms get.
+// A field of a document, as transforms get it.
 import type { Edit, Field, Path, Placement, Replacement, Schema, SetOptions, Value } from "../plugin/index.ts";
 import { bodyOf, roleOf } from "../template/actions.ts";
 import { hasMask, isFragment, isOneAction, unmask } from "../template/masks.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
 import { childOf, isList, isMap } from "../yaml/values.ts";
+import type { ObjectEdit } from "./additions.ts";
 import type { Reading } from "./reading.ts";
 
-export class FieldView implements Field {
+export class WrittenField implements Field {
   /** `step` is the key with its placeholders masked. A built object has no `reading`, as it is written nowhere. */
   constructor(
     readonly reading: Reading | undefined,
-    readonly parent: FieldView | undefined,
+    readonly parent: WrittenField | undefined,
     private readonly step: string | number | undefined,
     readonly value: Value | undefined,
   ) {}
@@ -32,6 +33,10 @@ export class FieldView implements Field {
 
   get exists(): boolean {
     return this.value !== undefined;
+  }
+
+  get opaque(): boolean {
+    return this.exists && this.state === "unknown";
   }
 
   get string(): string | undefined {
@@ -86,15 +91,14 @@ export class FieldView implements Field {
 
   get expression(): string | undefined {
     const { value, text } = this;
-    if (this.reading?.syntax !== "helm" || typeof value !== "string" || text === undefined) return undefined;
+    if (this.reading?.around.section.syntax !== "helm" || typeof value !== "string" || text === undefined)
+      return undefined;
     if (!isOneAction(value) || text.includes("{{", 2) || roleOf(text) !== "output") return undefined;
     return bodyOf(text).replace(/^template\b/, "include");
   }
 
   get expanded(): string | undefined {
-    return this.reading?.syntax === "helm" && this.text !== undefined
-      ? this.reading.chart.expand(this.text)
-      : undefined;
+    return this.text === undefined ? undefined : this.reading?.around.template?.expand(this.text);
   }
 
   fragments(): Field[] {
@@ -102,21 +106,21 @@ export class FieldView implements Field {
     if (!this.isMasked) return [];
     if (isList(value)) return value.flatMap((item, index) => (isFragment(item) ? this.child(index) : []));
     const keys = isMap(value) ? Object.keys(value).filter(isFragment) : [];
-    return keys.map((key) => new FieldView(this.reading, this, key, key));
+    return keys.map((key) => new WrittenField(this.reading, this, key, key));
   }
 
-  at(...path: Path): FieldView {
-    let field: FieldView = this;
+  at(...path: Path): WrittenField {
+    let field: WrittenField = this;
     for (const key of path) field = field.child(field.stepFor(key));
     return field;
   }
 
-  items(): FieldView[] {
+  items(): WrittenField[] {
     const items = isList(this.value) ? this.value.map((_, index) => this.child(index)) : [];
     return this.isMasked ? items.filter(({ value }) => !isFragment(value)) : items;
   }
 
-  entries(): FieldView[] {
+  entries(): WrittenField[] {
     const keys = isMap(this.value) ? Object.keys(this.value) : [];
     return (this.isMasked ? keys.filter((key) => !isFragment(key)) : keys).map((key) => this.child(key));
   }
@@ -176,9 +180,9 @@ export class FieldView implements Field {
     return isMap(value) ? Object.keys(value).some(hasMask) : this.state === "unknown";
   }
 
-  private child(step: string | number): FieldView {
+  private child(step: string | number): WrittenField {
     const fits = typeof step === "number" ? isList(this.value) : isMap(this.value);
-    return new FieldView(this.reading, this, step, fits ? childOf(this.value, step) : undefined);
+    return new WrittenField(this.reading, this, step, fits ? childOf(this.value, step) : undefined);
   }
 
   /** A key with a placeholder is asked for as it is written. */
@@ -192,8 +196,9 @@ export class FieldView implements Field {
     return path.at(-1) === this.key && this.step !== undefined ? path.with(-1, this.step) : path;
   }
 
-  private edit(operation: Operation): Edit {
+  protected edit(operation: Operation | ObjectEdit): Edit {
     if (!this.reading) throw new Error("`built` cannot be edited: edit the resource");
+    if (!this.reading.around.objects) throw new Error("only the resource that a transform is given can be edited");
     return operation;
   }
 }

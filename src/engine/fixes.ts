@@ -1,85 +1,128 @@
 // Decides which reports are one fix, and which fixes can be made together.
-import type { Field } from "../plugin/index.ts";
-import type { Document } from "../yaml/document.ts";
+import type { Field, Path, Transform } from "../plugin/index.ts";
+import { unmask } from "../template/masks.ts";
 import { type Edited, edit } from "../yaml/edit/index.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
 import { ImpossibleEdit, Refusal } from "../yaml/errors.ts";
-import { spellPath, startsWith } from "../yaml/values.ts";
+import { spellPath } from "../yaml/values.ts";
+import { type Additions, isObjectEdit } from "./additions.ts";
+import type { Reading } from "./reading.ts";
 import type { Report } from "./reports.ts";
+import { TransformError } from "./types.ts";
 
-/** What the views of a document report about one field. It is applied in all of them or in none. */
+/** What the readings of a document report about one field. It is applied in all of them or in none. */
 export interface Fix {
-  readonly reports: readonly Report[];
+  /** The most cautious comes first. */
+  readonly reports: readonly [Report, ...Report[]];
   kind: Report["fix"];
   /** Why it is unsafe or withheld, when that is not the transform's own verdict. */
   reason?: string;
+  onRequest?: boolean;
+  known?: boolean | undefined;
+  applied?: boolean;
 }
 
-export function groupReports(reports: readonly Report[], views: number): Fix[] {
-  if (views === 1) return reports.map((report) => ({ reports: [report], kind: report.fix }));
+export function groupReports(reports: readonly Report[], branches: number): Fix[] {
+  if (branches === 1) return reports.map((report) => ({ reports: [report], kind: report.fix }));
   const groups = new Map<string, Report[]>();
   const counts = new Map<string, number>();
   for (const report of reports) {
     const place = JSON.stringify(report.field.path);
-    const ordinal = counts.get(report.view + place) ?? 0;
-    counts.set(report.view + place, ordinal + 1);
+    const ordinal = counts.get(report.branch + place) ?? 0;
+    counts.set(report.branch + place, ordinal + 1);
     groups.set(ordinal + place, [...(groups.get(ordinal + place) ?? []), report]);
   }
   const caution = ({ fix }: Report) => ["safe", "unsafe", null].indexOf(fix);
   return [...groups.values()].map((group) => {
-    const sorted = group.toSorted((a, b) => caution(b) - caution(a));
-    return { reports: sorted, kind: (sorted[0] as Report).fix };
+    const sorted = group.toSorted((a, b) => caution(b) - caution(a)) as [Report, ...Report[]];
+    return { reports: sorted, kind: sorted[0].fix };
   });
 }
 
-/** Of two fixes that touch the same field, the later waits: its transform will see the result and report again. */
-export function withoutOverlaps(fixes: readonly Fix[]): Fix[] {
-  if (fixes.length < 2) return [...fixes];
+/** The `apiVersion` that a report's edits give its object. */
+export function newVersion(report: Report): string | undefined {
+  const found = report.edits.find((edit) => isAt(edit, report, "apiVersion"));
+  return found?.op === "set" ? String(found.value) : undefined;
+}
+
+export function changesIdentity({ reports: [report] }: Fix): boolean {
+  return report.edits.some((edit) => isAt(edit, report, "apiVersion") || isAt(edit, report, "kind"));
+}
+
+function isAt({ path }: { path: Path }, { resource }: Report, key: string): boolean {
+  return path.at(-1) === key && path.length === resource.path.length + 1;
+}
+
+/**
+ * Of two fixes that touch the same field, the later waits: its transform will see the result and report again. A fix
+ * of another transform also waits if it touches a neighbour of that field, which it may well have read.
+ */
+export function withoutOverlaps(
+  fixes: readonly Fix[],
+  accept: (fix: Fix) => boolean,
+): { batch: Fix[]; waiting: Fix[] } {
+  if (fixes.length < 2) return { batch: fixes.filter(accept), waiting: [] };
+  const [batch, waiting]: [Fix[], Fix[]] = [[], []];
   const touched = new Set<string>();
   const above = new Set<string>();
-  return fixes.filter(({ reports }) => {
-    const chains = reports.flatMap(({ edits, view }) => edits.flatMap(pathsOf).map((path) => prefixesOf(view, path)));
-    if (chains.some((chain) => above.has(chain.at(-1) as string) || chain.some((each) => touched.has(each))))
-      return false;
-    for (const chain of chains) {
-      touched.add(chain.at(-1) as string);
-      for (const each of chain) above.add(each);
+  let parents: string[] = [];
+  let transform: Transform | undefined;
+  for (const fix of fixes) {
+    if (transform !== fix.reports[0].check.transform) {
+      for (const parent of parents) touched.add(parent);
+      [transform, parents] = [fix.reports[0].check.transform, []];
     }
-    return true;
-  });
+    const chains = fix.reports.flatMap(({ edits, branch }) =>
+      edits.flatMap(pathsOf).map((path) => prefixesOf(branch, path)),
+    );
+    if (chains.some((chain) => above.has(chain.at(-1) as string) || chain.some((each) => touched.has(each)))) {
+      waiting.push(fix);
+    } else if (accept(fix)) {
+      batch.push(fix);
+      for (const chain of chains) {
+        touched.add(chain.at(-1) as string);
+        parents.push(chain.at(-2) ?? "");
+        for (const each of chain) above.add(each);
+      }
+    }
+  }
+  return { batch, waiting };
 }
 
 let appends = 0;
 
-function pathsOf(edit: Operation): Operation["path"][] {
-  // Two appends to one list do not meet.
-  if (edit.op === "append") return [[...edit.path, `+${appends++}`]];
+function pathsOf(edit: Report["edits"][number]): Path[] {
+  // Two appends to one list do not meet, nor do two new objects.
+  if (edit.op === "append" || edit.op === "addObject") return [[...edit.path, `+${appends++}`]];
   if (edit.op === "rename") return [edit.path, [...edit.path.slice(0, -1), edit.key]];
   return edit.op === "move" || edit.op === "copy" ? [edit.path, edit.to] : [edit.path];
 }
 
-function prefixesOf(view: number, path: Operation["path"]): string[] {
-  const prefixes = [String(view)];
+function prefixesOf(branch: number, path: Path): string[] {
+  const prefixes = [String(branch)];
   for (const step of path) prefixes.push(`${prefixes.at(-1)}\0${step}`);
   return prefixes;
 }
 
-/**
- * Makes as many of the fixes as the text can take, in one edit. The others lose their `kind` and get a `reason`.
- * Throws an ImpossibleEdit that is the transform's fault.
- */
-export function applyFixes(fixes: readonly Fix[], views: readonly Document[]): Edited | undefined {
+/** Makes as many of the fixes as the text can take, in one edit. The others lose their `kind` and get a `reason`. */
+export function applyFixes(
+  fixes: readonly Fix[],
+  readings: readonly Reading[],
+  additions: Additions,
+): Edited | undefined {
+  const documents = readings.map(({ document }) => document);
   let edited: Edited | undefined;
-  const accepted: Fix[] = [];
+  let accepted: readonly Fix[] = [];
   const attempt = (more: readonly Fix[]) => {
-    const reports = [...accepted, ...more].flatMap((fix) => fix.reports);
-    const editsIn = (view: number) => reports.flatMap((report) => (report.view === view ? textualEdits(report) : []));
+    const all = [...accepted, ...more];
+    const edits = documents.map((): Operation[] => []);
     try {
-      edited = edit(
-        views,
-        views.map((_, view) => editsIn(view)),
-      );
-      for (const fix of more) accepted.push(fix);
+      for (const { reports } of all) {
+        for (const report of reports)
+          for (const each of textualEdits(report, additions)) edits[report.branch]?.push(each);
+      }
+      edited = edit(documents, edits);
+      accepted = all;
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof ImpossibleEdit)) throw error;
       const [first] = more as [Fix];
@@ -88,30 +131,28 @@ export function applyFixes(fixes: readonly Fix[], views: readonly Document[]): E
       else for (const half of [more.slice(0, more.length >> 1), more.slice(more.length >> 1)]) attempt(half);
     }
   };
-  if (fixes.length > 0) attempt(fixes);
+  attempt(fixes);
+  for (const { reports } of accepted) additions.take(reports[0]);
   return edited;
 }
 
-/** The new version of an object whose `apiVersion` a chart computes, which is therefore written elsewhere. */
-export function versionEdit({ resource, edits }: Report) {
-  if (!resource.facts.computedVersion) return undefined;
-  const { path } = resource.at("apiVersion");
-  return edits.find((each): each is Operation & { op: "set" } => each.op === "set" && startsWith(each.path, path));
+/** An `apiVersion` that a chart computes is written elsewhere, and whole documents come and go after all rounds. */
+function textualEdits(report: Report, additions: Additions): readonly Operation[] {
+  const isElsewhere = (edit: Operation) =>
+    report.resource.facts.computedVersion && edit.op === "set" && isAt(edit, report, "apiVersion");
+  return report.edits.flatMap((edit) =>
+    isObjectEdit(edit) ? additions.editsFor(edit, report) : isElsewhere(edit) ? [] : [edit],
+  );
 }
 
-function textualEdits(report: Report): readonly Operation[] {
-  const elsewhere = versionEdit(report);
-  return elsewhere ? report.edits.filter((each) => each !== elsewhere) : report.edits;
-}
-
-function causeOf(error: Refusal | ImpossibleEdit, { reports }: Fix): string {
+/** Throws for an edit that was never possible, which is the transform's fault. */
+function causeOf(error: Refusal | ImpossibleEdit, { reports: [{ resource, check }] }: Fix): string {
   if (!(error instanceof ImpossibleEdit)) return error.message;
-  const { resource } = reports[0] as Report;
   const path = error.obstacle?.slice(resource.path.length);
   const obstacle = path && resource.at(...path);
   if (obstacle?.state === "unknown") return `a placeholder supplies ${spellPath(path ?? [])}`;
   if (obstacle?.exists && !fitsSchema(obstacle)) return error.message;
-  throw error;
+  throw new TransformError(check.transform.name, resource.file, unmask(`its edit is impossible, as ${error.message}`));
 }
 
 /** Where the manifest has what its schema asks for, an edit that fails there was never possible. */

@@ -1,49 +1,93 @@
-// `# manifix-ignore [transforms]` and `# manifix-ignore-file [transforms]`.
+// `# manifix-ignore [names]` and `# manifix-ignore-file [names]`, where a name is a transform's or a check's.
+import { maskPlaceholders } from "../template/placeholders.ts";
 import { lineStart, nextLineStart } from "../text/lines.ts";
 import { ReadError } from "../yaml/errors.ts";
 import type { Span } from "../yaml/read/split.ts";
 import { readViews } from "../yaml/read/views.ts";
+import { type ChosenCheck, checkOf, checksOf, isOn } from "./checks.ts";
+import type { Notice } from "./format.ts";
+import type { Section } from "./sections.ts";
+import { syntax } from "./syntax.ts";
+import type { Settings } from "./types.ts";
 
 export const MARK = "manifix-ignore";
 
-const NAME = "[a-z0-9][a-z0-9-]*";
+const NAME = "[a-z0-9][a-z0-9-]*(?:/[a-z0-9][a-z0-9-]*)?";
 const DIRECTIVE = new RegExp(String.raw`#\s*${MARK}(-file)?(?![\w-])[ \t]*\[?(${NAME}(?:[ \t]*,[ \t]*${NAME})*)?`);
 const FIRST_CONTENT = /^[ \t]*(?![\s#\uFDD0-\uFDD2])./m;
 
-/** The part of its document that a comment silences, unless it is for the whole file. */
+/** An ignore comment, and the part of the file that it silences. */
 export interface Silence extends Span {
-  readonly wholeFile: boolean;
-  /** Undefined for all. */
-  readonly transforms: readonly string[] | undefined;
+  readonly comment: number;
+  /** Undefined for all checks. */
+  readonly names: readonly string[] | undefined;
+  used?: boolean;
+}
+
+export function silencesIn(text: string, sections: readonly Section[]): Silence[] {
+  if (!text.includes(MARK)) return [];
+  return sections.flatMap((section) => {
+    const body = text.slice(section.start, section.end);
+    return body.includes(MARK) ? silencesOf(maskPlaceholders(body, section.syntax), section) : [];
+  });
 }
 
 /** A comment after a value is for its line, one above a line is for that line, and one at the top is for all. */
-export function silencesIn(masked: string): Silence[] {
-  if (!masked.includes(MARK)) return [];
+function silencesOf(masked: string, section: Span): Silence[] {
   const top = masked.search(FIRST_CONTENT);
   return commentsOf(masked).flatMap((comment): Silence[] => {
     const [found, file, names] = DIRECTIVE.exec(masked.slice(comment.start, comment.end)) ?? [];
     if (!found) return [];
-    const about = { wholeFile: !!file, transforms: names?.split(/\s*,\s*/) };
-    if (file || top < 0 || comment.start < top) return [{ ...about, start: 0, end: Infinity }];
+    const about = { comment: section.start + comment.start, names: names?.split(/\s*,\s*/) };
+    if (file) return [{ ...about, start: 0, end: Infinity }];
+    if (top < 0 || comment.start < top) return [{ ...about, start: section.start, end: section.end + 1 }];
     let start = lineStart(masked, comment.start);
     while (/^\s*(?:#|$)/.test(masked.slice(start, nextLineStart(masked, start))) && start < masked.length) {
       start = nextLineStart(masked, start);
     }
-    return [{ ...about, start, end: nextLineStart(masked, start) }];
+    return [{ ...about, start: section.start + start, end: section.start + nextLineStart(masked, start) }];
   });
 }
 
-export function isSilenced(silences: readonly Silence[], transform: string, offset: number): boolean {
-  return silences.some(
-    ({ start, end, transforms }) => start <= offset && offset < end && (transforms?.includes(transform) ?? true),
+/** Marks the comments that silence the finding as used. */
+export function isSilenced(silences: readonly Silence[], check: ChosenCheck, offset: number): boolean {
+  const own = silences.filter(
+    ({ start, end, names }) => start <= offset && offset < end && (names?.some((name) => covers(name, check)) ?? true),
   );
+  for (const silence of own) silence.used = true;
+  return own.length > 0;
+}
+
+/** What follows a slash and is not one of the transform's checks is the author's own remark. */
+function covers(name: string, { names, transform }: ChosenCheck): boolean {
+  const [family, check = ""] = name.split("/");
+  return names.includes(name) || (family === transform.name && !Object.hasOwn(transform.checks ?? {}, check));
+}
+
+/** A comment for a check that did not run may still be needed. */
+export function unusedSilences(silences: readonly Silence[], settings: Settings): Notice[] {
+  const { selection, transforms, dormant = [] } = settings;
+  if (!selection || silences.every(({ used }) => used)) return [];
+  const checks = [syntax, ...selection.known].flatMap((each) => [checkOf(each, undefined), ...checksOf(each)]);
+  const hasRun = (check: ChosenCheck) => [syntax, ...transforms].includes(check.transform) && isOn(check, settings);
+  return silences.flatMap(({ used, names, comment }): Notice[] => {
+    const meant = checks.filter(
+      (check) => names?.some((name) => covers(name, check)) ?? !dormant.includes(check.transform),
+    );
+    if (used || !meant.every(hasRun)) return [];
+    const message =
+      meant.length > 0
+        ? "This ignore comment silences nothing. Remove it."
+        : `This ignore comment silences nothing, because no check is named ${names?.join(" or ")}. Correct the name, or remove the comment.`;
+    return [{ offset: comment, topic: "unused-ignore", severity: "note", message }];
+  });
 }
 
 /** A `#` inside a string is no comment. Where the text cannot be read, any that could be one counts. */
 function commentsOf(masked: string): readonly Span[] {
   try {
-    return readViews(`${masked}\n`).documents.flatMap(({ layout }) => layout.comments);
+    const all = readViews(`${masked}\n`).documents.flatMap(({ layout }) => layout.comments);
+    return [...new Map(all.map((comment) => [comment.start, comment])).values()];
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;
     return [...masked.matchAll(/(?<!\S)#.*/g)].map(({ 0: text, index }) => ({

@@ -1,21 +1,46 @@
-// What only the layout of a document can tell about a field.
-import type { Chart } from "../formats/helm/chart.ts";
-import type { Path, ReportDetails } from "../plugin/index.ts";
+// One document as it is read along one way through its branches: its objects, and what only its layout can tell.
+import type { Path, ReportDetails, Resource } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
 import { type Entry, isBlockCollection, type Node } from "../yaml/read/layout.ts";
-import type { Syntax } from "./host.ts";
+import { WrittenField } from "./field.ts";
+import { resourcesIn, WrittenResource } from "./resource.ts";
+import type { Section } from "./sections.ts";
+import type { Template } from "./template.ts";
+import type { Settings, Source } from "./types.ts";
+
+export interface Surroundings {
+  readonly source: Source;
+  readonly settings: Settings;
+  readonly section: Section;
+  readonly template: Template | undefined;
+  /** The run's objects of a kind. Undefined for a document that is itself only read, and not fixed. */
+  readonly objects: ((kind: string) => readonly Resource[]) | undefined;
+}
 
 export class Reading {
+  /** The whole document, whether or not it is an object. */
+  readonly root: WrittenResource;
+  readonly resources: readonly WrittenResource[];
   private readonly hasSecrets: boolean;
+  private byId: Map<string, WrittenResource> | undefined;
 
   constructor(
     readonly document: Document,
     private readonly rope: Rope,
-    readonly syntax: Syntax,
-    readonly chart: Chart,
+    readonly around: Surroundings,
   ) {
     this.hasSecrets = rope.strands.some(({ secret }) => secret);
+    this.root = new WrittenResource(new WrittenField(this, undefined, undefined, document.value));
+    this.resources = resourcesIn(this.root);
+    const facts = around.objects && around.source.facts;
+    if (facts) for (const resource of this.resources) resource.facts = facts(resource, resource.id) ?? {};
+  }
+
+  resourceWithId(id: string): WrittenResource | undefined {
+    if (this.resources.length < 2) return this.resources.find((resource) => resource.id === id);
+    this.byId ??= new Map(this.resources.map((resource) => [resource.id, resource]));
+    return this.byId.get(id);
   }
 
   nodeAt(path: Path): Node | undefined {
@@ -48,14 +73,17 @@ export class Reading {
     return !!entry && !!owner && structure.scopeAt(entry.start) !== structure.scopeAt(owner.start);
   }
 
-  /** Where a finding points, in the original text of the document. */
-  offsetOf(path: Path, { at, offset }: Pick<ReportDetails, "at" | "offset"> = {}): number {
+  /** Where a finding points, in the original text of the file. */
+  offsetOf(path: Path, details: Pick<ReportDetails, "at" | "offset"> = {}): number {
+    return this.around.section.start + this.rope.originOf(this.currentOffsetOf(path, details));
+  }
+
+  private currentOffsetOf(path: Path, { at, offset }: Pick<ReportDetails, "at" | "offset">): number {
     const { entry, exact } = this.document.locate(path);
-    if (!entry) return this.rope.originOf(this.document.layout.root.start);
+    if (!entry) return this.document.layout.root.start;
     const { value } = entry;
-    if (!exact || at === "key" || value.type === "empty" || isBlockCollection(value))
-      return this.rope.originOf(entry.start);
-    return this.rope.originOf(offset === undefined ? value.start : this.within(value, offset));
+    if (!exact || at === "key" || value.type === "empty" || isBlockCollection(value)) return entry.start;
+    return offset === undefined ? value.start : this.within(value, offset);
   }
 
   /** A character of a scalar's value is the same occurrence of that character in its text, escapes aside. */

@@ -3,64 +3,102 @@ import type { Context, Field, ReportDetails, Severity, Transform } from "../plug
 import { FRAGMENT, maskAction } from "../template/masks.ts";
 import { maskPlaceholders } from "../template/placeholders.ts";
 import { OPERATIONS, type Operation } from "../yaml/edit/operations.ts";
-import { FieldView } from "./field.ts";
+import { isObjectEdit, type ObjectEdit } from "./additions.ts";
+import { type ChosenCheck, checkOf } from "./checks.ts";
+import { WrittenField } from "./field.ts";
+import { parseFields } from "./gathered.ts";
 import type { Reading } from "./reading.ts";
-import type { ResourceView } from "./resource.ts";
+import type { WrittenResource } from "./resource.ts";
 import { type Settings, TransformError } from "./types.ts";
 
-/** One view of a document. */
-export interface Subject {
-  readonly reading: Reading;
-  readonly resources: readonly ResourceView[];
-}
-
 export interface Report {
-  readonly view: number;
-  readonly resource: ResourceView;
-  readonly field: FieldView;
+  /** Which of the document's readings it was made in. */
+  readonly branch: number;
+  readonly resource: WrittenResource;
+  readonly field: WrittenField;
+  readonly check: ChosenCheck;
   readonly message: string;
   readonly details: ReportDetails;
   readonly severity: Severity;
   readonly fix: "safe" | "unsafe" | null;
-  readonly edits: readonly Operation[];
+  readonly edits: readonly (Operation | ObjectEdit)[];
 }
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
+const NO_OPTIONS = Object.freeze({});
 
+/** `unchecked` takes the reasons that the transform gives for not checking an object, by the object's id. */
 export function gatherReports(
   transform: Transform,
-  subjects: readonly Subject[],
-  settings: Settings,
-  file: string,
+  readings: readonly Reading[],
+  unchecked: Map<string, string>,
 ): Report[] {
   const reports: Report[] = [];
-  const options = optionsOf(transform, settings);
-  for (let view = 0; view < subjects.length; view++) {
-    const { reading, resources } = subjects[view] as Subject;
-    for (const resource of resources) {
-      const context: Context = {
-        cluster: settings.cluster,
-        options,
-        variables: settings.variables,
-        syntax: reading.syntax,
-        placeholder: (text) =>
-          /^\{\{-.*\bnindent \d+ \}\}$/.test(text)
-            ? FRAGMENT + maskAction(text)
-            : maskPlaceholders(text, reading.syntax),
-        report(field, message, details = {}) {
-          reports.push({ view, resource, ...checked(field, message, details, reading) });
-        },
-      };
-      try {
-        transform.resource(resource, context);
-      } catch (cause) {
-        throw new TransformError(transform.name, file, cause instanceof Error ? cause.message : String(cause), {
-          cause,
-        });
+  for (let branch = 0; branch < readings.length; branch++) {
+    const reading = readings[branch] as Reading;
+    const { source } = reading.around;
+    const contextFor = (resource: WrittenResource) => createContext(transform, resource, branch, reports, unchecked);
+    try {
+      for (const resource of reading.resources) {
+        if (concerns(transform, resource)) transform.resource(resource, contextFor(resource));
       }
+      if (source.config && reading.root.isMap)
+        transform.configFile?.(reading.root, source.config, contextFor(reading.root));
+    } catch (cause) {
+      const problem = cause instanceof Error ? cause.message : String(cause);
+      throw new TransformError(transform.name, source.file, problem, { cause });
     }
   }
   return reports;
+}
+
+/** By cluster, by "apiVersion kind" and by transform. */
+const concerned = new WeakMap<object, Map<string, Map<Transform, boolean>>>();
+
+export function concerns(transform: Transform, resource: WrittenResource): boolean {
+  if (!transform.concerns) return true;
+  const { cluster } = resource.reading.around.settings;
+  const { apiVersion = "", kind = "" } = resource;
+  if (!resource.concerned) {
+    const byKind = concerned.get(cluster) ?? new Map<string, Map<Transform, boolean>>();
+    const key = `${apiVersion} ${kind}`;
+    resource.concerned = byKind.get(key) ?? new Map();
+    concerned.set(cluster, byKind.set(key, resource.concerned));
+  }
+  let answer = resource.concerned.get(transform);
+  if (answer === undefined) {
+    answer = transform.concerns(apiVersion, kind, cluster);
+    resource.concerned.set(transform, answer);
+  }
+  return answer;
+}
+
+function createContext(
+  transform: Transform,
+  resource: WrittenResource,
+  branch: number,
+  reports: Report[],
+  unchecked: Map<string, string>,
+): Context {
+  const { settings, section, objects } = resource.reading.around;
+  const { syntax } = section;
+  return {
+    cluster: settings.cluster,
+    options: transform.options ? optionsOf(transform, settings) : NO_OPTIONS,
+    variables: settings.variables,
+    syntax,
+    placeholder: (text) =>
+      /^\{\{-.*\bnindent \d+ \}\}$/.test(text) ? FRAGMENT + maskAction(text) : maskPlaceholders(text, syntax),
+    objects(kind) {
+      const { gathers = [] } = transform;
+      if (typeof gathers !== "function" && !gathers.includes(kind)) throw new Error(`add ${kind} to its \`gathers\``);
+      return objects?.(kind) ?? [];
+    },
+    parse: (text) => parseFields(text, settings),
+    notChecked: (reason) => void unchecked.set(resource.id, String(reason)),
+    report: (field, message, details = {}) =>
+      void reports.push(validated(transform, resource, branch, field, message, details)),
+  };
 }
 
 function optionsOf({ name, options }: Transform, settings: Settings): Context["options"] {
@@ -70,20 +108,34 @@ function optionsOf({ name, options }: Transform, settings: Settings): Context["o
 }
 
 /** A plugin written in JavaScript has had no type check. */
-function checked(field: Field, message: string, details: ReportDetails, reading: Reading) {
-  const { safe, unsafe, severity = "warning", warnings = [] } = details;
-  const isOwn = (each: unknown): each is FieldView => each instanceof FieldView && each.reading === reading;
+function validated(
+  transform: Transform,
+  resource: WrittenResource,
+  branch: number,
+  field: Field,
+  message: string,
+  details: ReportDetails,
+): Report {
+  const check = checkOf(transform, transform.checks && details.check);
+  if (check.id !== transform.name && !check.declared) throw new Error(`${details.check} is not among its \`checks\``);
+  const { safe, unsafe, severity = check.declared?.severity ?? "warning", warnings = [], notes = [] } = details;
+  const isOwn = (each: unknown): each is WrittenField =>
+    each instanceof WrittenField && each.reading === resource.reading;
   if (!isOwn(field)) throw new Error("report() takes a field of the resource first");
   if (typeof message !== "string" || message === "") throw new Error("report() takes a message after the field");
   if (!SEVERITIES.includes(severity)) throw new Error(`the severity must be ${SEVERITIES.join(", ")} or left out`);
   if (safe && unsafe) throw new Error("a finding has a safe fix or an unsafe one, not both");
   const edits = safe ?? unsafe ?? [];
-  if (!Array.isArray(edits) || !edits.every((edit) => OPERATIONS.includes(edit?.op) && Array.isArray(edit.path))) {
+  const isEdit = (edit: Operation) => (OPERATIONS.includes(edit?.op) || isObjectEdit(edit)) && Array.isArray(edit.path);
+  if (!Array.isArray(edits) || !edits.every(isEdit)) {
     throw new Error("a fix is a list of edits from a field's methods, such as [field.set(value)]");
   }
   if (!warnings.every((warning) => isOwn(warning.field) && typeof warning.message === "string")) {
     throw new Error("each warning has a field of the resource and a message");
   }
-  const fix: Report["fix"] = edits.length === 0 ? null : safe ? "safe" : "unsafe";
-  return { field, message, details, severity, fix, edits: edits as Operation[] };
+  if (!Array.isArray(notes) || !notes.every((note) => typeof note === "string")) {
+    throw new Error("the notes are a list of strings");
+  }
+  const fix = edits.length === 0 ? null : safe ? "safe" : "unsafe";
+  return { branch, resource, field, check, message, details, severity, fix, edits };
 }

@@ -1,7 +1,9 @@
-import type { Cluster, Field, Resource, Schema, Value } from "../plugin/index.ts";
-import { childOf, isList, isMap, startsWith } from "../yaml/values.ts";
-import { FieldView } from "./field.ts";
+import type { AddOptions, Edit, Field, Resource, Schema, Transform, Value } from "../plugin/index.ts";
+import { unmask } from "../template/masks.ts";
+import { isList, isMap, startsWith } from "../yaml/values.ts";
+import { WrittenField } from "./field.ts";
 import type { Reading } from "./reading.ts";
+import { objectIdOf } from "./sections.ts";
 import type { ObjectFacts } from "./types.ts";
 
 const TEMPLATE_SPEC = ["spec", "template", "spec"];
@@ -14,18 +16,19 @@ const POD_SPECS = new Map([
   ),
 ]);
 
-export class ResourceView extends FieldView implements Resource {
+export class WrittenResource extends WrittenField implements Resource {
+  declare readonly reading: Reading;
   facts: ObjectFacts = {};
+  /** Which transforms its version and kind concern, as far as they have been asked. */
+  concerned: Map<Transform, boolean> | undefined;
+  readonly isInTypedList: boolean;
   readonly kind: string | undefined;
   private readonly statedVersion: string | undefined;
 
   /** `list` is the typed list that it is an item of, such as a `DeploymentList`, which may state its kind for it. */
-  constructor(
-    field: FieldView,
-    private readonly cluster: Cluster,
-    list?: ResourceView,
-  ) {
+  constructor(field: WrittenField, list?: WrittenResource) {
     super(field.reading, field.parent, field.key, field.value);
+    this.isInTypedList = list !== undefined;
     this.kind = this.stated("kind", list?.kind?.replace(/List$/, ""));
     this.statedVersion = this.stated("apiVersion", list?.apiVersion);
   }
@@ -38,17 +41,46 @@ export class ResourceView extends FieldView implements Resource {
     return this.at("metadata", "name").string;
   }
 
+  /** Such as `Deployment/web`. */
+  get label(): string {
+    const kind = this.kind ?? this.at("kind").text ?? "object";
+    const name = this.at("metadata", "name");
+    return typeof name.value === "string" ? `${kind}/${name.text}` : kind;
+  }
+
+  get file(): string {
+    return this.reading.around.source.file;
+  }
+
+  get id(): string {
+    return objectIdOf(this.file, this.reading.around.section.index, this.path);
+  }
+
+  get source(): string {
+    return unmask(this.reading.document.text);
+  }
+
+  get incomplete(): boolean {
+    return this.facts.incomplete ?? false;
+  }
+
+  get live(): Resource | undefined {
+    return this.reading.around.settings.live?.(this);
+  }
+
   get partial(): boolean {
     return this.facts.partial ?? false;
   }
 
   get built(): Field {
-    return this.facts.built === undefined ? this : new FieldView(undefined, undefined, undefined, this.facts.built);
+    return this.facts.built === undefined ? this : new WrittenField(undefined, undefined, undefined, this.facts.built);
   }
 
   override get schema(): Schema | undefined {
     const { apiVersion, kind } = this;
-    return apiVersion === undefined || kind === undefined ? undefined : this.cluster.schema(apiVersion, kind);
+    return apiVersion === undefined || kind === undefined
+      ? undefined
+      : this.reading.around.settings.cluster.schema(apiVersion, kind);
   }
 
   podSpec(): Field | undefined {
@@ -64,20 +96,28 @@ export class ResourceView extends FieldView implements Resource {
 
   duplicated(): Field[] {
     const { path } = this;
-    const own = this.reading?.document.repeatedKeys().filter((each) => startsWith(each, path)) ?? [];
+    const own = this.reading.document.repeatedKeys().filter((each) => startsWith(each, path));
     const distinct = new Map(own.map((each) => [JSON.stringify(each), each]));
     return [...distinct.values()].map((each) => this.at(...each.slice(path.length)));
   }
 
   placeholders(): Field[] {
-    if (!this.reading?.document.hasPlaceholders) return [];
+    if (!this.reading.document.hasPlaceholders) return [];
     const found: Field[] = [];
-    const visit = (field: FieldView) => {
+    const visit = (field: WrittenField) => {
       if (field.holdsPlaceholder) found.push(field);
       for (const child of field.isList ? field.items() : field.entries()) visit(child);
     };
     visit(this);
     return found;
+  }
+
+  addObject(value: Value, options: AddOptions = {}): Edit {
+    return this.edit({ op: "addObject", path: this.path, value, options });
+  }
+
+  removeObject(): Edit {
+    return this.edit({ op: "removeObject", path: this.path });
   }
 
   private stated(key: string, inherited: string | undefined): string | undefined {
@@ -87,25 +127,14 @@ export class ResourceView extends FieldView implements Resource {
 }
 
 /** The objects of a document: itself, or the items of a list of objects. */
-export function resourcesIn(reading: Reading, cluster: Cluster): ResourceView[] {
-  const visit = (field: FieldView, list?: ResourceView): ResourceView[] => {
-    if (!(list ? field.isMap : isObject(field.value))) return [];
-    const resource = new ResourceView(field, cluster, list);
-    const { kind = "", apiVersion = "" } = resource;
-    // An OpenShift template holds its objects as a List does.
-    if (kind === "Template" && isList(childOf(field.value, "objects")))
-      return resource
-        .at("objects")
-        .items()
-        .flatMap((item) => visit(item));
-    if (!kind.endsWith("List") || !resource.at("items").isList) return [resource];
-    const isTyped = cluster.api(apiVersion, kind.slice(0, -"List".length)) !== undefined;
-    return resource
-      .at("items")
-      .items()
-      .flatMap((item) => visit(item, isTyped ? resource : undefined));
-  };
-  return visit(new FieldView(reading, undefined, undefined, reading.document.value));
+export function resourcesIn(resource: WrittenResource): WrittenResource[] {
+  if (!(resource.isInTypedList ? resource.isMap : isObject(resource.value))) return [];
+  const { kind = "", apiVersion = "" } = resource;
+  // An OpenShift template holds its objects as a List does.
+  const items = kind === "Template" ? resource.at("objects") : kind.endsWith("List") ? resource.at("items") : undefined;
+  if (!items?.isList) return [resource];
+  const isTyped = resource.reading.around.settings.cluster.api(apiVersion, kind.replace(/List$/, "")) !== undefined;
+  return items.items().flatMap((item) => resourcesIn(new WrittenResource(item, isTyped ? resource : undefined)));
 }
 
 /** Any two of these make it one: other tools' files have a `kind` too, and a chart has an `apiVersion`. */

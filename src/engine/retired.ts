@@ -1,5 +1,5 @@
 import type { Cluster } from "../plugin/index.ts";
-import type { Notice } from "./host.ts";
+import type { Notice } from "./format.ts";
 
 /** Says that the target no longer serves this version, and what takes its place. Undefined when it is served. */
 export function retirement(cluster: Cluster, apiVersion: string, kind: string | undefined): string | undefined {
@@ -26,6 +26,6 @@ export function retirementNotices(text: string, start: number, cluster: Cluster,
     if (!problem) return [];
     const offset = start + match.index + whole.length - apiVersion.length;
     const message = `${problem}, and ${obstacle}: migrate it by hand`;
-    return [{ offset, transform: "removed-api", severity: "warning", message }];
+    return [{ offset, topic: "retired-version", severity: "warning", message }];
   });
 }

@@ -1,7 +1,7 @@
-import type { Chart } from "../formats/helm/chart.ts";
-import type { Cluster, Edit, Resource, Severity, Transform, Value } from "../plugin/index.ts";
+import type { Cluster, ConfigFile, Edit, Resource, Severity, Transform, Value } from "../plugin/index.ts";
 import type { Splice } from "../text/splice.ts";
-import type { Host } from "./host.ts";
+import type { Format } from "./format.ts";
+import type { Template } from "./template.ts";
 
 export interface Settings {
   readonly cluster: Cluster;
@@ -9,16 +9,54 @@ export interface Settings {
   readonly transforms: readonly Transform[];
   /** Packs that were not asked for. They change and report nothing, and are named in `Result.wouldApply`. */
   readonly dormant?: readonly Transform[];
+  /** The transforms from outside. Each sees a document only once those before it have nothing more to change. */
+  readonly plugins?: readonly Transform[];
+  /** Default: every check of `transforms`, as it is declared. */
+  readonly selection?: Selection;
   /** By transform, then by option. Already checked; defaults are filled in by the engine. */
   readonly options?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly unsafe?: boolean;
   readonly variables?: ReadonlyMap<string, string> | undefined;
+  /** The run's objects of a kind, for `context.objects`. Default: those in the text that is being fixed. */
+  readonly objects?: ((kind: string) => readonly Resource[]) | undefined;
+  /** Objects of a kind that the user gave beside the files to fix. */
+  readonly given?: ((kind: string) => readonly Resource[]) | undefined;
+  /** The object that the cluster has in place of this one. */
+  readonly live?: ((resource: Resource) => Resource | undefined) | undefined;
+  /** What can be known about a template that comes without the files around it. */
+  readonly templateOf?: ((file: string, text: string) => Template) | undefined;
   /** Asked about each fix that would be applied. A declined fix stays as an open finding. */
   readonly accept?: ((proposal: Proposal) => boolean) | undefined;
+  /** A finding that the user already knows of is marked, and is not fixed. It may be asked about more than once. */
+  readonly isKnown?: ((identity: FindingIdentity) => boolean) | undefined;
+}
+
+/** The checks that the user chose. Each name is a transform's name or a check's id. */
+export interface Selection {
+  readonly only?: readonly string[] | undefined;
+  readonly skip: readonly string[];
+  /** Turned on beside `only`, and with the fixes that wait to be asked for. */
+  readonly with: readonly string[];
+  readonly strict?: boolean | undefined;
+  readonly severities?: Readonly<Record<string, Severity>> | undefined;
+  /** The transforms that could have been chosen. */
+  readonly known: readonly Transform[];
+}
+
+/** What tells one finding from another, whatever its line and its wording. It holds no value but names. */
+export interface FindingIdentity {
+  readonly file: string;
+  readonly check: string;
+  /** Such as `Deployment/web`. */
+  readonly object?: string | undefined;
+  readonly namespace?: string | undefined;
+  /** An item of a list goes by its name if it has one: `spec.containers[name=web].args[0]`. */
+  readonly field?: string | undefined;
 }
 
 export interface Proposal {
   readonly transform: string;
+  readonly check: string;
   readonly fix: "safe" | "unsafe";
   /** The same for one object in every run over the same text. */
   readonly objectId: string;
@@ -31,14 +69,15 @@ export interface Restriction {
   readonly reason: string;
 }
 
-/** What other files say about one object. */
+/** What other files say about one object. See `Resource` for the first three. */
 export interface ObjectFacts {
-  readonly partial?: boolean;
-  readonly built?: Value;
+  readonly partial?: boolean | undefined;
+  readonly built?: Value | undefined;
+  readonly incomplete?: boolean | undefined;
   /** The `apiVersion` that a chart computes. A fix calls `moveTo` in place of writing over the action. */
   readonly computedVersion?: { readonly value: string; moveTo(version: string): void };
-  /** Makes this transform's fixes unsafe, or withholds them. The reason is added to their messages. */
-  readonly restrict?: (transform: string, edits: readonly Edit[]) => Restriction | undefined;
+  /** Makes a fix unsafe, or withholds it. The reason is added to its message. It is not asked about substitution. */
+  readonly restrict?: (edits: readonly Edit[], check: string) => Restriction | undefined;
 }
 
 export interface Source {
@@ -47,10 +86,12 @@ export interface Source {
   /** The name that findings carry. */
   readonly file: string;
   /** Default: the whole text is YAML or JSON. */
-  readonly host?: Host | undefined;
-  /** The text is a template of this chart. */
-  readonly chart?: Chart | undefined;
-  /** Asked once for each object in each pass. */
+  readonly format?: Format | undefined;
+  /** The text is a template of a chart. */
+  readonly template?: Template | undefined;
+  /** The text configures a tool, and goes to the transforms' `configFile`. */
+  readonly config?: (ConfigFile & Pick<ObjectFacts, "restrict">) | undefined;
+  /** Asked about each object, and again after each change. */
   readonly facts?: ((resource: Resource, objectId: string) => ObjectFacts | undefined) | undefined;
 }
 
@@ -60,20 +101,31 @@ export interface Finding {
   readonly column: number;
   /** A transform's name, or `syntax` for text that cannot be read. */
   readonly transform: string;
+  /** Such as `deprecated-field/node-label`. The transform's name, if that has no checks. */
+  readonly check: string;
   readonly severity: Severity;
   readonly message: string;
+  readonly notes?: readonly string[] | undefined;
   readonly fix: "safe" | "unsafe" | null;
   /** The fix is part of the result. An error remains when this is false. */
   readonly applied: boolean;
   /** Such as `Deployment/web`. */
-  readonly object?: string;
+  readonly object?: string | undefined;
 }
 
-/** A finding, with what only the driver needs. */
-export interface TracedFinding extends Finding {
-  readonly objectId?: string;
+/** A finding, with what only the driver and the formats need. */
+export interface TracedFinding extends Finding, FindingIdentity {
+  /** `Settings.isKnown` knows it. Only with that setting does a finding have its namespace and field. */
+  readonly known?: boolean | undefined;
+  readonly objectId?: string | undefined;
   /** It tells a consequence of a fix that was applied, such as a change of behaviour. */
-  readonly consequence?: boolean;
+  readonly consequence?: boolean | undefined;
+  /** A run shows only the first finding with this message. */
+  readonly once?: boolean | undefined;
+  /** The `apiVersion` that its fix gives the object. */
+  readonly movesTo?: string | undefined;
+  /** Its fix waits until the check is asked for by name. */
+  readonly onRequest?: boolean | undefined;
 }
 
 /** All that changed in one document. */
@@ -95,8 +147,12 @@ export interface Result {
   readonly findings: readonly TracedFinding[];
   /** In order. Empty when the text is unchanged. */
   readonly changes: readonly Change[];
-  /** How many Kubernetes objects the text holds. */
+  /** How many Kubernetes objects were read. */
   readonly objects: number;
+  /** How many of those were checked. */
+  readonly checked: number;
+  /** The other objects, and the documents that could not be read, counted by reason: "no CRD", "a template". */
+  readonly unchecked: ReadonlyMap<string, number>;
   /** The dormant transforms that found something. */
   readonly wouldApply: ReadonlySet<string>;
 }

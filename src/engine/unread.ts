@@ -6,31 +6,35 @@ import type { Statement } from "../template/structure.ts";
 import { lineStart } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import type { ReadError } from "../yaml/errors.ts";
-import type { Notice } from "./host.ts";
-import type { Passes } from "./passes.ts";
+import type { Notice } from "./format.ts";
 import { retirement, retirementNotices } from "./retired.ts";
+import type { Rounds } from "./rounds.ts";
 import type { Settings } from "./types.ts";
 
 const KEY = (name: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?(?:${name})["']?[ \t]*:`, "m");
 const [KIND, COMPANION] = [KEY("kind"), KEY("apiVersion|metadata")];
 
-/** Only a plain manifest is certain to be refused: a template may render as good YAML. */
-export function unreadable(masked: string, { offset, message }: ReadError, { cluster, variables }: Settings): Notice[] {
+/**
+ * Only a plain manifest is certain to be refused: a template may render as good YAML. The reason is what the summary
+ * counts the document under, if it looks like an object at all.
+ */
+export function unreadable(
+  masked: string,
+  { offset, message }: ReadError,
+  { cluster, variables }: Settings,
+): { notices: Notice[]; reason?: string } {
   const text = unmask(masked);
-  if (!KIND.test(text) || !COMPANION.test(text)) return [];
+  if (!KIND.test(text) || !COMPANION.test(text)) return { notices: [] };
   const isTemplate = masked.search(ACTION) >= 0 || (message.includes("placeholder") && !variables);
-  if (!isTemplate) return [{ offset, transform: "syntax", severity: "error", message }];
+  if (!isTemplate)
+    return { notices: [{ offset, topic: "invalid-yaml", severity: "error", message }], reason: "not valid YAML" };
   const retired = retirementNotices(text, 0, cluster, "this template cannot be read");
   const severity = retired.length > 0 ? "warning" : "note";
-  return [
-    {
-      offset,
-      transform: "syntax",
-      severity,
-      message: `this template is checked only for removed versions, as ${message}`,
-    },
-    ...retired,
-  ];
+  const unread = `this template is checked only for removed versions, as ${message}`;
+  return {
+    notices: [{ offset, topic: "unreadable-template", severity, message: unread }, ...retired],
+    reason: "a template",
+  };
 }
 
 /** Why no fix is safe in a template of which some branches were left out. */
@@ -42,17 +46,18 @@ export function unreadBranches(conditions: readonly string[]): string | undefine
 
 /** The removed versions that are left in a template, or in YAML that is not itself an object, and have no finding. */
 export function unseenVersions(
-  { subjects, rope, findings }: Passes,
+  { readings, rope, findings }: Rounds,
   original: string,
   { cluster }: Settings,
+  sectionStart: number,
 ): Notice[] {
-  const isTemplate = subjects.some(({ reading }) => reading.document.isTemplate);
-  const hasObjects = subjects.some(({ resources }) => resources.some(({ kind }) => kind !== undefined));
+  const isTemplate = readings.some(({ document }) => document.isTemplate);
+  const hasObjects = readings.some(({ resources }) => resources.some(({ kind }) => kind !== undefined));
   if (!isTemplate && hasObjects) return [];
   // Inside an object, a version is a reference, which has its own transforms.
   const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";
-  const reported = new Set(findings.map(({ offset }) => lineStart(original, offset)));
-  const dead = deadBranches(subjects);
+  const reported = new Set(findings.map(({ offset }) => lineStart(original, offset - sectionStart)));
+  const dead = deadBranches(readings);
   const blanks = dead.map(({ start, end }) => ({ start, end, text: " ".repeat(end - start) }));
   const live = unmask(
     applySplices(
@@ -72,8 +77,8 @@ export function unseenVersions(
 }
 
 /** Each once, though several views may hold it. */
-function deadBranches(subjects: Passes["subjects"]): Statement[] {
-  const all = subjects.flatMap(({ reading }) => reading.document.structure.statements.filter(({ dead }) => dead));
+function deadBranches(readings: Rounds["readings"]): Statement[] {
+  const all = readings.flatMap(({ document }) => document.structure.statements.filter(({ dead }) => dead));
   return [...new Map(all.map((statement) => [statement.start, statement])).values()];
 }
 
@@ -85,7 +90,7 @@ function takenOffline(dead: readonly Statement[], masked: string, cluster: Clust
       .filter(([version]) => action.includes(`"${version}"`) && retirement(cluster, version, undefined))
       .map(({ 0: version, index }): Notice => {
         const message = `an install on ${cluster.release} skips this branch, but helm template takes it and writes ${version}: render with --validate, or remove the branch`;
-        return { offset: start + index, transform: "removed-api", severity: "note", message };
+        return { offset: start + index, topic: "retired-version", severity: "note", message };
       }),
   );
 }

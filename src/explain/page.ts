@@ -1,3 +1,4 @@
+import { type ChosenCheck, checksOf } from "../engine/checks.ts";
 import type { Option, Transform } from "../plugin/index.ts";
 
 /** A transform's `example` fixture, as its page shows it. */
@@ -19,9 +20,30 @@ export function renderPage(transform: Transform, { pack, example }: { pack: bool
     section("What it finds", page?.finds),
     section("Why", page?.why),
     section("Unsafe fixes", page?.unsafe),
+    section(
+      "Checks",
+      checksOf(transform)
+        .map((check) => `##${renderCheck(check)}`)
+        .join("\n"),
+    ),
     section("Options", Object.entries(options).map(renderOption).join("\n")),
     section("Example", example && renderExample(example)),
     section("Errors that it cures", page?.cures?.length ? fenced("text", page.cures.join("\n")) : undefined),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** One check's section, which `manifix explain` prints by itself. */
+export function renderCheck({ id, declared }: ChosenCheck): string {
+  const { description, details, source, cures, strict, onRequest } = declared ?? {};
+  const blocks = [
+    `# ${id}`,
+    description,
+    details?.trim(),
+    strict && "`--strict` makes its warnings errors.",
+    onRequest && `Except for errors, its fixes wait until you ask for them: \`--with ${id}\`.`,
+    cures?.length && `It cures these errors:\n\n${fenced("text", cures.join("\n"))}`,
+    source && `Source: <${source}>`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -18,6 +18,22 @@ export interface SetOptions extends Placement {
   readonly onlyIf?: string;
 }
 
+/** A comment for a new object. */
+export interface NewComment {
+  /** The field of the new object that it belongs to. An empty path puts it above the object. */
+  readonly path: Path;
+  /** A field of the current object whose comments are copied. For the object itself, those above its first key. */
+  readonly from?: Field;
+  /** A comment of your own, for the line above. */
+  readonly text?: string;
+}
+
+export interface AddOptions {
+  readonly comments?: readonly NewComment[];
+  /** In a template, the new object goes after the conditions that surround the current one, and not inside them. */
+  readonly unconditional?: boolean;
+}
+
 /** Puts `text` in place of the characters from `start` up to `end`. */
 export interface Replacement {
   readonly start: number;
@@ -49,6 +65,8 @@ export interface Field {
   readonly state: "known" | "absent" | "unknown";
   /** The key or item is written, even if its value is null or unknown. */
   readonly exists: boolean;
+  /** It is written, and its value is a placeholder or a string that holds one. */
+  readonly opaque: boolean;
   /** The value as kubectl reads it. A placeholder in it is an opaque string that survives being written back. */
   readonly value: Value | undefined;
   /** Each of these three is the value when it is known and of that type. */
@@ -94,7 +112,10 @@ export interface Field {
   /** The field's comments stay. */
   remove(): Edit;
   rename(key: string): Edit;
-  /** Takes the field's comments and spelling along. The destination may be the index one past a list's last item. */
+  /**
+   * Takes the field's comments and spelling along. The destination may be the index one past a list's last item.
+   * This replaces whatever is at the destination. `Migration.moveTo` refuses to, unless it is asked.
+   */
   moveTo(destination: Field, placement?: Placement): Edit;
   copyTo(destination: Field, placement?: Placement): Edit;
   /** Adds an item to a list, and creates the list if it is absent. */
@@ -107,6 +128,10 @@ export interface Resource extends Field {
   readonly apiVersion: string | undefined;
   readonly kind: string | undefined;
   readonly name: string | undefined;
+  /** The file that holds it. */
+  readonly file: string;
+  /** Tells it from every other object of the run, and is the same for its entry in `context.objects`. */
+  readonly id: string;
   /** A patch for another object: rename and reshape what it has, and give it no defaults. */
   readonly partial: boolean;
   /**
@@ -114,6 +139,12 @@ export interface Resource extends Field {
    * Read it to learn what an old server would have implied. It cannot be edited.
    */
   readonly built: Field;
+  /** A build that manifix cannot see or follow may still add to it, so a missing field is no fault. */
+  readonly incomplete: boolean;
+  /** The same object as the cluster has it, if the user gave that with `--live`. It cannot be edited. */
+  readonly live: Resource | undefined;
+  /** The text of its document, with any template actions as they are written. */
+  readonly source: string;
   /** The pod spec of a Pod, a workload or a job. Its parent also holds the pod's `metadata`. */
   podSpec(): Field | undefined;
   /** The containers, init containers and ephemeral containers of `podSpec()`. */
@@ -122,4 +153,12 @@ export interface Resource extends Field {
   duplicated(): Field[];
   /** The fields whose key or scalar value holds a placeholder, in the order written. */
   placeholders(): Field[];
+
+  /**
+   * Writes another object after this one, in the same file. A string is YAML or template text, written as it stands.
+   * The new object is checked and fixed like any other, and is added only once however often it is asked for.
+   */
+  addObject(object: Value, options?: AddOptions): Edit;
+  /** Removes the whole object. Its comments stay, unless the same fix copies them to a new object. */
+  removeObject(): Edit;
 }

@@ -2,8 +2,30 @@
 import type { Transform } from "./transform.ts";
 
 export type { Api, Cluster, Schema } from "./cluster.ts";
-export type { Edit, Field, Path, Placement, Replacement, Resource, SetOptions, Value } from "./field.ts";
-export type { Context, Option, Page, ReportDetails, Severity, Transform, Warning } from "./transform.ts";
+export type {
+  AddOptions,
+  Edit,
+  Field,
+  NewComment,
+  Path,
+  Placement,
+  Replacement,
+  Resource,
+  SetOptions,
+  Value,
+} from "./field.ts";
+export { Migration, type MigrationGoal, type MoveOptions } from "./migration.ts";
+export type {
+  Check,
+  ConfigFile,
+  Context,
+  Option,
+  Page,
+  ReportDetails,
+  Severity,
+  Transform,
+  Warning,
+} from "./transform.ts";
 
 /** Gives a transform its types. A plain object works as well. */
 export function defineTransform(transform: Transform): Transform {

@@ -1,5 +1,5 @@
 import type { Cluster } from "./cluster.ts";
-import type { Edit, Field, Resource } from "./field.ts";
+import type { Edit, Field, Resource, Value } from "./field.ts";
 
 /** An `error` is something that the target is certain to refuse or ignore. */
 export type Severity = "error" | "warning" | "note";
@@ -10,19 +10,27 @@ export interface Warning {
   readonly message: string;
   /** Default: `warning`. */
   readonly severity?: "warning" | "note";
+  /** Of all the warnings with this message, a run shows only the first. */
+  readonly once?: boolean;
 }
 
 /** A finding has at most one fix, `safe` or `unsafe`. With neither it is work for a person. */
 export interface ReportDetails {
-  /** Default: `warning`. */
-  readonly severity?: Severity;
+  /** One of the transform's `checks`. */
+  readonly check?: string | undefined;
+  /** Default: that of the check, or else `warning`. */
+  readonly severity?: Severity | undefined;
+  /** Further sentences, shown below the message whether or not the fix is applied. */
+  readonly notes?: readonly string[];
+  /** Of all the findings without a fix that have this message, a run shows only the first. */
+  readonly once?: boolean;
   /** Edits after which the cluster does what it did, or plainly was meant to. They apply whole or not at all. */
-  readonly safe?: readonly Edit[];
+  readonly safe?: readonly Edit[] | undefined;
   /** Edits that may change behaviour, applied only with `--unsafe`. */
-  readonly unsafe?: readonly Edit[];
+  readonly unsafe?: readonly Edit[] | undefined;
   readonly warnings?: readonly Warning[];
   /** Point at the field's key and not at its value. */
-  readonly at?: "key";
+  readonly at?: "key" | undefined;
   /** Point at this offset of the field's `text`. */
   readonly offset?: number | undefined;
 }
@@ -39,6 +47,47 @@ export interface Context {
   readonly syntax: "plain" | "helm" | "terraform";
   /** Turns template text into a key or value that is written as it stands, where any other string would be quoted. */
   placeholder(text: string): string;
+  /**
+   * The run's objects of a kind that the transform `gathers`, in any group, as they were written before any fix. They
+   * come in the order of their files and cannot be edited. Each call gives the same array, so it can key a WeakMap.
+   */
+  objects(kind: string): readonly Resource[];
+  /** The documents in a string of YAML, such as an annotation's, to read only. Undefined if it is not YAML. */
+  parse(text: string): Field[] | undefined;
+  /** Counts this object in the summary as not checked. The reason is a few words, such as "no CRD". */
+  notChecked(reason: string): void;
+}
+
+/** A YAML file that configures a tool, and is not an object for the cluster. */
+export interface ConfigFile {
+  readonly role: "kustomization" | "helm-values";
+  /** What the files around it say about it, for the built-in transforms. Its shape is not part of the contract. */
+  readonly facts?: Value | undefined;
+}
+
+/** One rule of a transform. Its id is `transform/check`, and works wherever the transform's name does. */
+export interface Check {
+  /** One sentence that says what it finds. */
+  readonly description: string;
+  /** A paragraph or two of Markdown: why it matters, what the fix does, and when that is unsafe. */
+  readonly details?: string;
+  /** A link to the documentation or code that the rule comes from. */
+  readonly source?: string;
+  /** The severity of its findings, unless a report gives another. Default: `warning`. */
+  readonly severity?: Severity;
+  /** Error messages that it cures. `…` stands for a part that varies. */
+  readonly cures?: readonly string[];
+  /** Its warnings are what kubectl's strict validation refuses, so `--strict` makes them errors. */
+  readonly strict?: boolean;
+  /** Except for errors, its fixes apply only when `--only` or `--with` names it or its transform. */
+  readonly onRequest?: boolean;
+  /** The transform that used to make this finding. Its name still chooses and silences the check. */
+  readonly formerly?: string;
+  /**
+   * Findings that a file format raises by itself are reported as this check's. With the topic `retired-version`, for
+   * example, it reports the removed versions in text that cannot be migrated. For the built-in transforms.
+   */
+  readonly topic?: string;
 }
 
 export interface Option {
@@ -46,6 +95,8 @@ export interface Option {
   /** Without choices, any string is taken. */
   readonly choices?: readonly string[];
   readonly default?: string;
+  /** For a built-in transform, the command has a flag of this option's name. A `names` flag may be repeated. */
+  readonly flag?: "value" | "names";
 }
 
 /** What `manifix explain` prints. The texts are Markdown. */
@@ -65,10 +116,23 @@ export interface Transform {
   readonly description: string;
   readonly options?: Readonly<Record<string, Option>>;
   readonly page?: Page;
+  /** By name, in lower-case words joined by hyphens. */
+  readonly checks?: Readonly<Record<string, Check>>;
+  /**
+   * The kinds that it asks `context.objects` for. A function can choose them by whether the run has some kind at all,
+   * which keeps other runs from holding objects in memory for nothing.
+   */
+  readonly gathers?: readonly string[] | ((has: (kind: string) => boolean) => readonly string[]);
+  /** Whether `resource` need be called for such objects. It is asked once for each pair; unknown values are empty. */
+  concerns?(apiVersion: string, kind: string, cluster: Cluster): boolean;
+  /** Whether this object is one that it exists to migrate. A run that meets some while a pack is off says so. */
+  isOld?(resource: Resource): boolean;
   /**
    * Runs once, before the other transforms, and what it writes is kept out of every message. The others run in turn
    * until none changes anything, so their fixes must remove their own cause.
    */
   readonly substitutes?: boolean;
   resource(resource: Resource, context: Context): void;
+  /** Called with the root of a `kustomization.yaml`, or of a chart's `values.yaml`. */
+  configFile?(root: Field, file: ConfigFile, context: Context): void;
 }

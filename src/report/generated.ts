@@ -16,6 +16,7 @@ export function generatorWarning({ file, original }: Result): TracedFinding | un
     file,
     ...positionsIn(head)(offset),
     transform: "generated-file",
+    check: "generated-file",
     severity: "warning",
     message: "this file is generated: fix or upgrade its generator too, or its next run will undo these fixes",
     fix: null,

@@ -1,3 +1,4 @@
+import { untouchedResult } from "../engine/result.ts";
 import type { Finding, Result } from "../engine/types.ts";
 import { type Decoded, decode, encodingOf } from "../text/encoding.ts";
 import { positionsIn } from "../text/lines.ts";
@@ -34,8 +35,7 @@ function looksLikeManifest(bytes: Buffer): boolean {
 }
 
 export function untouched({ name: file, decoded }: Input, findings: readonly Finding[] = []): Result {
-  const text = decoded?.text ?? "";
-  return { file, original: text, text, findings, changes: [], objects: 0, wouldApply: new Set() };
+  return { ...untouchedResult(file, decoded?.text ?? ""), findings };
 }
 
 /** The bytes of a result, in the input's encoding. */
@@ -47,7 +47,9 @@ export function bytesOf({ bytes, decoded }: Input, result: Result): Uint8Array {
 export function notText(input: Input): Result {
   if (!looksLikeManifest(input.bytes)) return untouched(input);
   const fault = { file: input.name, ...encodingFault(input.bytes) };
-  return untouched(input, [{ ...fault, transform: "syntax", severity: "error", fix: null, applied: false }]);
+  return untouched(input, [
+    { ...fault, transform: "syntax", check: "syntax/encoding", severity: "error", fix: null, applied: false },
+  ]);
 }
 
 function encodingFault(bytes: Buffer): Pick<Finding, "line" | "column" | "message"> {

@@ -1,6 +1,6 @@
 import { fixText } from "../engine/fix.ts";
 import type { Result, Settings } from "../engine/types.ts";
-import { hostFor } from "../formats/hosts.ts";
+import { formatOf } from "./formats.ts";
 import { type Input, notText } from "./input.ts";
 
 /** Files that are fixed and written as one: most often a single file. */
@@ -12,9 +12,9 @@ export interface Job {
 
 export async function jobFor(input: Input): Promise<Job> {
   const { name: file, decoded } = input;
-  const host = await hostFor(file);
+  const format = await formatOf(file);
   return {
     inputs: [input],
-    fix: (settings) => [decoded ? fixText({ text: decoded.text, file, host }, settings) : notText(input)],
+    fix: (settings) => [decoded ? fixText({ text: decoded.text, file, format }, settings) : notText(input)],
   };
 }

@@ -1,8 +1,12 @@
 import { checks, migrations } from "../../transforms/index.ts";
 import { packs } from "../../transforms/packs.ts";
-import type { Settings } from "../engine/types.ts";
+import { checkOf, checksOf, isOn } from "../engine/checks.ts";
+import { liveLookup, objectsByKind } from "../engine/gathered.ts";
+import { syntax } from "../engine/syntax.ts";
+import type { Settings, Source } from "../engine/types.ts";
+import { chartFor, withoutHelpers } from "../formats/helm/chart.ts";
 import { createCluster, NEWEST_RELEASE } from "../kube/cluster.ts";
-import type { Transform } from "../plugin/index.ts";
+import type { Severity, Transform } from "../plugin/index.ts";
 import { suggest } from "../text/suggest.ts";
 import { UsageError } from "./errors.ts";
 
@@ -11,11 +15,18 @@ export interface Choices {
   /** `1.31`, `v1.31.1` or `v1.31.1-eks-1`. Default: the newest release verified against a real server. */
   readonly target?: string | undefined;
   readonly unsafe?: boolean | undefined;
-  /** Only these run, and the packs in `with`. A pack named here needs no `with`. */
+  readonly strict?: boolean | undefined;
+  /** Transforms or checks. Only these run, and the packs in `with`. A pack named here needs no `with`. */
   readonly only?: readonly string[] | undefined;
   readonly skip?: readonly string[] | undefined;
-  /** The packs to turn on. */
+  /** The packs to turn on, and the transforms or checks whose fixes wait to be asked for. */
   readonly with?: readonly string[] | undefined;
+  /** By a transform's name or a check's id. */
+  readonly severities?: Readonly<Record<string, Severity>> | undefined;
+  /** Texts that hold CustomResourceDefinitions. They are read, and not fixed. */
+  readonly crds?: readonly Source[] | undefined;
+  /** Texts that hold objects as the cluster has them. */
+  readonly live?: readonly Source[] | undefined;
   readonly plugins?: readonly Transform[] | undefined;
   /** By transform, then by option. */
   readonly options?: Settings["options"];
@@ -25,32 +36,58 @@ export interface Choices {
 
 const OLDEST_MINOR = 16;
 
+const builtIn = [...migrations, ...packs, ...checks];
+
 export function chooseSettings(choices: Choices): Settings {
-  const { only, skip = [], with: asked = [], options = {}, variables } = choices;
-  const all = allTransforms(choices.plugins);
-  for (const name of [...(only ?? []), ...skip]) findTransform(name, all);
-  for (const name of asked) findTransform(name, packs, "pack");
+  const { only, skip = [], with: asked = [], options = {}, variables, strict, severities, crds, live } = choices;
+  const known = allTransforms(choices.plugins);
+  for (const name of [...(only ?? []), ...skip, ...Object.keys(severities ?? {})]) findCheck(name, known);
+  for (const name of asked) findCheck(name, known.filter(isOptional), "pack");
   for (const [name, values] of Object.entries(options)) {
-    const transform = findTransform(name, all);
+    const transform = findTransform(name, known);
     for (const [option, value] of Object.entries(values)) checkOption(transform, option, value);
   }
 
-  const isChosen = (name: string) => !skip.includes(name) && (!only || only.includes(name) || asked.includes(name));
-  const allowed = all.filter(({ name, substitutes }) => isChosen(name) || (substitutes && variables));
-  const dormant = only ? [] : allowed.filter((each) => packs.includes(each) && !asked.includes(each.name));
-  return {
-    cluster: createCluster(parseTarget(choices.target ?? NEWEST_RELEASE)),
-    transforms: allowed.filter((each) => !dormant.includes(each)),
-    dormant,
+  const base: Settings = {
+    cluster: createCluster(choices.target === undefined ? undefined : parseTarget(choices.target)),
+    transforms: [],
+    plugins: known.filter((each) => !builtIn.includes(each)),
+    selection: { only, skip, with: asked, strict, severities, known },
     options,
     unsafe: choices.unsafe ?? false,
     variables,
+    templateOf: (file, text) => chartFor(file, text, withoutHelpers(base.cluster)),
   };
+  const allowed = known.filter((each) =>
+    [checkOf(each, undefined), ...checksOf(each)].some((check) => isOn(check, base)),
+  );
+  const isAsked = ({ name }: Transform) => asked.some((each) => each.split("/")[0] === name);
+  const dormant = only ? [] : allowed.filter((each) => packs.includes(each) && !isAsked(each));
+  return {
+    ...base,
+    transforms: allowed.filter((each) => !dormant.includes(each)),
+    dormant,
+    given: crds && objectsByKind(crds, base),
+    live: live && liveLookup(live, base),
+  };
+}
+
+/** `--with` turns on a pack, or the fixes that wait to be asked for. */
+export function isOptional(transform: Transform): boolean {
+  return packs.includes(transform) || checksOf(transform).some(({ declared }) => declared?.onRequest);
+}
+
+/** The transform that a name or a check's id belongs to. */
+export function findCheck(id: string, among: readonly Transform[], noun = "transform"): Transform {
+  const [name = "", ...rest] = id.split("/");
+  const transform = name === syntax.name && noun !== "pack" ? syntax : findTransform(name, among, noun);
+  const ids = checksOf(transform).map((check) => check.id);
+  if (rest.length > 0 && !ids.includes(id)) throw new UsageError(`unknown check "${id}": ${suggest(id, ids)}`);
+  return transform;
 }
 
 /** Every transform that can be chosen, in the order that they run. */
 export function allTransforms(plugins: readonly Transform[] = []): Transform[] {
-  const builtIn = [...migrations, ...packs, ...checks];
   const outside = new Set(plugins.filter((plugin) => !builtIn.includes(plugin)));
   const all = [...migrations, ...packs, ...outside, ...checks];
   const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hostFor } from "../formats/hosts.ts";
 import { splitJson } from "../yaml/read/split.ts";
+import { isWholeYaml } from "./formats.ts";
 import type { Input } from "./input.ts";
 import { upFrom } from "./paths.ts";
 
 /** Why a file cannot be sent to a cluster as it stands, or undefined if it can. */
 export async function whyNotApplicable({ name, real }: Input): Promise<string | undefined> {
-  if (await hostFor(name)) return "it is not YAML or JSON";
+  if (!isWholeYaml(name)) return "it is not YAML or JSON";
   if (/(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(name)) return "it is read by Kustomize";
   const inChart = (folder: string) => /[\\/]templates$/.test(folder) && existsSync(join(folder, "../Chart.yaml"));
   return [...upFrom(dirname(real))].some(inChart) ? "it is a Helm template" : undefined;

@@ -1,9 +1,11 @@
 // Finds the placeholders of a document, and masks them.
-import type { Syntax } from "../engine/host.ts";
+import type { Context } from "../plugin/index.ts";
 import { lineEnd } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
 import { roleOf } from "./actions.ts";
 import { maskAction, maskInline, maskVariable } from "./masks.ts";
+
+type Syntax = Context["syntax"];
 
 export interface Placeholder {
   readonly start: number;

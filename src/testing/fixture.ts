@@ -1,24 +1,34 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Finding, FixOptions } from "../index.ts";
+// Reads and writes a fixture: one input file with its output, or a folder `input` with the files that change in `output`.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { FixOptions } from "../index.ts";
+import { withSlashes } from "../run/paths.ts";
 
 export interface FixtureOptions extends Omit<FixOptions, "plugins"> {
+  /** In a folder, the files and folders to fix. Default: all of it. */
+  readonly paths?: readonly string[];
   /** What a real server should say of the output. The harness does not read it. */
   readonly cluster?: "accepted" | { readonly skip: string };
 }
 
-export interface Fixture {
-  readonly folder: string;
-  /** The input's name in the folder, such as `input.yaml`. */
-  readonly filename: string;
+export interface FixtureFile {
+  /** Its path inside the folder `input`, or the name of a lone input, such as `input.yaml`. */
+  readonly name: string;
   readonly input: string;
-  /** The input, when the folder has no output. */
+  /** The input, when the fixture has no output for it. */
   readonly output: string;
+}
+
+/** Its own name, input and output are those of its first file. */
+export interface Fixture extends FixtureFile {
+  readonly folder: string;
+  readonly isFolder: boolean;
+  readonly files: readonly [FixtureFile, ...FixtureFile[]];
   readonly findings: string;
   readonly options: FixtureOptions;
 }
 
-const OPTIONS = ["filename", "target", "unsafe", "only", "skip", "with", "options", "variables", "cluster"];
+const OPTIONS = "filename paths target unsafe strict only skip with options variables cluster".split(" ");
 
 /** The folders of the cases in `folder`, in order of name. Having none is an error, so that a wrong path cannot pass. */
 export function findFixtures(folder: string): string[] {
@@ -28,44 +38,56 @@ export function findFixtures(folder: string): string[] {
 }
 
 export function readFixture(folder: string): Fixture {
-  const names = readdirSync(folder);
-  const [filename, ...others] = names.filter((name) => name.startsWith("input."));
-  if (filename === undefined || others.length > 0) throw new Error(`${folder} must hold one input, such as input.yaml`);
-  const stray = names.find((name) => name.startsWith("output.") && name !== outputName(filename));
-  if (stray) throw new Error(`${join(folder, stray)} must be named ${outputName(filename)}, after its input`);
+  const read = (...path: string[]) =>
+    existsSync(join(folder, ...path)) ? readFileSync(join(folder, ...path), "utf8") : undefined;
+  const inputs = filesOf(folder, "input");
+  const isFolder = existsSync(join(folder, "input"));
+  const [first, ...others] = inputs.map((path) => {
+    const input = read(path) ?? "";
+    return { name: path.replace(/^input\//, ""), input, output: read(outputPath(path)) ?? input };
+  });
+  if (!first || (!isFolder && others.length > 0)) throw new Error(`${folder} must hold one input, such as input.yaml`);
+  const stray = filesOf(folder, "output").find((path) => !inputs.some((input) => outputPath(input) === path));
+  if (stray) throw new Error(`${join(folder, stray)} must be named ${outputPath(inputs[0] ?? "")}, after its input`);
 
-  const read = (name: string) =>
-    existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : undefined;
-  const input = read(filename) ?? "";
+  const options = parseOptions(read("options.json") ?? "{}", join(folder, "options.json"));
   return {
+    ...first,
     folder,
-    filename,
-    input,
-    output: read(outputName(filename)) ?? input,
+    isFolder,
+    files: [first, ...others],
     findings: (read("findings.txt") ?? "").replaceAll("\r\n", "\n"),
-    options: parseOptions(read("options.json") ?? "{}", join(folder, "options.json")),
+    options: { ...options, crds: read("crds.yaml"), live: read("live.yaml") },
   };
 }
 
-export function writeExpectations(fixture: Fixture, output: string, findings: string): void {
-  const outputPath = join(fixture.folder, outputName(fixture.filename));
-  if (output === fixture.input) rmSync(outputPath, { force: true });
-  else writeFileSync(outputPath, output);
+/** Where the expected output of one of a fixture's files is kept. */
+export function outputFile({ folder, isFolder }: Fixture, name: string): string {
+  return join(folder, outputPath(isFolder ? `input/${name}` : name));
+}
+
+export function writeExpectations(fixture: Fixture, outputs: ReadonlyMap<string, string>, findings: string): void {
+  if (fixture.isFolder) rmSync(join(fixture.folder, "output"), { recursive: true, force: true });
+  for (const { name, input } of fixture.files) {
+    const [path, output = input] = [outputFile(fixture, name), outputs.get(name)];
+    rmSync(path, { force: true });
+    if (output === input) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, output);
+  }
   writeFileSync(join(fixture.folder, "findings.txt"), findings);
 }
 
-/** The text of `findings.txt`. */
-export function formatFindings(findings: readonly Finding[]): string {
-  return findings
-    .map(({ line, column, severity, transform, fix, applied, message }) => {
-      const outcome = fix === null ? "no fix" : `${fix}, ${applied ? "applied" : "not applied"}`;
-      return `${line}:${column} ${severity} ${transform} [${outcome}] ${message}\n`;
-    })
-    .join("");
+function filesOf(folder: string, stem: "input" | "output"): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((path) => withSlashes(path))
+    .filter((path) => [`${stem}.`, `${stem}/`].some((start) => path.startsWith(start)))
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .sort();
 }
 
-export function outputName(inputName: string): string {
-  return inputName.replace("input", "output");
+function outputPath(inputPath: string): string {
+  return inputPath.replace("input", "output");
 }
 
 function parseOptions(text: string, file: string): FixtureOptions {

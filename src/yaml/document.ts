@@ -62,6 +62,11 @@ export class Document {
     return this.structure.statements.length > 0;
   }
 
+  /** The same way through the branches of a changed text. */
+  reread(text: string): Document {
+    return text === this.text ? this : new Document(text, this.view);
+  }
+
   /** Follows aliases and merges to where the value is written. */
   locate(path: Path): Located {
     let node = this.layout.root;

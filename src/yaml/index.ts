@@ -14,7 +14,7 @@ export function ropeOf(text: string): Rope {
 }
 
 export function splicesOf(rope: Rope, original: string): Splice[] {
-  const excess = original.endsWith("\n") ? 0 : rope.text.endsWith("\r\n") ? 2 : 1;
+  const excess = original.endsWith("\n") || rope.text === "" ? 0 : rope.text.endsWith("\r\n") ? 2 : 1;
   return new Rope(rope.slice(0, rope.text.length - excess)).splices(original);
 }
 

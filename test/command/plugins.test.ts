@@ -79,5 +79,5 @@ test.each([
   ["a file", `# manifix-ignore-file\n---\n${OLD_INGRESS}---\n${OLD_ROLE}`, 0],
   ["nothing from inside a string", `${OLD_ROLE}  annotations: {a: "# manifix-ignore-file"}\n`, 1],
 ])("a comment silences %s", async (_, input, left) => {
-  expect((await fix(input)).findings).toHaveLength(left);
+  expect((await fix(input)).findings.filter(({ transform }) => transform !== "syntax")).toHaveLength(left);
 });

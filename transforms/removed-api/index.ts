@@ -31,6 +31,12 @@ export default defineTransform({
     },
   },
   page,
+  checks: {
+    "in-text": {
+      description: "A removed API version stands in text that cannot be migrated, such as an excerpt or an HCL object.",
+      topic: "retired-version",
+    },
+  },
   resource(resource, context) {
     const { apiVersion, kind } = resource;
     if (apiVersion === undefined || kind === undefined) return;

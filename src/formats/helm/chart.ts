@@ -1,14 +1,8 @@
+import type { Template } from "../../engine/template.ts";
 import type { Cluster } from "../../plugin/index.ts";
+import { withDeadVersionsMoved } from "./dead-versions.ts";
 import { Evaluator, type Library } from "./evaluate.ts";
 import { type Piece, parseTemplate } from "./parse.ts";
-
-/** What one template can learn from its chart and from the target. */
-export interface Chart {
-  /** Whether a condition holds. Undefined when the values decide. */
-  readonly decide: (condition: string) => boolean | undefined;
-  /** The text with the named templates that it includes written out. */
-  expand(text: string): string;
-}
 
 export interface Helpers extends Library {
   /** The text inside a `define`. */
@@ -17,7 +11,7 @@ export interface Helpers extends Library {
 
 const INCLUDE = /\{\{[^{}]*?\b(?:include|template)\s+"([^"]*)"[^{}]*\}\}/g;
 
-export function chartFor(file: string, text: string, helpers: Helpers): Chart {
+export function chartFor(file: string, text: string, helpers: Helpers): Template {
   let pieces: Piece[] | undefined;
   const expand = (outer: string, seen: Set<string>): string =>
     outer.replace(INCLUDE, (action, name: string) => {
@@ -30,6 +24,7 @@ export function chartFor(file: string, text: string, helpers: Helpers): Chart {
       return new Evaluator(helpers, { file, pieces }).holds(condition);
     },
     expand: (outer) => expand(outer, new Set()),
+    afterMove: withDeadVersionsMoved,
   };
 }
 

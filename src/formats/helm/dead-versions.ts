@@ -1,4 +1,4 @@
-import type { Subject } from "../../engine/reports.ts";
+import type { Reading } from "../../engine/reading.ts";
 import { retirement } from "../../engine/retired.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import type { Rope, Strand } from "../../text/rope.ts";
@@ -7,12 +7,16 @@ import type { Rope, Strand } from "../../text/rope.ts";
  * Once an object has moved, the removed versions in the branches for older clusters follow it. They no longer fit its
  * fields, and `helm template` without a cluster may take them.
  */
-export function withDeadVersionsMoved(rope: Rope, { reading, resources: [resource] }: Subject, cluster: Cluster): Rope {
+export function withDeadVersionsMoved(
+  rope: Rope,
+  { document, resources: [resource] }: Reading,
+  cluster: Cluster,
+): Rope {
   const { apiVersion, kind } = resource ?? {};
   if (apiVersion === undefined || kind === undefined || !cluster.serves(apiVersion, kind)) return rope;
   const strands: Strand[] = [];
   let position = 0;
-  for (const { start, end, dead } of reading.document.structure.statements) {
+  for (const { start, end, dead } of document.structure.statements) {
     const branch = dead ? rope.text.slice(start, end) : "";
     const found = /(?<=^apiVersion:[ \t]*["']?)[\w./]+/m.exec(branch);
     // A branch with a kind of its own holds a whole object for those clusters.

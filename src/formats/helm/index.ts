@@ -1,11 +1,13 @@
 // Finds the Helm charts among the files to fix.
 import { posix } from "node:path";
+import type { FileGroup, Format, Workspace } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
-import type { Group, GroupFinder, Workspace } from "../../run/groups.ts";
 import { readDefaults, readHelpers } from "./helpers.ts";
 import { type ChartFiles, migrateChart } from "./migrate.ts";
 
-export const findCharts: GroupFinder = (workspace) => {
+export const helm: Format = { groups: findCharts };
+
+function findCharts(workspace: Workspace): FileGroup[] {
   const known = new Map<string, boolean>();
   const isChart = (folder: string) => {
     if (!known.has(folder)) known.set(folder, workspace.read(posix.join(folder, "Chart.yaml")) !== undefined);
@@ -35,12 +37,12 @@ export const findCharts: GroupFinder = (workspace) => {
     charts.set(root, files);
   }
   return [...charts].map(
-    ([root, files]): Group => ({
+    ([root, files]): FileGroup => ({
       files,
       fix: (settings) => migrateChart(readChart(root, new Set(files), chartOf, workspace, settings.cluster), settings),
     }),
   );
-};
+}
 
 function readChart(
   root: string,

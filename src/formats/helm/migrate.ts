@@ -1,11 +1,11 @@
 // Fixes the files of one chart together.
 
 import { fixText } from "../../engine/fix.ts";
-import { extended } from "../../engine/result.ts";
+import type { Notice } from "../../engine/format.ts";
+import { withNotices } from "../../engine/result.ts";
 import { retirement } from "../../engine/retired.ts";
-import type { ObjectFacts, Result, Settings, Source, TracedFinding } from "../../engine/types.ts";
+import type { ObjectFacts, Result, Settings, Source } from "../../engine/types.ts";
 import type { Cluster } from "../../plugin/index.ts";
-import { positionsIn } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { chartFor } from "./chart.ts";
 import { otherwiseConsulted, rewrite, type Template, type Use, useOf } from "./computed.ts";
@@ -37,7 +37,7 @@ export function migrateChart({ templates, values, writable }: ChartFiles, settin
     const results = templates
       .filter(({ file, text }) => writable.has(file) || /apiVersion:.*\{\{/.test(text))
       .map((template) => {
-        const source = { ...template, chart: chartFor(template.file, template.text, template.helpers) };
+        const source = { ...template, template: chartFor(template.file, template.text, template.helpers) };
         const own = writable.has(template.file) ? settings : { ...settings, transforms: [] };
         return fixText({ ...source, facts: factsFor(template, uses, withheld) }, own);
       });
@@ -48,7 +48,9 @@ export function migrateChart({ templates, values, writable }: ChartFiles, settin
       if (reason) withheld.set(id, `make this edit by hand, since the chart computes the version and ${reason}`);
     }
     if (withheld.size > before) continue;
-    const others = [...values].flatMap(([file, text]) => (writable.has(file) ? fixText({ file, text }, settings) : []));
+    const others = [...values].flatMap(([file, text]) =>
+      writable.has(file) ? fixText({ file, text, config: { role: "helm-values" } }, settings) : [],
+    );
     return [...results, ...others]
       .filter(({ file }) => writable.has(file))
       .map((result) => completed(result, rewrites, settings));
@@ -68,7 +70,7 @@ function factsFor(template: Template, uses: Map<string, Use>, withheld: Readonly
     const reason = withheld.get(id);
     return {
       computedVersion: { value: use.movedTo ?? version, moveTo: (movedTo) => Object.assign(use, { movedTo }) },
-      restrict: (_, edits) =>
+      restrict: (edits) =>
         reason && edits.some(({ path }) => path.at(-1) === "apiVersion") ? { to: "none", reason } : undefined,
     };
   };
@@ -101,30 +103,25 @@ function obstacleTo(
 }
 
 /** Adds the changes to the versions that a file holds, and warns of those that the values may still choose. */
-function completed(result: Result, rewrites: ReadonlyMap<Use, Rewrite[]>, { cluster, transforms }: Settings): Result {
-  const { file, original } = result;
-  const positionOf = positionsIn(original);
+function completed(result: Result, rewrites: ReadonlyMap<Use, Rewrite[]>, settings: Settings): Result {
+  const { file } = result;
   const splices = new Map<number, Splice>();
-  const findings: TracedFinding[] = [];
-  const about = { file, transform: "removed-api" };
+  const notices: Notice[] = [];
+  const topic = "retired-version";
   for (const [use, own] of rewrites) {
     const fresh = own.filter((splice) => splice.file === file && !splices.has(splice.start));
     for (const splice of fresh) splices.set(splice.start, splice);
     if (fresh[0] && use.file !== file) {
       const message = `the ${use.kind} in ${use.file} takes its version from here: move to ${use.movedTo}`;
-      findings.push({ ...about, ...positionOf(fresh[0].start), severity: "note", message, fix: "safe", applied: true });
+      notices.push({ topic, offset: fresh[0].start, severity: "note", message, applied: true });
     }
-    const doubt =
-      use.file === file && transforms.some(({ name }) => name === about.transform) && doubtAbout(use, cluster);
-    if (doubt) findings.push({ ...about, ...positionOf(use.offset), ...doubt, fix: null, applied: false });
+    const doubt = use.file === file && doubtAbout(use, settings.cluster);
+    if (doubt) notices.push({ topic, offset: use.offset, ...doubt });
   }
-  return splices.size + findings.length > 0 ? extended(result, [...splices.values()], findings) : result;
+  return withNotices(result, notices, settings, [...splices.values()]);
 }
 
-function doubtAbout(
-  { versions, kind }: Use,
-  cluster: Cluster,
-): Pick<TracedFinding, "severity" | "message"> | undefined {
+function doubtAbout({ versions, kind }: Use, cluster: Cluster): Pick<Notice, "severity" | "message"> | undefined {
   if (versions.length === 0 && cluster.apis(kind).some(({ apiVersion }) => retirement(cluster, apiVersion, kind))) {
     return {
       severity: "note",

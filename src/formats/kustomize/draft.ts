@@ -1,7 +1,7 @@
 // One attempt at a tree's files: the manifests and patches are fixed, then all that aims at them is adjusted.
 import { fixText } from "../../engine/fix.ts";
-import { objectIdOf } from "../../engine/passes.ts";
 import { extended } from "../../engine/result.ts";
+import { objectIdOf } from "../../engine/sections.ts";
 import type { ObjectFacts, Result, Settings, TracedFinding } from "../../engine/types.ts";
 import type { Resource, Severity, Value } from "../../plugin/index.ts";
 import { positionsIn } from "../../text/lines.ts";
@@ -156,7 +156,16 @@ export class Draft {
     const text = this.texts.get(file) as string;
     const { document, path } = places[0] as Place;
     const position = positionsIn(text)(offsetIn(text, document, path));
-    return { file, ...position, transform: "removed-api", severity: "warning", message, fix: null, applied: false };
+    return {
+      file,
+      ...position,
+      transform: "removed-api",
+      check: "removed-api",
+      severity: "warning",
+      message,
+      fix: null,
+      applied: false,
+    };
   }
 
   private valuesOf(text: string): Value[] {

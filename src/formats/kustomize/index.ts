@@ -1,21 +1,23 @@
 // Finds the Kustomize trees among the files to fix.
 import { posix } from "node:path";
-import type { Group, GroupFinder, Workspace } from "../../run/groups.ts";
+import type { FileGroup, Format, Workspace } from "../../engine/format.ts";
 import { migrateTree } from "./migrate.ts";
 import { KUSTOMIZATION_NAMES, type Kustomization } from "./model.ts";
 import { readKustomizations } from "./read.ts";
 
-export const findTrees: GroupFinder = (workspace) => {
+export const kustomize: Format = { groups: findTrees };
+
+function findTrees(workspace: Workspace): FileGroup[] {
   const given = new Set(workspace.files);
   const mayHaveOthers = partialTreeTest(given, workspace);
   const folders = new Set(workspace.files.map((file) => posix.dirname(file)));
   for (const folder of folders) if (!/(?:^|\/)\.\.?$/.test(folder)) folders.add(posix.dirname(folder));
 
-  return connected(readKustomizations(folders, workspace.read)).flatMap((kustomizations): Group[] => {
+  return connected(readKustomizations(folders, workspace.read)).flatMap((kustomizations): FileGroup[] => {
     const files = [...new Set(kustomizations.flatMap((each) => each.files))].filter((file) => given.has(file));
     // Read again when its turn comes, so that only one tree is in memory at a time.
     const own = kustomizations.map(({ file }) => posix.dirname(file));
-    const fix: Group["fix"] = (settings) => {
+    const fix: FileGroup["fix"] = (settings) => {
       const texts = new Map<string, string>();
       for (const file of files) {
         const text = workspace.read(file);
@@ -26,7 +28,7 @@ export const findTrees: GroupFinder = (workspace) => {
     };
     return files.length > 0 ? [{ files, fix }] : [];
   });
-};
+}
 
 /** The sets of kustomizations that include one another or share a file. */
 function connected(kustomizations: readonly Kustomization[]): Kustomization[][] {

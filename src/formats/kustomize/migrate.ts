@@ -139,7 +139,7 @@ class Plan {
   }
 
   private factsOf(piece: Piece, resource: Resource): ObjectFacts {
-    const restrict = (transform: string) => (transform === "env" ? undefined : this.limits.get(piece));
+    const restrict = () => this.limits.get(piece);
     if (this.patches.has(piece)) return { partial: true, restrict };
     const trace = this.origins.get(piece)?.candidates[0];
     return { restrict, built: trace && this.builtOf(trace, resource) };

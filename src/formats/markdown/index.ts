@@ -1,5 +1,6 @@
-import type { Host, Notice, Region } from "../../engine/host.ts";
+import type { Format, FoundYaml, Notice, Region } from "../../engine/format.ts";
 import { retirementNotices } from "../../engine/retired.ts";
+import type { Cluster } from "../../plugin/index.ts";
 import { fencesIn } from "./fences.ts";
 
 const YAML_INFO = /^\{?\.?ya?ml(?![\w+-])/i;
@@ -7,7 +8,9 @@ const YAML_INFO = /^\{?\.?ya?ml(?![\w+-])/i;
 const ELISION = /^[ \t]*(?:- +|[\w./-]+: +)?[[(<{]?(?:\.{3,}|…)[\])>}]?[ \t]*(?:#.*)?$(?!\s*---)/m;
 
 /** Fenced `yaml` blocks. An excerpt is not rewritten, because what it leaves out decides how it migrates. */
-export const markdown: Host = (text, cluster) => {
+export const markdown: Format = { findYaml };
+
+function findYaml(text: string, cluster: Cluster): FoundYaml {
   const regions: Region[] = [];
   const notices: Notice[] = [];
   for (const { start, end, language, quoted } of text.includes("apiVersion") ? fencesIn(text) : []) {
@@ -18,7 +21,7 @@ export const markdown: Host = (text, cluster) => {
     else regions.push({ start, end });
   }
   return { regions, notices };
-};
+}
 
 function obstacleIn(body: string): string | undefined {
   return ELISION.test(body) ? "leaves parts out" : undefined;

@@ -1,4 +1,4 @@
-import type { Notice } from "../../engine/host.ts";
+import type { Notice } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { type Block, childrenOfType, decodeEscapes, entriesOf, literalOf, type Node } from "./syntax.ts";
 
@@ -16,7 +16,7 @@ export function downloadNotices(blocks: readonly Block[], cluster: Cluster): Not
   const warn = (at: Node, name: string, url: string) =>
     notices.push({
       offset: at.startIndex,
-      transform: "removed-api",
+      topic: "retired-version",
       severity: "warning",
       message: advice(name, url, cluster),
     });

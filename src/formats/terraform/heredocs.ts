@@ -1,4 +1,4 @@
-import type { Host, Notice, Region } from "../../engine/host.ts";
+import type { FoundYaml, Notice, Region } from "../../engine/format.ts";
 import { retirementNotices } from "../../engine/retired.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { lineStart, nextLineStart } from "../../text/lines.ts";
@@ -6,7 +6,7 @@ import { childrenOfType, type Node } from "./syntax.ts";
 
 export const RECREATION = "the Terraform provider may recreate the object, which for a CRD deletes its resources";
 
-export function readHeredocs(root: Node, text: string, cluster: Cluster): ReturnType<Host> {
+export function readHeredocs(root: Node, text: string, cluster: Cluster): FoundYaml {
   const regions: Region[] = [];
   const notices: Notice[] = [];
   let end = 0;

@@ -1,4 +1,4 @@
-import type { Notice } from "../../engine/host.ts";
+import type { Notice } from "../../engine/format.ts";
 import { retirement } from "../../engine/retired.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { RECREATION } from "./heredocs.ts";
@@ -30,7 +30,7 @@ export function objectNotices(root: Node, cluster: Cluster): Notice[] {
       if (!problem) return [];
       const message = `${problem}: migrate this HCL object by hand, and read the plan, as ${RECREATION}`;
       return [
-        { offset: string.startIndex, transform: "removed-api", severity: certain ? "error" : "warning", message },
+        { offset: string.startIndex, topic: "retired-version", severity: certain ? "error" : "warning", message },
       ];
     });
   });
@@ -42,6 +42,6 @@ export function typedResourceNotices(blocks: readonly Block[], cluster: Cluster)
     const problem = keyword === "resource" && apiVersion && retirement(cluster, apiVersion, kind);
     if (!problem) return [];
     const message = `${problem}, and ${type} always uses it: change to another of the provider's resource types`;
-    return [{ offset: node.startIndex, transform: "removed-api", severity: "warning", message }];
+    return [{ offset: node.startIndex, topic: "retired-version", severity: "warning", message }];
   });
 }

@@ -4,7 +4,7 @@ import { undeclaredVariables } from "../../template/actions.ts";
 import { unmask } from "../../template/masks.ts";
 import { Rope, type Strand } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
-import { Document } from "../document.ts";
+import type { Document } from "../document.ts";
 import { ReadError, Refusal } from "../errors.ts";
 import { equal } from "../values.ts";
 import { settleAliases } from "./aliases.ts";
@@ -78,10 +78,10 @@ function merged(splices: Splice[], old: string): Strand[] {
   return [...strands, { text: old.slice(previous.end), origin: previous.end }];
 }
 
-function verify(before: Document, text: string, expected: Value, hasBranches: boolean): Document {
+export function verify(before: Document, text: string, expected: Value, hasBranches: boolean): Document {
   const failure = () => new Refusal(hasBranches ? CROSSES_BRANCH : "the edited text did not read back as it should");
   try {
-    const after = new Document(text, before.view);
+    const after = before.reread(text);
     const repeatsKey = hasBranches && after.repeatedKeys().length > before.repeatedKeys().length;
     if (repeatsKey || !(before.hasPlaceholders || after.hasPlaceholders ? meansTheSame : equal)(after.value, expected))
       throw failure();

@@ -12,11 +12,12 @@ import { Writer } from "./writer.ts";
 
 export class Printer {
   readonly out: Writer;
-  readonly style: Style;
   readonly text: string;
 
-  constructor(readonly draft: Draft) {
-    this.style = styleOf(draft.document);
+  constructor(
+    readonly draft: Draft,
+    readonly style: Style = styleOf(draft.document),
+  ) {
     this.out = new Writer(draft.document, this.style.space);
     this.text = draft.document.text;
   }

@@ -1,0 +1,82 @@
+// Places and words the findings of one fix.
+import type { Field } from "../plugin/index.ts";
+import { unmask } from "../template/masks.ts";
+import { severityOf } from "./checks.ts";
+import { type Fix, newVersion } from "./fixes.ts";
+import type { Report } from "./reports.ts";
+import type { Located } from "./result.ts";
+import type { FindingIdentity } from "./types.ts";
+
+/** A reason that does not fit in a message of this length becomes a note. */
+const MESSAGE_LENGTH = 200;
+
+/** Where a report points, in the original text of its file. */
+export function offsetOf({ resource, field, details }: Report): number {
+  return resource.reading.offsetOf(field.path, details);
+}
+
+/** A field's path in its object. An item of a list goes by its name, which outlasts its index. */
+export function stableName(field: Field, resource: Field): string {
+  const { parent, key } = field;
+  if (field === resource || !parent || field.path.length <= resource.path.length) return "";
+  const outer = stableName(parent, resource);
+  if (typeof key !== "number") return outer === "" ? String(key) : `${outer}.${key}`;
+  const name = field.at("name");
+  return `${outer}[${name.string === undefined || name.substituted ? key : `name=${name.string}`}]`;
+}
+
+/** The finding itself and, once the fix is applied, its consequences. The branches of a template give each only once. */
+export function describe(
+  fix: Fix,
+  { object, namespace, field }: FindingIdentity,
+  redact: ((message: string, field: Field) => string) | undefined,
+): Located[] {
+  const found: Located[] = [];
+  const { kind, applied = false, onRequest, known } = fix;
+  for (const report of fix.reports) {
+    const { resource, check, details } = report;
+    const { reading, id: objectId } = resource;
+    const clean = (text: string) => unmask(redact ? redact(text, report.field) : text);
+    const transform = check.transform.name;
+    const offset = offsetOf(report);
+    if (!found.some((other) => !other.consequence && other.offset === offset)) {
+      const { message, notes } = wordsOf(report, fix);
+      found.push({
+        offset,
+        transform,
+        check: check.id,
+        severity: severityOf(check, report.severity, reading.around.settings),
+        message: clean(message),
+        notes: notes.length > 0 ? notes.map(clean) : undefined,
+        fix: kind,
+        applied,
+        object,
+        objectId,
+        once: details.once && !kind,
+        movesTo: kind ? newVersion(report) : undefined,
+        onRequest,
+        namespace,
+        field,
+        known,
+      });
+    }
+    for (const { field, severity = "warning", once, ...warning } of applied ? (details.warnings ?? []) : []) {
+      const [offset, message] = [reading.offsetOf(field.path), clean(warning.message)];
+      if (found.some((other) => other.offset === offset && other.message === message)) continue;
+      const outcome = { fix: null, applied: false, consequence: true };
+      found.push({ offset, transform, check: check.id, severity, message, object, objectId, once, ...outcome });
+    }
+  }
+  return found;
+}
+
+/** A transform that has no checks may not write whole sentences, so a reason is joined to its message as a clause. */
+function wordsOf({ message, details: { notes = [] }, check }: Report, { reason, onRequest }: Fix) {
+  const all = onRequest ? [...notes, `This fix waits until you ask for it: add --with ${check.id}.`] : notes;
+  if (reason === undefined) return { message, notes: all };
+  if (!check.transform.checks || !message.endsWith(".")) return { message: `${message}; ${reason}`, notes: all };
+  const sentence = reason.replace(/^[a-z]+\b(?![\w./-])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const said = sentence.endsWith(".") ? sentence : `${sentence}.`;
+  const fits = message.length + said.length < MESSAGE_LENGTH;
+  return fits ? { message: `${message} ${said}`, notes: all } : { message, notes: [said, ...all] };
+}

@@ -1,0 +1,43 @@
+import type { Transform } from "../plugin/index.ts";
+
+/** The checks that reading a file makes by itself. They are listed as a transform's are, and run whatever is chosen. */
+export const syntax: Transform = {
+  name: "syntax",
+  description: "Report text that cannot be read as a manifest.",
+  checks: {
+    "invalid-yaml": {
+      description: "A document that looks like a manifest is not valid YAML or JSON.",
+      details:
+        "kubectl refuses the file, and manifix leaves the document as it is. The finding names the cause, such as a tab, " +
+        "a merge conflict, a `//` comment in JSON or a no-break space that came along with a paste.",
+      source: "https://yaml.org/spec/1.1/",
+      severity: "error",
+      topic: "invalid-yaml",
+      cures: ["error converting YAML to JSON: yaml: line …", "invalid character … looking for beginning of …"],
+    },
+    encoding: {
+      description: "A file that looks like a manifest is not valid UTF-8 or UTF-16.",
+      details: "manifix never rewrites bytes that it cannot read as text. Save the file as UTF-8.",
+      source: "https://yaml.org/spec/1.1/#id868742",
+      severity: "error",
+      topic: "encoding",
+      cures: ["yaml: invalid leading UTF-8 octet", "yaml: control characters are not allowed"],
+    },
+    template: {
+      description: "A template, or a file of another language, cannot be read far enough to be checked.",
+      details: "Render it and check the result, for example with `helm template . | manifix --check`.",
+      source: "https://helm.sh/docs/chart_template_guide/debugging/",
+      topic: "unreadable-template",
+    },
+    "unused-ignore": {
+      description: "An ignore comment silences nothing.",
+      details:
+        "The finding that it was written for is gone, or the comment names no check. Remove it, so that it does not " +
+        "hide a later fault. A comment is judged only in a run that has all the checks that it could silence.",
+      source: "https://kubernetes.io/docs/concepts/configuration/overview/",
+      severity: "note",
+      topic: "unused-ignore",
+    },
+  },
+  resource() {},
+};

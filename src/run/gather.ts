@@ -1,0 +1,27 @@
+// Facts that cross files are gathered before any fix, so that no result depends on which files were written first.
+import { kindsIn, objectsByKind } from "../engine/gathered.ts";
+import type { Settings } from "../engine/types.ts";
+import { isWholeYaml } from "./formats.ts";
+
+/**
+ * The run's objects of the kinds that its transforms ask for. `all` holds every choice of settings that the run uses.
+ * Only the texts that name such a kind are kept, and each is parsed when a transform first asks.
+ */
+export function gather(
+  files: readonly string[],
+  read: (file: string) => string | undefined,
+  all: readonly [Settings, ...Settings[]],
+): NonNullable<Settings["objects"]> {
+  const wishes = all.flatMap(({ transforms }) => transforms.flatMap(({ gathers }) => (gathers ? [gathers] : [])));
+  const filesByKind = new Map<string, string[]>();
+  for (const file of wishes.length > 0 ? files.filter(isWholeYaml) : []) {
+    for (const kind of kindsIn(read(file) ?? "")) {
+      if (!filesByKind.has(kind)) filesByKind.set(kind, []);
+      filesByKind.get(kind)?.push(file);
+    }
+  }
+  const kinds = wishes.flatMap((wish) => (typeof wish === "function" ? wish((kind) => filesByKind.has(kind)) : wish));
+  const wanted = new Set(kinds.flatMap((kind) => filesByKind.get(kind) ?? []));
+  const sources = files.filter((file) => wanted.has(file)).map((file) => ({ file, text: read(file) ?? "" }));
+  return objectsByKind(sources, all[0]);
+}
