@@ -15,6 +15,8 @@ export type {
   Value,
 } from "./field.ts";
 export { Migration, type MigrationGoal, type MoveOptions } from "./migration.ts";
+export { Operator, type OperatorFacts, type OperatorReport, reaches } from "./operator.ts";
+export type { Outline, Shape } from "./outline.ts";
 export type {
   Check,
   ConfigFile,
