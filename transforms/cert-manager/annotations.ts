@@ -1,5 +1,4 @@
-import type { Context, Resource } from "../../src/plugin/index.ts";
-import { PackMigration } from "../shared/pack-migration.ts";
+import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
 
 const OLD_PREFIX = "certmanager.k8s.io/";
 
@@ -27,17 +26,30 @@ const RENAMED = new Map([
 const WITHDRAWN = new Set(["acme-challenge-type", "acme-dns01-provider"]);
 
 export function migrateAnnotations(resource: Resource, context: Context): void {
+  const old = oldAnnotations(resource);
+  if (old.length === 0) return;
+  const cause = `cert-manager has ignored ${OLD_PREFIX} annotations since 0.11.`;
+  const migration = new Migration(resource, context, { cause, check: "annotation" });
+  for (const { annotation, successor } of old) {
+    if (successor) {
+      migration.change(annotation, `use ${successor}`, annotation.rename(successor));
+    } else {
+      migration.change(annotation, `remove ${annotation.key}`, annotation.remove());
+      migration.risk("The issuer's solvers now choose the challenge, so check that they choose the same one.");
+    }
+  }
+  migration.report();
+}
+
+export function oldAnnotations(resource: Resource): { annotation: Field; successor: string | undefined }[] {
   const annotations = resource.at("metadata", "annotations");
-  if (!annotations.isMap) return;
-  const migration = new PackMigration(resource, context);
-  for (const annotation of annotations.entries()) {
+  return annotations.entries().flatMap((annotation) => {
     const key = String(annotation.key);
-    if (!key.startsWith(OLD_PREFIX)) continue;
+    if (!key.startsWith(OLD_PREFIX)) return [];
     const name = key.slice(OLD_PREFIX.length);
     const successor = RENAMED.get(name);
     // With both spellings the object serves old and new releases alike.
-    if (successor && !annotations.at(successor).exists) migration.move(annotation, [successor]);
-    if (WITHDRAWN.has(name)) migration.dropUsed(annotation, "so the issuer's solvers must choose the challenge");
-  }
-  migration.report();
+    const isOld = successor ? !annotations.at(successor).exists : WITHDRAWN.has(name);
+    return isOld ? [{ annotation, successor }] : [];
+  });
 }

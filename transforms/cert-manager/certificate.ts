@@ -1,25 +1,28 @@
-import type { Edit, Field } from "../../src/plugin/index.ts";
-import { isOpaque, type PackMigration } from "../shared/pack-migration.ts";
+import type { Field, Migration } from "../../src/plugin/index.ts";
 
-export function migrateCertificate(migration: PackMigration): void {
-  const { spec } = migration;
-  const algorithm = spec.at("keyAlgorithm");
-  const encoding = spec.at("keyEncoding");
-  migration.move(algorithm, ["privateKey", "algorithm"], ...upperCase(migration, algorithm));
-  migration.move(spec.at("keySize"), ["privateKey", "size"]);
-  migration.move(encoding, ["privateKey", "encoding"], ...upperCase(migration, encoding));
-  migration.move(spec.at("organization"), ["subject", "organizations"]);
-  migration.move(spec.at("emailSANs"), ["emailAddresses"]);
-  migration.move(spec.at("uriSANs"), ["uris"]);
-  migration.dropUsed(spec.at("acme"), "so the issuer's solvers must cover these domains");
+export function migrateCertificate(migration: Migration): void {
+  const spec = migration.resource.at("spec");
+  const key = spec.at("privateKey");
+  moveInUpperCase(migration, spec.at("keyAlgorithm"), key.at("algorithm"));
+  migration.moveTo(spec.at("keySize"), key.at("size"));
+  moveInUpperCase(migration, spec.at("keyEncoding"), key.at("encoding"));
+  migration.moveTo(spec.at("organization"), spec.at("subject", "organizations"));
+  migration.moveTo(spec.at("emailSANs"), spec.at("emailAddresses"));
+  migration.moveTo(spec.at("uriSANs"), spec.at("uris"));
+  if (migration.has(spec.at("acme"))) {
+    migration.remove(spec.at("acme"));
+    migration.risk("The issuer's solvers now choose the challenge, so check that they cover these domains.");
+  }
 }
 
-function upperCase(migration: PackMigration, field: Field): Edit[] {
-  if (field.string !== undefined) return [field.set(field.string.toUpperCase())];
-  if (!isOpaque(field)) return [];
-  if (field.expression !== undefined) {
-    return [field.set(migration.context.placeholder(`{{ ${field.expression} | upper }}`))];
+function moveInUpperCase(migration: Migration, field: Field, destination: Field): void {
+  if (!migration.has(field)) return;
+  if (field.string !== undefined) {
+    migration.edits.push(field.set(field.string.toUpperCase()));
+  } else if (field.expression !== undefined) {
+    migration.edits.push(field.set(migration.context.placeholder(`{{ ${field.expression} | upper }}`)));
+  } else if (field.opaque) {
+    migration.risk(`A placeholder supplies ${field.key}. Check that its value is in upper case.`);
   }
-  migration.risk(field, `a placeholder supplies ${field.key}, whose value must now be in upper case`);
-  return [];
+  migration.moveTo(field, destination);
 }

@@ -1,16 +1,16 @@
-import { defineTransform } from "../../src/plugin/index.ts";
-import { PackMigration, type VersionChange } from "../shared/pack-migration.ts";
-import { grantRenamedGroup } from "../shared/renamed-group.ts";
+import { defineTransform, Migration, type MigrationGoal } from "../../src/plugin/index.ts";
+import { grantRenamedGroup, isRole } from "../shared/renamed-group.ts";
 import { ANNOTATED_KINDS, migrateAnnotations } from "./annotations.ts";
 import { migrateCertificate } from "./certificate.ts";
 import { migrateIssuer, renameDnsProviders } from "./issuer.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 
 const OLD_GROUP = "certmanager.k8s.io";
 const GROUP = "cert-manager.io";
 const ACME_GROUP = "acme.cert-manager.io";
+const ACME_KINDS = new Set(["Challenge", "Order"]);
 
-const KINDS = new Map<string, (migration: PackMigration) => void>([
+const KINDS = new Map<string, (migration: Migration) => void>([
   ["Certificate", migrateCertificate],
   ["CertificateRequest", migrateRequest],
   ["Challenge", migrateChallenge],
@@ -23,48 +23,56 @@ export default defineTransform({
   name: "cert-manager",
   description: "Move cert-manager's resources, annotations and RBAC rules to cert-manager.io/v1.",
   page,
+  checks,
+  concerns: (apiVersion, kind) => isRole(apiVersion, kind) || ANNOTATED_KINDS.has(kind) || isOwn(apiVersion, kind),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (kind === "Role" || kind === "ClusterRole") return grantRenamedGroup(resource, context, OLD_GROUP, groupsOf);
+    if (isRole(apiVersion, kind)) return grantRenamedGroup(resource, context, OLD_GROUP, groupsOf);
     if (ANNOTATED_KINDS.has(kind)) return migrateAnnotations(resource, context);
-    const migrate = KINDS.get(kind);
-    if (!migrate) return;
-    const [group, version = ""] = apiVersion.split("/");
-    if (group !== OLD_GROUP && group !== GROUP && group !== ACME_GROUP) return;
-    if (!/^v1(alpha[123]|beta1)?$/.test(version)) return;
+    if (!isOwn(apiVersion, kind)) return;
 
-    const isAcme = kind === "Order" || kind === "Challenge";
-    const to = `${isAcme ? ACME_GROUP : GROUP}/v1`;
-    const cause = `was removed in cert-manager ${group === OLD_GROUP ? "0.11" : "1.6"}`;
-    const change: VersionChange | undefined = apiVersion === to ? undefined : { to, cause, refused: true };
-    const migration = new PackMigration(resource, context, change);
-    if (isAcme && group === OLD_GROUP) {
-      migration.block(resource.at("kind"), `cert-manager makes each ${kind} itself; delete this one`);
+    const migration = new Migration(resource, context, goalOf(apiVersion, kind));
+    if (ACME_KINDS.has(kind) && apiVersion.startsWith(OLD_GROUP)) {
+      migration.block(`cert-manager makes each ${kind} itself, so delete this one.`, resource.at("kind"));
     }
-    const issuerGroup = migration.spec.at("issuerRef", "group");
+    const issuerGroup = resource.at("spec", "issuerRef", "group");
     if (issuerGroup.string === OLD_GROUP) {
-      migration.change(issuerGroup, `issuerRef.group becomes ${GROUP}`, issuerGroup.set(GROUP));
+      migration.change(issuerGroup, `set issuerRef.group to ${GROUP}`, issuerGroup.set(GROUP));
     }
-    migrate(migration);
+    KINDS.get(kind)?.(migration);
     migration.report();
   },
 });
+
+function isOwn(apiVersion: string, kind: string): boolean {
+  return (
+    KINDS.has(kind) && /^(certmanager\.k8s\.io|(acme\.)?cert-manager\.io)\/v1(alpha[123]|beta1)?$/.test(apiVersion)
+  );
+}
+
+function goalOf(apiVersion: string, kind: string): MigrationGoal {
+  const to = `${ACME_KINDS.has(kind) ? ACME_GROUP : GROUP}/v1`;
+  if (apiVersion === to) return { cause: `This ${kind} has fields from before ${to}.`, check: "old-field" };
+  const cause = `${apiVersion} was removed in cert-manager ${apiVersion.startsWith(OLD_GROUP) ? "0.11" : "1.6"}.`;
+  return { cause, to, check: "version" };
+}
 
 function groupsOf(resource: string): string[] {
   if (resource.startsWith("*")) return [GROUP, ACME_GROUP];
   return /^(orders|challenges)\b/.test(resource) ? [ACME_GROUP] : [GROUP];
 }
 
-function migrateRequest(migration: PackMigration): void {
-  migration.move(migration.spec.at("csr"), ["request"]);
+function migrateRequest(migration: Migration): void {
+  const spec = migration.resource.at("spec");
+  migration.moveTo(spec.at("csr"), spec.at("request"));
 }
 
-function migrateChallenge(migration: PackMigration): void {
-  const { spec } = migration;
-  migration.move(spec.at("authzURL"), ["authorizationURL"]);
+function migrateChallenge(migration: Migration): void {
+  const spec = migration.resource.at("spec");
+  migration.moveTo(spec.at("authzURL"), spec.at("authorizationURL"));
   const type = spec.at("type");
   if (type.string === "http-01" || type.string === "dns-01") {
-    migration.change(type, "type is in upper case", type.set(type.string.toUpperCase()));
+    migration.change(type, "write spec.type in upper case", type.set(type.string.toUpperCase()));
   }
   renameDnsProviders(migration, spec.at("solver", "dns01"));
 }

@@ -1,8 +1,7 @@
-import { defineTransform, type Field } from "../../src/plugin/index.ts";
-import { PackMigration } from "../shared/pack-migration.ts";
+import { defineTransform, type Field, Migration } from "../../src/plugin/index.ts";
 import { declaredKeys } from "./declared.ts";
 import { migrateMapping } from "./mapping.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 import { migrateHost, migrateTls, migrateTracing, warnOfProtocol } from "./services.ts";
 import { wrapInList } from "./values.ts";
 
@@ -32,18 +31,20 @@ export default defineTransform({
   name: "emissary",
   description: "Move Emissary-ingress (Ambassador) resources from getambassador.io/v2 to v3alpha1.",
   page,
+  checks,
+  concerns: (apiVersion) => OLD.has(apiVersion),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     if (!OLD.has(apiVersion)) return;
     if (!declaredKeys(kind)) {
-      const message = `Emissary does not define the kind ${kind}, so it stays: see Edge Stack's guide for its current version`;
-      context.report(resource.at("kind"), message, { severity: "note" });
+      const message = `Emissary has no kind ${kind}, so this is not migrated. See Edge Stack's guide for its current version.`;
+      context.report(resource.at("kind"), message, { check: "edge-stack" });
       return;
     }
 
-    const cause = "is superseded since Emissary 2.0, and off by default in 4.0";
-    const migration = new PackMigration(resource, context, { to: CURRENT, cause, refused: false });
-    const { spec } = migration;
+    const cause = `${apiVersion} is off by default in Emissary 4.`;
+    const migration = new Migration(resource, context, { to: CURRENT, cause, check: "version" });
+    const spec = migration.resource.at("spec");
     if (kind === "Host") migrateHost(migration);
     else wrapInList(migration, spec.at("ambassador_id"));
     if (kind === "Mapping") migrateMapping(migration);
@@ -51,7 +52,7 @@ export default defineTransform({
     if (kind === "AuthService") migrateTls(migration, spec.at("auth_service"));
     if (["Mapping", "RateLimitService", "TCPMapping"].includes(kind)) migrateTls(migration, spec.at("service"));
     if (kind === "Module" && !resource.partial && resource.built.at("spec", "config").state === "absent") {
-      migration.change(spec, "config is required", spec.at("config").set({}));
+      migration.change(spec, "add the empty config that is now required", spec.at("config").set({}));
     }
     warnOfProtocol(migration);
     migrateKeys(migration, spec, kind);
@@ -60,7 +61,7 @@ export default defineTransform({
 });
 
 /** Renames the backported keys. Ambassador 1 stored any other key too, but v3alpha1 takes only those it declares. */
-function migrateKeys(migration: PackMigration, field: Field, path: string): void {
+function migrateKeys(migration: Migration, field: Field, path: string): void {
   const declared = declaredKeys(path);
   if (!declared) return;
   for (const item of field.items()) migrateKeys(migration, item, path);
@@ -68,7 +69,10 @@ function migrateKeys(migration: PackMigration, field: Field, path: string): void
     const key = String(entry.key);
     const successor = BACKPORTED.get(key);
     if (declared.includes(key)) migrateKeys(migration, entry, `${path}.${key}`);
-    else if (successor && declared.includes(successor)) migration.move(entry, [successor]);
-    else if (path !== "Host" || key !== "ambassadorId") migration.dropUsed(entry, "since v3alpha1 has no such field");
+    else if (successor && declared.includes(successor)) migration.moveTo(entry, field.at(successor));
+    else if (path !== "Host" || key !== "ambassadorId") {
+      migration.remove(entry);
+      migration.risk(`v3alpha1 has no field ${key}, so check that nothing relies on it.`);
+    }
   }
 }

@@ -1,7 +1,14 @@
-import type { Page } from "../../src/plugin/index.ts";
+import type { Check, Page } from "../../src/plugin/index.ts";
 
 export const page: Page = {
-  finds: `Resources of \`getambassador.io/v1\` and \`v2\`, which move to \`v3alpha1\`. Off until \`--with emissary\`.
+  finds: `What Ambassador 1 took and Emissary 3 or 4 does not. Off until \`--with emissary\`.`,
+  why: `Emissary 4 serves only \`getambassador.io/v3alpha1\`, unless its legacy versions are turned on. Ambassador 1 cannot read that version, so upgrade before you apply the result.`,
+};
+
+export const checks: Record<string, Check> = {
+  version: {
+    description: "An object of `getambassador.io/v1` or `v2`.",
+    details: `The object moves to \`v3alpha1\`, by the rules of Emissary's own conversion webhook:
 
 | Kind | In v2 | In v3alpha1 |
 | --- | --- | --- |
@@ -17,17 +24,19 @@ export const page: Page = {
 | Host | \`selector\`, \`ambassadorId\` | \`mappingSelector\`, \`ambassador_id\` |
 | Module | no \`config\` | \`config: {}\` |
 
-Edge Stack's own kinds, such as Filter, get a note. Configuration inside a \`getambassador.io/config\` annotation is not read. The fixtures' results were checked against the CRDs of Emissary 4.1.0, on Kubernetes 1.34 with strict validation.`,
-  why: `Emissary 4 serves only v3alpha1 unless its legacy versions are turned on. The rules are those of Emissary's own conversion webhook.
-
-Ambassador 1 cannot read v3alpha1, so upgrade first. Emissary also needs a Listener and a Host, which Ambassador 1 implied and this pack does not write. A gRPC service that is not on \`protocol_version: v3\` gets a warning.`,
-  unsafe: `- Removing a key that v3alpha1 does not declare. Ambassador 1 stored any key.
-- A placeholder without quotes where v2 took several types: it is taken to give a string.
-- A template action that supplies fields unseen.
-
-There is no fix when \`tls: true\` is conditional, or when a Kustomize patch has a say in it or in its service.`,
-  cures: [
-    'no matches for kind "…" in version "getambassador.io/v2"',
-    'no matches for kind "…" in version "getambassador.io/v1"',
-  ],
+The fix is unsafe when it removes a key that v3alpha1 does not have, since Ambassador 1 stored any key. It is also unsafe when a placeholder without quotes stands where v2 took several types: it is taken to give a string. There is no fix when \`tls: true\` is conditional, or when a Kustomize patch changes it or its service. A gRPC service that is not on \`protocol_version: v3\` gets a warning.`,
+    source:
+      "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/3.8/topics/install/convert-to-v3alpha1.md",
+    cures: [
+      'no matches for kind "…" in version "getambassador.io/v2"',
+      'no matches for kind "…" in version "getambassador.io/v1"',
+    ],
+  },
+  "edge-stack": {
+    description: "A kind that only Edge Stack has, such as Filter or RateLimit.",
+    details: `Emissary has no such kind, so there is no fix.`,
+    source:
+      "https://github.com/datawire/ambassador-docs/blob/master/docs/edge-stack/3.8/topics/install/convert-to-v3alpha1.md",
+    severity: "note",
+  },
 };

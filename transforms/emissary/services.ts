@@ -1,77 +1,78 @@
-import type { Field } from "../../src/plugin/index.ts";
-import { isOpaque, type PackMigration } from "../shared/pack-migration.ts";
+import type { Field, Migration } from "../../src/plugin/index.ts";
 import { isUntyped, wrapInList } from "./values.ts";
 
-export function migrateHost(migration: PackMigration): void {
-  const { spec } = migration;
+export function migrateHost(migration: Migration): void {
+  const spec = migration.resource.at("spec");
   const id = spec.at("ambassador_id");
   const oldId = spec.at("ambassadorId");
   wrapInList(migration, id);
   wrapInList(migration, oldId);
-  migration.move(oldId, ["ambassador_id"]);
+  migration.moveTo(oldId, id);
 
   const selector = spec.at("selector");
-  migration.move(selector, ["mappingSelector"]);
+  migration.moveTo(selector, spec.at("mappingSelector"));
   if (selector.exists) {
     migration.warn(
       selector,
-      "unlike Ambassador 1, Emissary serves on this Host only the Mappings that have these labels",
+      "Unlike Ambassador 1, Emissary serves only the Mappings with these labels on this Host. Check that yours have them.",
     );
   }
 }
 
 /** `tls` now only names a TLSContext. TLS without one is asked for by the service's scheme. */
-export function migrateTls(migration: PackMigration, service: Field): void {
-  const tls = migration.spec.at("tls");
-  if (isUntyped(tls)) migration.risk(tls, "the placeholder in tls must name a TLSContext, and not be true or false");
+export function migrateTls(migration: Migration, service: Field): void {
+  const tls = migration.resource.at("spec", "tls");
+  if (isUntyped(tls)) migration.risk("Check that the placeholder in tls names a TLSContext, and is not true or false.");
   const built = migration.resource.built.at("spec", "tls");
   if (tls.boolean === undefined) {
     if (built.boolean && service.exists) blockSplitTls(migration, service);
-  } else if (migration.overlaid(tls) || (tls.boolean && migration.overlaid(service))) {
+  } else if (migration.isPatched(tls) || (tls.boolean && migration.isPatched(service))) {
     blockSplitTls(migration, tls);
   } else if (!tls.boolean) {
-    migration.dropUnused(tls);
+    migration.remove(tls);
   } else if (tls.conditional || service.text === undefined) {
-    migration.block(tls, "tls cannot be true; start the service with https:// wherever it should be");
+    migration.block("tls can no longer be true. Start the service with https:// wherever it should use TLS.", tls);
   } else {
     const scheme = /^https?:\/\//i.exec(service.text)?.[0] ?? "";
-    if (!scheme && isOpaque(service) && /^[${]/.test(service.text)) {
-      migration.risk(service, `the placeholder in ${service.key} must not bring a scheme of its own`);
+    if (!scheme && service.opaque && /^[${]/.test(service.text)) {
+      migration.risk(`Check that the placeholder in ${service.key} does not start with a scheme of its own.`);
     }
     const edits = /^https/i.test(scheme) ? [] : [service.replace([{ start: 0, end: scheme.length, text: "https://" }])];
-    migration.change(tls, `tls: true becomes https:// in ${service.key}`, ...edits, tls.remove());
+    migration.change(tls, `replace tls: true with https:// in ${service.key}`, ...edits, tls.remove());
   }
 }
 
-function blockSplitTls(migration: PackMigration, field: Field): void {
+function blockSplitTls(migration: Migration, field: Field): void {
   migration.block(
+    "tls can no longer be true or false, and a patch changes it or the service. Start each service that needs TLS with https://.",
     field,
-    "tls cannot be true or false, and a patch has a say in it; put https:// in each service that needs it",
   );
 }
 
-export function migrateTracing(migration: PackMigration): void {
-  const { spec } = migration;
+export function migrateTracing(migration: Migration): void {
+  const spec = migration.resource.at("spec");
   const headers = spec.at("tag_headers");
   if (spec.at("v3CustomTags").exists) {
-    migration.dropUnused(headers);
+    migration.remove(headers);
   } else if (headers.exists) {
     // It is deprecated but declared, and custom_tags needs Emissary 3.2.
-    migration.warn(headers, "tag_headers still works but is deprecated: from Emissary 3.2 use custom_tags", "note");
+    migration.warn(headers, "tag_headers still works, but is deprecated. From Emissary 3.2 on, use custom_tags.", {
+      severity: "note",
+    });
   }
   if (spec.at("driver").string === "lightstep") {
-    migration.warn(spec.at("driver"), "Emissary 3.4 and later have no lightstep driver: use opentelemetry");
+    migration.warn(spec.at("driver"), "Emissary 3.4 and later have no lightstep driver. Use opentelemetry.");
   }
 }
 
 /** The other end must change too, so this is not for a manifest to decide. */
-export function warnOfProtocol(migration: PackMigration): void {
+export function warnOfProtocol(migration: Migration): void {
   const { kind, partial, built } = migration.resource;
   const spec = built.at("spec");
   const usesGrpc =
     kind === "AuthService" ? spec.at("proto").string === "grpc" : kind === "RateLimitService" || kind === "LogService";
   const key = kind === "LogService" ? "v3ProtocolVersion" : "protocol_version";
   if (!usesGrpc || partial || spec.at(key).state === "unknown" || spec.at(key).string === "v3") return;
-  const message = "Emissary 3 and later need protocol_version: v3: set it once the service speaks Envoy's v3 protocol";
-  migration.warn(migration.spec.at(key), message);
+  const message = "Emissary 3 and later need protocol_version v3. Set it once the service speaks Envoy's v3 protocol.";
+  migration.warn(migration.resource.at("spec", key), message);
 }

@@ -1,7 +1,14 @@
-import type { Page } from "../../src/plugin/index.ts";
+import type { Check, Page } from "../../src/plugin/index.ts";
 
 export const page: Page = {
-  finds: `ExternalSecret, ClusterExternalSecret, SecretStore and ClusterSecretStore in \`external-secrets.io/v1alpha1\` or \`v1beta1\`, which move to \`v1\`; also old fields under \`v1\`. PushSecret and the generators have no v1. Off until \`--with external-secrets\`.
+  finds: `Secrets and stores written for the External Secrets Operator before \`external-secrets.io/v1\`. PushSecret and the generators have no v1. Off until \`--with external-secrets\`.`,
+  why: `Release 0.16 brought v1, and removed v1alpha1 and template engine v1. Since 0.17, v1beta1 is not served.`,
+};
+
+export const checks: Record<string, Check> = {
+  version: {
+    description: "An ExternalSecret or a SecretStore, or one of their cluster-wide kinds, at `v1alpha1` or `v1beta1`.",
+    details: `The object moves to \`v1\`, with these changes:
 
 | Where | Before | In v1 |
 | --- | --- | --- |
@@ -12,15 +19,20 @@ export const page: Page = {
 | \`oracle\` provider | \`tenancy\`, \`user\` | the same under \`auth\` |
 | \`fake\` provider | \`valueMap\` | JSON in \`value\` |
 
-The fixtures' results were checked against the CRDs of External Secrets 2.9.0, on Kubernetes 1.34 with strict validation.`,
-  why: "Release 0.16 brought v1 and removed v1alpha1 and template engine v1. Since 0.17, v1beta1 is not served.",
-  unsafe: `- Leaving template engine v1, unless every action only prints a key. Engine v2 passes strings where v1 passed bytes, hides decoding errors, and also runs templates in labels and annotations.
-- A template action that supplies fields unseen.
+Leaving template engine v1 is unsafe, unless every action only prints a key. Engine v2 passes strings where v1 passed bytes, hides decoding errors, and also runs the templates in labels and annotations.
 
-There is no fix for a template that calls \`toBytes\` or a \`pem…\` or \`pkcs12…\` function of engine v1, nor for the \`alibaba\` and \`device42\` providers, which are gone.`,
-  cures: [
-    'no matches for kind "…" in version "external-secrets.io/v1beta1"',
-    'no matches for kind "…" in version "external-secrets.io/v1alpha1"',
-    'spec.target.template.engineVersion: Unsupported value: "v1"',
-  ],
+There is no fix for a template that calls \`toBytes\` or a \`pem…\` or \`pkcs12…\` function of engine v1, nor for the \`alibaba\` and \`device42\` providers, which were removed.`,
+    source: "https://external-secrets.io/latest/guides/v1beta1/",
+    severity: "error",
+    cures: [
+      'no matches for kind "…" in version "external-secrets.io/v1beta1"',
+      'no matches for kind "…" in version "external-secrets.io/v1alpha1"',
+    ],
+  },
+  "old-field": {
+    description: "A setting of an old version, in an object that is already at `v1`.",
+    details: `This happens when only \`apiVersion\` was changed. The fields change as for \`external-secrets/version\`.`,
+    source: "https://external-secrets.io/latest/api/spec/",
+    cures: ['spec.target.template.engineVersion: Unsupported value: "v1"'],
+  },
 };

@@ -1,25 +1,25 @@
-import type { Field } from "../../src/plugin/index.ts";
-import { isOpaque, type PackMigration } from "../shared/pack-migration.ts";
+import type { Field, Migration } from "../../src/plugin/index.ts";
 import { migrateAutomation } from "./automation.ts";
 import { mergePatchLists } from "./patches.ts";
 
-export function migrateFields(migration: PackMigration): void {
-  const { spec, resource } = migration;
+export function migrateFields(migration: Migration): void {
+  const { resource } = migration;
+  const spec = resource.at("spec");
   switch (resource.kind) {
     case "GitRepository":
-      migration.dropUnused(spec.at("gitImplementation"));
-      migration.dropUnused(spec.at("accessFrom"));
+      migration.remove(spec.at("gitImplementation"));
+      migration.remove(spec.at("accessFrom"));
       timeoutInMinutes(migration);
       break;
     case "Bucket":
-      migration.dropUnused(spec.at("accessFrom"));
+      migration.remove(spec.at("accessFrom"));
       timeoutInMinutes(migration);
       break;
     case "HelmRepository":
       timeoutInMinutes(migration);
       break;
     case "HelmChart":
-      migration.dropUnused(spec.at("accessFrom"));
+      migration.remove(spec.at("accessFrom"));
       mergeValuesFile(migration, spec);
       break;
     case "HelmRelease":
@@ -29,9 +29,12 @@ export function migrateFields(migration: PackMigration): void {
       }
       break;
     case "Kustomization":
-      migration.dropUnused(spec.at("validation"));
+      migration.remove(spec.at("validation"));
       if (spec.at("serviceAccount").exists) {
-        migration.block(spec.at("serviceAccount"), "name an account of this object's namespace in serviceAccountName");
+        migration.block(
+          "serviceAccount was removed. Name an account of this object's namespace in serviceAccountName.",
+          spec.at("serviceAccount"),
+        );
       }
       mergePatchLists(migration, spec);
       break;
@@ -42,7 +45,10 @@ export function migrateFields(migration: PackMigration): void {
         !resource.partial &&
         resource.built.at("spec", "interval").state === "absent"
       ) {
-        migration.block(spec.at("interval"), "interval is now required; say how often to scan");
+        migration.block(
+          "spec.interval is now required. Set it to how often the registry should be scanned.",
+          spec.at("interval"),
+        );
       }
       break;
     case "ImageUpdateAutomation":
@@ -51,28 +57,33 @@ export function migrateFields(migration: PackMigration): void {
 }
 
 /** The current schemas take no hours in a timeout. */
-function timeoutInMinutes(migration: PackMigration): void {
-  const timeout = migration.spec.at("timeout");
+function timeoutInMinutes(migration: Migration): void {
+  const timeout = migration.resource.at("spec", "timeout");
   const [, hours, minutes = 0, rest = ""] = /^([\d.]+)h(?:([\d.]+)m(?!s))?(.*)$/.exec(timeout.string ?? "") ?? [];
   const total = Number(hours) * 60 + Number(minutes);
-  if (!Number.isNaN(total)) migration.change(timeout, "timeout is in minutes", timeout.set(`${total}m${rest}`));
+  if (!Number.isNaN(total)) migration.change(timeout, "write the timeout in minutes", timeout.set(`${total}m${rest}`));
 }
 
 /** The controller put `valuesFile` first, so that `valuesFiles` overrode it. */
-function mergeValuesFile(migration: PackMigration, chart: Field): void {
+function mergeValuesFile(migration: Migration, chart: Field): void {
   const file = chart.at("valuesFile");
   const files = chart.at("valuesFiles");
   if (!migration.has(file)) return;
   if (!file.value) {
-    if (migration.resource.partial) migration.block(file, "this patch clears valuesFile; set valuesFiles in its place");
-    else migration.dropUnused(file);
+    if (migration.resource.partial)
+      migration.block("This patch clears valuesFile, which was removed. Set valuesFiles in its place.", file);
+    else migration.remove(file);
     return;
   }
-  if (isOpaque(files) || files.fragments().length > 0 || (files.exists && (file.conditional || files.conditional))) {
-    migration.block(file, "a template writes valuesFiles; make valuesFile its first item by hand");
+  if (files.opaque || files.fragments().length > 0 || (files.exists && (file.conditional || files.conditional))) {
+    migration.block(
+      "valuesFile was removed, and a template writes valuesFiles. Make the file the first item of that list.",
+      file,
+    );
     return;
   }
-  if (migration.overlaid(files)) migration.risk(file, "a patch replaces all of valuesFiles, so check the built list");
+  if (migration.isPatched(files))
+    migration.risk("A Kustomize patch replaces the whole of valuesFiles, so check the list in the build.");
   const rest = files.items().map((item, index) => item.moveTo(file.at(index + 1)));
   const edits = [
     file.set([file.value]),
@@ -80,5 +91,5 @@ function mergeValuesFile(migration: PackMigration, chart: Field): void {
     ...(files.exists ? [files.remove()] : []),
     file.rename("valuesFiles"),
   ];
-  migration.change(file, "valuesFile becomes the first of valuesFiles", ...edits);
+  migration.change(file, "make valuesFile the first item of valuesFiles", ...edits);
 }

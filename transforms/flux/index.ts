@@ -1,7 +1,6 @@
-import { defineTransform, type Field } from "../../src/plugin/index.ts";
-import { PackMigration } from "../shared/pack-migration.ts";
+import { defineTransform, type Field, Migration } from "../../src/plugin/index.ts";
 import { migrateFields } from "./fields.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 import { GROUP_SUFFIX, isCurrent, NEWEST, versionChange } from "./versions.ts";
 
 export default defineTransform({
@@ -16,17 +15,20 @@ export default defineTransform({
     },
   },
   page,
+  checks,
+  concerns: (apiVersion) => apiVersion.includes(GROUP_SUFFIX),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     if (!apiVersion.includes(GROUP_SUFFIX)) return;
     const release = context.options.release ?? NEWEST;
     const change = versionChange(apiVersion, kind, release);
-    const migration = new PackMigration(resource, context, change);
-    for (const reference of references(migration.spec)) {
+    const goal = change ?? { cause: `This ${kind} was written for an older Flux.`, check: "old-field" };
+    const migration = new Migration(resource, context, goal);
+    for (const reference of references(resource.at("spec"))) {
       const version = reference.at("apiVersion");
       const target = reference.at("kind").string ?? "";
       const to = versionChange(version.string ?? "", target, release)?.to;
-      if (to) migration.change(version, `a reference to ${target} names ${to}`, version.set(to));
+      if (to) migration.change(version, `refer to each ${target} as ${to}`, version.set(to));
     }
     if (change || isCurrent(apiVersion, kind, release)) migrateFields(migration);
     migration.report();

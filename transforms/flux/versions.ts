@@ -1,4 +1,4 @@
-import { reaches, type VersionChange } from "../shared/pack-migration.ts";
+import { type MigrationGoal, reaches } from "../../src/plugin/index.ts";
 
 export const NEWEST = "2.9";
 export const GROUP_SUFFIX = ".toolkit.fluxcd.io/";
@@ -27,7 +27,7 @@ export function isCurrent(apiVersion: string, kind: string, release: string): bo
 }
 
 /** Undefined unless the version is old and the release has its successor. */
-export function versionChange(apiVersion: string, kind: string, release: string): VersionChange | undefined {
+export function versionChange(apiVersion: string, kind: string, release: string): MigrationGoal | undefined {
   const current = CURRENT.get(kind);
   if (!current) return undefined;
   const [group, version, since] = current;
@@ -36,9 +36,15 @@ export function versionChange(apiVersion: string, kind: string, release: string)
   if (!reaches(release, since)) return undefined;
 
   const to = prefix + version;
-  if (apiVersion.includes("alpha")) return { to, cause: "was removed before Flux 2.0", refused: true };
+  if (apiVersion.includes("alpha"))
+    return { to, cause: `${apiVersion} was removed before Flux 2.0.`, check: "version" };
   const lastToGo = group === "image" || group === "notification";
   const removed = apiVersion.endsWith("beta1") ? "2.7" : lastToGo ? "2.9" : "2.8";
   const refused = reaches(release, removed);
-  return { to, cause: `${refused ? "was" : "is"} removed in Flux ${removed}`, refused };
+  return {
+    to,
+    cause: `${apiVersion} ${refused ? "was" : "is"} removed in Flux ${removed}.`,
+    check: "version",
+    severity: refused ? "error" : "warning",
+  };
 }

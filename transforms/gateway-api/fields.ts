@@ -1,6 +1,6 @@
-import { type PackMigration, reaches } from "../shared/pack-migration.ts";
+import { type Migration, reaches } from "../../src/plugin/index.ts";
 
-export function migrateFields(migration: PackMigration, release: string): void {
+export function migrateFields(migration: Migration, release: string): void {
   const { resource } = migration;
   switch (resource.kind) {
     case "BackendTLSPolicy":
@@ -14,7 +14,11 @@ export function migrateFields(migration: PackMigration, release: string): void {
       if (reaches(release, "1.6")) sessionPersistence(migration);
       break;
     case "ReferencePolicy":
-      migration.change(resource.at("kind"), "the kind is ReferenceGrant", resource.at("kind").set("ReferenceGrant"));
+      migration.change(
+        resource.at("kind"),
+        "change the kind to ReferenceGrant",
+        resource.at("kind").set("ReferenceGrant"),
+      );
       break;
     case "TLSRoute":
       requireHostnames(migration);
@@ -26,54 +30,69 @@ export function migrateFields(migration: PackMigration, release: string): void {
   }
 }
 
-function backendTlsPolicy(migration: PackMigration): void {
-  const { spec, resource } = migration;
+function backendTlsPolicy(migration: Migration): void {
+  const { resource } = migration;
+  const spec = resource.at("spec");
   const target = spec.at("targetRef");
   if (migration.has(target)) {
     const targets = spec.at("targetRefs");
     const namespace = target.at("namespace");
     if (migration.has(namespace)) {
-      if (namespace.value === resource.built.at("metadata", "namespace").value) migration.dropUnused(namespace);
-      else migration.block(namespace, "a target must be in the policy's own namespace; move the policy there");
+      if (namespace.value === resource.built.at("metadata", "namespace").value) migration.remove(namespace);
+      else migration.block("A policy must now be in the same namespace as its target. Move it there.", namespace);
     }
-    if (targets.exists) migration.block(target, "both targetRef and targetRefs are set; keep only targetRefs");
+    if (targets.exists) migration.block("Both targetRef and targetRefs are set. Keep only targetRefs.", target);
     if (resource.partial && !["group", "kind", "name"].every((key) => target.at(key).exists)) {
-      migration.block(target, "a patch replaces the whole list targetRefs; give targetRef its group, kind and name");
+      migration.block(
+        "targetRef becomes a list, which a patch replaces whole. Give it its group, kind and name.",
+        target,
+      );
     }
-    migration.change(target, "targetRef becomes the list targetRefs", target.moveTo(targets.at(0)));
+    migration.change(target, "make targetRef an item of targetRefs", target.moveTo(targets.at(0)));
   }
-  migration.move(spec.at("tls", "caCertRefs"), ["caCertificateRefs"]);
-  migration.move(spec.at("tls", "wellKnownCACerts"), ["wellKnownCACertificates"]);
-  migration.move(spec.at("tls"), ["validation"]);
+  migration.moveTo(spec.at("tls", "caCertRefs"), spec.at("tls", "caCertificateRefs"), {
+    step: "rename caCertRefs to caCertificateRefs",
+  });
+  migration.moveTo(spec.at("tls", "wellKnownCACerts"), spec.at("tls", "wellKnownCACertificates"), {
+    step: "rename wellKnownCACerts to wellKnownCACertificates",
+  });
+  migration.moveTo(spec.at("tls"), spec.at("validation"));
 }
 
 // The next two are experimental fields that a release took out of every version, so unseen ones are no new risk.
 
-function gatewayTls(migration: PackMigration): void {
-  const { spec } = migration;
-  if (spec.at("backendTLS").exists) migration.move(spec.at("backendTLS"), ["tls", "backend"]);
+function gatewayTls(migration: Migration): void {
+  const spec = migration.resource.at("spec");
+  if (spec.at("backendTLS").exists) migration.moveTo(spec.at("backendTLS"), spec.at("tls", "backend"));
   for (const listener of spec.at("listeners").items()) {
     const validation = listener.at("tls", "frontendValidation");
     if (!validation.exists) continue;
-    migration.block(validation, "client certificates are now checked by port, not by listener; use spec.tls.frontend");
+    migration.block(
+      "Client certificates are now checked by port, not by listener. Move this to spec.tls.frontend.",
+      validation,
+    );
   }
 }
 
-function sessionPersistence(migration: PackMigration): void {
-  for (const rule of migration.spec.at("rules").items()) {
+function sessionPersistence(migration: Migration): void {
+  for (const rule of migration.resource.at("spec", "rules").items()) {
     const timeout = rule.at("sessionPersistence", "idleTimeout");
-    if (timeout.exists) migration.dropUsed(timeout, "so idle sessions last until absoluteTimeout");
+    if (!timeout.exists) continue;
+    migration.remove(timeout, "remove idleTimeout");
+    migration.risk("Idle sessions then last until absoluteTimeout.");
   }
 }
 
-function requireHostnames(migration: PackMigration): void {
-  const { resource, spec } = migration;
+function requireHostnames(migration: Migration): void {
+  const { resource } = migration;
+  const spec = resource.at("spec");
   const hostnames = resource.built.at("spec", "hostnames");
   if (resource.partial || hostnames.state === "unknown" || hostnames.items().length > 0) return;
-  migration.block(spec.at("hostnames"), "hostnames is now required; list the names that this route serves");
+  migration.block("v1 requires spec.hostnames. List the names that this route serves.", spec.at("hostnames"));
 }
 
-function requireOneRule(migration: PackMigration): void {
-  const [, second] = migration.members(migration.spec.at("rules"));
-  if (second) migration.block(second, "a route now has one rule; merge the backendRefs, or split the route");
+function requireOneRule(migration: Migration): void {
+  const [, second] = migration.members(migration.resource.at("spec", "rules"));
+  if (second)
+    migration.block("In v1 this route can have only one rule. Merge the backendRefs, or split the route.", second);
 }

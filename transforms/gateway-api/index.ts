@@ -1,9 +1,9 @@
-import { defineTransform } from "../../src/plugin/index.ts";
-import { PackMigration, reaches } from "../shared/pack-migration.ts";
+import { defineTransform, Migration, reaches } from "../../src/plugin/index.ts";
 import { migrateFields } from "./fields.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 
 const GROUP = "gateway.networking.k8s.io/";
+const DRAFT = "networking.x-k8s.io/v1alpha1";
 const NEWEST = "1.6";
 
 /** A version, the release that brought it, and the first release in which neither channel serves it. */
@@ -88,18 +88,19 @@ export default defineTransform({
     },
   },
   page,
+  checks,
+  concerns: (apiVersion) => apiVersion.startsWith(GROUP) || apiVersion === DRAFT,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (apiVersion === "networking.x-k8s.io/v1alpha1" && FIRST_DRAFT.has(kind)) {
-      const message = `${apiVersion} was removed in Gateway API 0.5: rewrite this for ${GROUP}v1, where routes name their gateways in parentRefs`;
-      context.report(resource.at("apiVersion"), message, { severity: "error" });
+    if (apiVersion === DRAFT && FIRST_DRAFT.has(kind)) {
+      const message = `${apiVersion} was removed in Gateway API 0.5. Rewrite this for ${GROUP}v1, where each route names its Gateways in parentRefs.`;
+      context.report(resource.at("apiVersion"), message, { check: "removed-kind" });
     }
     if (!apiVersion.startsWith(GROUP)) return;
     const release = context.options.release ?? NEWEST;
     if (kind === "BackendLBPolicy" && reaches(release, "1.3")) {
-      const message =
-        "the kind BackendLBPolicy was removed in Gateway API 1.3: rewrite this as an XBackendTrafficPolicy";
-      context.report(resource.at("kind"), message, { severity: "error" });
+      const message = "BackendLBPolicy was removed in Gateway API 1.3. Rewrite this as an XBackendTrafficPolicy.";
+      context.report(resource.at("kind"), message, { check: "removed-kind" });
     }
 
     const versions = VERSIONS.get(kind) ?? [];
@@ -108,8 +109,15 @@ export default defineTransform({
     if (!from || !to || versions.indexOf(from) >= versions.indexOf(to)) return;
 
     const refused = from[2] !== undefined && reaches(release, from[2]);
-    const cause = refused ? `is not served by Gateway API ${release}` : `is superseded since Gateway API ${to[1]}`;
-    const migration = new PackMigration(resource, context, { to: GROUP + to[0], cause, refused });
+    const cause = refused
+      ? `${apiVersion} is not served by Gateway API ${release}.`
+      : `${apiVersion} was superseded in Gateway API ${to[1]}.`;
+    const migration = new Migration(resource, context, {
+      to: GROUP + to[0],
+      cause,
+      check: "version",
+      severity: refused ? "error" : "warning",
+    });
     migrateFields(migration, release);
     migration.report();
   },

@@ -1,7 +1,14 @@
-import type { Page } from "../../src/plugin/index.ts";
+import type { Check, Page } from "../../src/plugin/index.ts";
 
 export const page: Page = {
-  finds: `Resources of \`gateway.networking.k8s.io\` in versions that have been superseded. Off until \`--with gateway-api\`.
+  finds: `Gateway API objects in versions that have been superseded. Off until \`--with gateway-api\`.`,
+  why: `The standard channel serves no alpha version, and the experimental one drops them in time. Cloud providers often install the CRDs themselves, some releases behind: set the option \`release\` to what the cluster has.`,
+};
+
+export const checks: Record<string, Check> = {
+  version: {
+    description: "An object of `gateway.networking.k8s.io` at a version that has a successor.",
+    details: `It is an error if neither channel of the chosen \`release\` serves the version.
 
 | Kind | Moves to | From release | Fields |
 | --- | --- | --- | --- |
@@ -13,14 +20,18 @@ export const page: Page = {
 | TLSRoute | v1 | 1.5 | needs \`hostnames\` and one rule |
 | TCPRoute, UDPRoute | v1 | 1.6 | needs one rule |
 
-The fixtures' results were checked against the experimental CRDs of Gateway API 1.6.1, on Kubernetes 1.34 with strict validation.`,
-  why: "The standard channel serves no alpha version, and the experimental one drops them in time. Cloud providers often install the CRDs themselves, some releases behind: set the option `release` to what the cluster has.",
-  unsafe: `- Removing \`sessionPersistence.idleTimeout\`, which release 1.6 does not have.
-- A template action that supplies fields unseen.
-
-There is no fix for a route that v1 refuses, a listener's \`frontendValidation\`, a BackendTLSPolicy whose target is in another namespace, a BackendLBPolicy, or the group \`networking.x-k8s.io\`.`,
-  cures: [
-    'no matches for kind "…" in version "gateway.networking.k8s.io/v1alpha2"',
-    'no matches for kind "…" in version "gateway.networking.k8s.io/v1alpha3"',
-  ],
+Removing \`sessionPersistence.idleTimeout\`, which release 1.6 does not have, is unsafe. There is no fix for a route that v1 refuses, a listener's \`frontendValidation\`, or a BackendTLSPolicy whose target is in another namespace.`,
+    source: "https://gateway-api.sigs.k8s.io/concepts/versioning/",
+    cures: [
+      'no matches for kind "…" in version "gateway.networking.k8s.io/v1alpha2"',
+      'no matches for kind "…" in version "gateway.networking.k8s.io/v1alpha3"',
+    ],
+  },
+  "removed-kind": {
+    description: "A BackendLBPolicy, or an object of the first draft, `networking.x-k8s.io`.",
+    details: `There is no fix. In the first draft a Gateway selected its routes, and now each route names its Gateways, so the objects must be rewritten together.`,
+    source: "https://github.com/kubernetes-sigs/gateway-api/tree/main/CHANGELOG",
+    severity: "error",
+    cures: ['no matches for kind "…" in version "networking.x-k8s.io/v1alpha1"'],
+  },
 };

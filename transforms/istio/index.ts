@@ -1,6 +1,5 @@
-import { defineTransform } from "../../src/plugin/index.ts";
-import { PackMigration } from "../shared/pack-migration.ts";
-import { page } from "./page.ts";
+import { defineTransform, Migration } from "../../src/plugin/index.ts";
+import { checks, page } from "./page.ts";
 
 const NETWORKING = new Set([
   "DestinationRule",
@@ -38,20 +37,22 @@ export default defineTransform({
   name: "istio",
   description: "Move Istio's networking, security and telemetry resources to v1.",
   page,
+  checks,
+  concerns: (apiVersion) => PROMOTED.has(apiVersion) || RETIRED.has(apiVersion),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     const successor = RETIRED.get(apiVersion);
     if (successor) {
-      const message = `Istio no longer serves ${apiVersion}: rewrite this as ${successor}`;
-      context.report(resource.at("apiVersion"), `current ${message}`, { severity: "error" });
+      const message = `Istio no longer serves ${apiVersion}. Rewrite this as ${successor}.`;
+      context.report(resource.at("apiVersion"), message, { check: "removed-kind" });
     }
     if (!PROMOTED.get(apiVersion)?.has(kind)) return;
 
     const to = apiVersion.replace(/\/.*/, "/v1");
-    const migration = new PackMigration(resource, context, {
+    const migration = new Migration(resource, context, {
       to,
-      cause: "is superseded since Istio 1.22",
-      refused: false,
+      cause: `${apiVersion} was superseded in Istio 1.22.`,
+      check: "version",
     });
     if (kind === "Sidecar") blockLocalhostTls(migration);
     if (kind === "Telemetry") noteUnstableSettings(migration);
@@ -59,8 +60,8 @@ export default defineTransform({
   },
 });
 
-function blockLocalhostTls(migration: PackMigration): void {
-  const { spec } = migration;
+function blockLocalhostTls(migration: Migration): void {
+  const spec = migration.resource.at("spec");
   const fields = [
     spec.at("localhost"),
     ...spec
@@ -73,16 +74,16 @@ function blockLocalhostTls(migration: PackMigration): void {
       .map((listener) => listener.at("localhostServerTls")),
   ];
   for (const field of fields) {
-    if (field.exists) migration.block(field, `${field.key} was withdrawn with no successor; remove it`);
+    if (field.exists) migration.block(`${field.key} was withdrawn, and nothing replaces it. Remove it.`, field);
   }
 }
 
-function noteUnstableSettings(migration: PackMigration): void {
+function noteUnstableSettings(migration: Migration): void {
   for (const [list, key] of UNSTABLE_TELEMETRY) {
-    for (const item of migration.spec.at(list).items()) {
+    for (const item of migration.resource.at("spec", list).items()) {
       if (!item.at(key).exists) continue;
-      const message = `${key} works under v1 but is still alpha: a mesh with the stable validation policy refuses it`;
-      migration.warn(item.at(key), message, "note");
+      const message = `${key} works in v1 but is still alpha, so a mesh with the stable validation policy refuses it.`;
+      migration.warn(item.at(key), message, { severity: "note" });
     }
   }
 }

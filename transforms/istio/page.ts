@@ -1,7 +1,14 @@
-import type { Page } from "../../src/plugin/index.ts";
+import type { Check, Page } from "../../src/plugin/index.ts";
 
 export const page: Page = {
-  finds: `Istio resources that have a \`v1\`. Only \`apiVersion\` changes, since the versions share one schema. Off until \`--with istio\`.
+  finds: `Istio objects in versions that have been superseded or removed. Off until \`--with istio\`.`,
+  why: `The networking, security and telemetry APIs are stable as v1 since Istio 1.22, which the result needs. Their older versions are still served.`,
+};
+
+export const checks: Record<string, Check> = {
+  version: {
+    description: "An Istio object whose kind has a `v1`.",
+    details: `Only \`apiVersion\` changes, since the versions share one schema.
 
 | Group | From | Kinds |
 | --- | --- | --- |
@@ -9,13 +16,18 @@ export const page: Page = {
 | \`security.istio.io\` | v1beta1 | AuthorizationPolicy, PeerAuthentication, RequestAuthentication |
 | \`telemetry.istio.io\` | v1alpha1 | Telemetry |
 
-EnvoyFilter, ProxyConfig and WasmPlugin have no v1. Three Telemetry settings that are still alpha get a note. Resources of \`authentication.istio.io\`, \`rbac.istio.io\` and \`config.istio.io\` are errors with no fix: their successors have another model. A Sidecar with the withdrawn \`localhost\` settings has no fix either.
-
-The fixtures' results were checked against the CRDs of Istio 1.30.3, on Kubernetes 1.34 with strict validation.`,
-  why: "These APIs are stable as v1 since Istio 1.22, which the result needs. The older versions are still served.",
-  cures: [
-    'no matches for kind "…" in version "authentication.istio.io/v1alpha1"',
-    'no matches for kind "…" in version "rbac.istio.io/v1alpha1"',
-    'no matches for kind "…" in version "config.istio.io/v1alpha2"',
-  ],
+EnvoyFilter, ProxyConfig and WasmPlugin have no v1. Three Telemetry settings that are still alpha get a note. A Sidecar with the withdrawn \`localhost\` settings has no fix.`,
+    source: "https://istio.io/latest/blog/2024/v1-apis/",
+  },
+  "removed-kind": {
+    description: "An object of `authentication.istio.io`, `rbac.istio.io` or `config.istio.io`.",
+    details: `There is no fix, because the successors work differently. The finding names the kinds to write instead.`,
+    source: "https://istio.io/latest/blog/2021/migrate-alpha-policy/",
+    severity: "error",
+    cures: [
+      'no matches for kind "…" in version "authentication.istio.io/v1alpha1"',
+      'no matches for kind "…" in version "rbac.istio.io/v1alpha1"',
+      'no matches for kind "…" in version "config.istio.io/v1alpha2"',
+    ],
+  },
 };

@@ -1,8 +1,12 @@
 import type { Context, Resource } from "../../src/plugin/index.ts";
 
+export function isRole(apiVersion: string, kind: string): boolean {
+  return (kind === "Role" || kind === "ClusterRole") && apiVersion.startsWith("rbac.authorization.k8s.io/");
+}
+
 /**
  * Extends a role's rules from an operator's old API group to the groups that took its resources over. The old group
- * stays, because the operator's old release needs it until the upgrade.
+ * stays, because the operator's old release needs it until the upgrade. The pack has a check named `rbac`.
  */
 export function grantRenamedGroup(
   role: Resource,
@@ -10,7 +14,6 @@ export function grantRenamedGroup(
   old: string,
   groupsOf: (resource: string) => readonly string[],
 ): void {
-  if (!role.apiVersion?.startsWith("rbac.authorization.k8s.io/")) return;
   const rules = role.at("rules").items();
   const groupLists = rules.map((rule) => rule.at("apiGroups").items());
   const named = new Set(groupLists.flat().map((group) => group.string));
@@ -23,8 +26,13 @@ export function grantRenamedGroup(
     // A role that names the new group anywhere has been migrated, perhaps to narrower rights on purpose.
     const missing = [...needed].filter((successor) => !named.has(successor));
     if (missing.length === 0) continue;
-    report(group, `the resources of ${old} moved to ${missing.join(" and ")}, which this rule must name too`, {
-      safe: missing.map((successor) => rule.at("apiGroups").append(successor)),
-    });
+    report(
+      group,
+      `The resources of ${old} moved to ${missing.join(" and ")}. Add that to the apiGroups of this rule.`,
+      {
+        check: "rbac",
+        safe: missing.map((successor) => rule.at("apiGroups").append(successor)),
+      },
+    );
   }
 }

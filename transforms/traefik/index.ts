@@ -1,8 +1,7 @@
-import { defineTransform } from "../../src/plugin/index.ts";
-import { PackMigration } from "../shared/pack-migration.ts";
-import { grantRenamedGroup } from "../shared/renamed-group.ts";
+import { defineTransform, Migration, type MigrationGoal } from "../../src/plugin/index.ts";
+import { grantRenamedGroup, isRole } from "../shared/renamed-group.ts";
 import { migrateMiddleware } from "./middleware.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 import { migrateRoutes } from "./routes.ts";
 
 const OLD_GROUP = "traefik.containo.us";
@@ -20,21 +19,26 @@ export default defineTransform({
     },
   },
   page,
+  checks,
+  concerns: (apiVersion, kind) => apiVersion === OLD || apiVersion === CURRENT || isRole(apiVersion, kind),
   resource(resource, context) {
-    const { apiVersion, kind } = resource;
-    if (kind === "Role" || kind === "ClusterRole")
-      grantRenamedGroup(resource, context, OLD_GROUP, () => ["traefik.io"]);
+    const { apiVersion = "", kind = "" } = resource;
+    if (isRole(apiVersion, kind)) grantRenamedGroup(resource, context, OLD_GROUP, () => ["traefik.io"]);
     if (apiVersion !== OLD && apiVersion !== CURRENT) return;
 
     const forV3 = context.options.release !== "2";
-    const change = { to: CURRENT, cause: `${forV3 ? "was" : "is"} removed in Traefik 3`, refused: forV3 };
-    const migration = new PackMigration(resource, context, apiVersion === OLD ? change : undefined);
+    const cause = `${OLD} ${forV3 ? "was" : "is"} removed in Traefik 3.`;
+    const goal: MigrationGoal =
+      apiVersion === OLD
+        ? { cause, to: CURRENT, check: "group", severity: forV3 ? "error" : "warning" }
+        : { cause: `This ${kind} was written for Traefik 2.`, check: "v2-syntax" };
+    const migration = new Migration(resource, context, goal);
     if (forV3) migrateFields(migration);
     migration.report();
   },
 });
 
-function migrateFields(migration: PackMigration): void {
+function migrateFields(migration: Migration): void {
   switch (migration.resource.kind) {
     case "IngressRoute":
     case "IngressRouteTCP":
@@ -45,8 +49,8 @@ function migrateFields(migration: PackMigration): void {
       migrateMiddleware(migration);
       break;
     case "TLSOption": {
-      const preference = migration.spec.at("preferServerCipherSuites");
-      if (preference.exists) migration.dropUnused(preference);
+      const preference = migration.resource.at("spec", "preferServerCipherSuites");
+      if (preference.exists) migration.remove(preference);
     }
   }
 }

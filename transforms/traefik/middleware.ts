@@ -1,53 +1,59 @@
-import type { Field } from "../../src/plugin/index.ts";
-import { isOpaque, type PackMigration } from "../shared/pack-migration.ts";
+import type { Field, Migration } from "../../src/plugin/index.ts";
 
 const REDIRECT_KEYS = ["sslRedirect", "sslTemporaryRedirect", "sslHost", "sslForceHost"];
 
-export function migrateMiddleware(migration: PackMigration): void {
-  const { spec, resource } = migration;
-  migration.move(spec.at("ipWhiteList"), ["ipAllowList"]);
+export function migrateMiddleware(migration: Migration): void {
+  const { resource } = migration;
+  const spec = resource.at("spec");
+  migration.moveTo(spec.at("ipWhiteList"), spec.at("ipAllowList"));
   migrateHeaders(migration, spec.at("headers"));
 
   const caOptional = spec.at("forwardAuth", "tls", "caOptional");
-  if (caOptional.exists) migration.dropUnused(caOptional);
+  if (caOptional.exists) migration.remove(caOptional);
 
   const forceSlash = spec.at("stripPrefix", "forceSlash");
-  if (forceSlash.boolean === false && !resource.partial) migration.dropUnused(forceSlash);
+  if (forceSlash.boolean === false && !resource.partial) migration.remove(forceSlash);
   else if (forceSlash.exists)
-    migration.warn(forceSlash, "forceSlash still works but is deprecated: remove it if you can", "note");
+    migration.warn(forceSlash, "forceSlash still works, but is deprecated. Remove it if you can.", {
+      severity: "note",
+    });
 
   // An empty contentType turned detection off in v2, and turns it on in v3.
   const autoDetect = spec.at("contentType", "autoDetect");
-  if (migration.version && !resource.partial && spec.at("contentType").isMap && !migration.has(autoDetect)) {
-    migration.change(autoDetect, "autoDetect stays false", autoDetect.set(false));
+  if (migration.goal.to && !resource.partial && spec.at("contentType").isMap && !migration.has(autoDetect)) {
+    migration.change(autoDetect, "set autoDetect to false, the old default", autoDetect.set(false));
   }
 }
 
-function migrateHeaders(migration: PackMigration, headers: Field): void {
+function migrateHeaders(migration: Migration, headers: Field): void {
   // Permissions-Policy is another header with another syntax, so the old header is sent as it was.
-  migration.move(headers.at("featurePolicy"), ["customResponseHeaders", "Feature-Policy"]);
+  migration.moveTo(headers.at("featurePolicy"), headers.at("customResponseHeaders", "Feature-Policy"), {
+    step: "send featurePolicy as a custom response header",
+  });
 
   const options = REDIRECT_KEYS.map((key) => headers.at(key)).filter((option) => option.exists);
   const built = migration.resource.built.at("spec", "headers");
-  const isOn = (key: string) => [headers.at(key), built.at(key)].some((flag) => flag.boolean || isOpaque(flag));
+  const isOn = (key: string) => [headers.at(key), built.at(key)].some((flag) => flag.boolean || flag.opaque);
   const [first] = options;
   if (!first) return;
   if (!isOn("sslRedirect") && !isOn("sslForceHost")) {
-    for (const option of options) migration.dropUnused(option);
+    for (const option of options) migration.remove(option);
   } else if (onlyRedirects(migration, headers)) {
     const permanent = headers.at("sslTemporaryRedirect").boolean !== true;
     const edits = [headers.set({ scheme: "https", permanent }), headers.rename("redirectScheme")];
-    migration.change(first, "sslRedirect becomes redirectScheme", ...edits);
-    migration.risk(first, "that trusts X-Forwarded-Proto, and picks its status code by the request's method");
+    migration.change(first, "replace sslRedirect with redirectScheme", ...edits);
+    migration.risk("redirectScheme trusts X-Forwarded-Proto, and picks its status code by the request's method.");
   } else {
-    const remedy = "redirect with a redirectScheme or redirectRegex middleware, or on the entry point";
-    migration.block(first, `the ssl options of headers do nothing in Traefik 3; ${remedy}`);
+    migration.block(
+      "Traefik 3 ignores the ssl options of headers. Redirect with a redirectScheme middleware, or on the entry point.",
+      first,
+    );
   }
 }
 
 /** A middleware has one type, so it can become a redirect only if it did nothing else. */
-function onlyRedirects(migration: PackMigration, headers: Field): boolean {
+function onlyRedirects(migration: Migration, headers: Field): boolean {
   const isSwitch = ({ key, boolean, conditional }: Field) =>
     (key === "sslRedirect" || key === "sslTemporaryRedirect") && boolean !== undefined && !conditional;
-  return !migration.overlaid(headers) && headers.fragments().length === 0 && headers.entries().every(isSwitch);
+  return !migration.isPatched(headers) && headers.fragments().length === 0 && headers.entries().every(isSwitch);
 }

@@ -1,9 +1,21 @@
-import type { Page } from "../../src/plugin/index.ts";
+import type { Check, Page } from "../../src/plugin/index.ts";
 
 export const page: Page = {
-  finds: `Resources of \`traefik.containo.us\`, which move to \`traefik.io\`, and under either group what only Traefik 2 understands. Off until \`--with traefik\`.
+  finds: `Objects and RBAC rules written for Traefik 2. Off until \`--with traefik\`.`,
+  why: `Traefik 3 reads only the group \`traefik.io\`. Its CRDs accept old rules and options, but the router then fails or never matches, and the options do nothing.`,
+};
 
-| Where | Traefik 2 | Traefik 3 |
+export const checks: Record<string, Check> = {
+  group: {
+    description: "An object of `traefik.containo.us`.",
+    details: `The object moves to \`traefik.io\`, with the changes of \`traefik/v2-syntax\`. To the cluster an object in the new group is another object, so delete the old one once the new one is applied. To change only the group ahead of the upgrade, on Traefik 2.10 or 2.11, set the option \`release\` to 2.`,
+    source: "https://doc.traefik.io/traefik/migrate/v2-to-v3-details/",
+    severity: "error",
+    cures: ['no matches for kind "…" in version "traefik.containo.us/v1alpha1"'],
+  },
+  "v2-syntax": {
+    description: "A rule or an option that only Traefik 2 understands.",
+    details: `| Where | Traefik 2 | Traefik 3 |
 | --- | --- | --- |
 | Rules | several values in a matcher | one matcher for each, joined by an operator |
 | Rules | \`Headers\`, \`HeadersRegexp\`, \`HostHeader\` | \`Header\`, \`HeaderRegexp\`, \`Host\` |
@@ -14,18 +26,16 @@ export const page: Page = {
 | Middleware | \`headers.sslRedirect\` | \`redirectScheme\` |
 | Middleware | an empty \`contentType\` | \`autoDetect: false\` |
 | Middleware, TLSOption | \`caOptional\`, \`preferServerCipherSuites\`, \`forceSlash: false\`, \`ssl…\` options that are off | removed |
-| Role, ClusterRole | rules for \`traefik.containo.us\` | \`traefik.io\` as well |
 
 A route's default priority is the length of its rule, so a route whose rule is rewritten gets the old length as its \`priority\`. A rule that holds a placeholder, or has no exact translation, is marked \`syntax: v2\` instead.
 
-The fixtures' results were checked against the CRDs of Traefik 3.7.9, on Kubernetes 1.34 with strict validation.`,
-  why: `Traefik 3 reads only \`traefik.io\`. Its CRDs accept old rules and options, but the router then fails or never matches, and the options do nothing.
-
-To the cluster an object in the new group is another object: delete the old one once the new one is applied. To change the group ahead of the upgrade, on Traefik 2.10 or 2.11, set the option \`release\` to 2.`,
-  unsafe: `- Turning a \`headers\` middleware that only redirects into \`redirectScheme\`, whose status codes differ. One that does more has no fix, since it must become two middlewares.
-- A template action that supplies routes or options unseen.`,
-  cures: [
-    'no matches for kind "…" in version "traefik.containo.us/v1alpha1"',
-    "unexpected number of parameters; got …, expected one of …",
-  ],
+Turning a \`headers\` middleware that only redirects into \`redirectScheme\` is unsafe, since their status codes differ. One that does more has no fix, since it must become two middlewares.`,
+    source: "https://doc.traefik.io/traefik/migrate/v2-to-v3-details/",
+    cures: ["unexpected number of parameters; got …, expected one of …"],
+  },
+  rbac: {
+    description: "A role that grants rights in `traefik.containo.us` only.",
+    details: `The fix adds the new group to the rule. The old group stays, since the old release needs it until the upgrade. A role that already names the new group anywhere is left alone.`,
+    source: "https://doc.traefik.io/traefik/migrate/v2-to-v3-details/",
+  },
 };
