@@ -37,12 +37,12 @@ export function toStdout(log: Log, fileCount: number): Destination {
     },
     end(exitCode) {
       if (exitCode === 0) for (const chunk of chunks) stdout.write(chunk);
-      else say(`no manifests were printed, since the run failed${exitCode === 1 ? KEEP_GOING : ""}`);
+      else say(`no manifests were printed, since the run failed.${exitCode === 1 ? KEEP_GOING : ""}`);
     },
   };
 }
 
-const KEEP_GOING = " (--keep-going prints them despite errors)";
+const KEEP_GOING = " Add --keep-going to print them despite errors.";
 
 /** A KRM function answers whatever its exit, since the answer carries the findings. */
 export async function toResourceList(): Promise<Destination> {

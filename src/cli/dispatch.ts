@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
+import { allTransforms } from "../run/settings.ts";
 import { isTerminal, say, stdout } from "./output.ts";
 import { parse } from "./parse.ts";
 
@@ -22,9 +24,13 @@ export async function dispatch(args: readonly string[]): Promise<number> {
     return 0;
   }
   if (command === "explain") {
-    const { known } = await (await import("./prepare.ts")).prepare(flags, say);
+    const { plugins } = await (await import("./prepare.ts")).loadConfig(flags, say);
+    const known = allTransforms(plugins);
     return (await import("./explain.ts")).runExplain(paths.slice(1).join(" "), known);
   }
+  // A folder of that name was a path before this was a command.
+  if (command === "init" && paths.length === 1 && !existsSync(command))
+    return (await import("./init.ts")).runInit(flags);
   return (await import("./fix.ts")).runFix(flags, paths);
 }
 

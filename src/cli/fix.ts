@@ -1,10 +1,16 @@
 import manifest from "../../package.json" with { type: "json" };
-import { type Result, type Source, TransformError } from "../engine/types.ts";
-import { createReporter, type FileDetails, type Totals } from "../report/index.ts";
+import { type Result, TransformError } from "../engine/types.ts";
+import {
+  createRenderer,
+  createReporter,
+  type FileDetails,
+  loadReportFormat,
+  type ReportOptions,
+  type Totals,
+} from "../report/index.ts";
+import { plural } from "../report/words.ts";
 import { causeOf, type Log, UsageError } from "../run/errors.ts";
-import { formatOf } from "../run/formats.ts";
-import { type Input, untouched } from "../run/input.ts";
-import { type Job, jobFor } from "../run/jobs.ts";
+import type { Input } from "../run/input.ts";
 import { collectOftenFor } from "../run/memory.ts";
 import { encodingOf } from "../text/encoding.ts";
 import { type Destination, nowhere, toResourceList, toStdout } from "./destinations.ts";
@@ -14,6 +20,7 @@ import { type Prepared, prepare } from "./prepare.ts";
 import { createProgress } from "./progress.ts";
 import { readStdin, type Stdin } from "./stdin.ts";
 import { checkUsage, readsStdin } from "./usage.ts";
+import { findWork, type Work } from "./work.ts";
 
 const INTERRUPTED = 130;
 
@@ -38,39 +45,28 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   };
 
   const prepared = await prepare(flags, log.note);
-  const { settings, watch } = prepared;
-  const { count, jobs } = await findJobs(stdin, paths, prepared, flags, log);
-  const { format = "text" } = flags;
+  const work = await findWork(stdin, paths, prepared, flags, log);
   if (flags["list-vars"]) {
-    const code = await (await import("./list-vars.ts")).listVariables(sourcesOf(jobs), settings, format);
+    const { listVariables } = await import("./list-vars.ts");
+    const code = await listVariables(work.jobs, prepared.allSettings[0], flags.format ?? "text");
     return failed ? 2 : code;
   }
 
-  const pipes = flags.stdout || (stdin && !flags.check && !flags.diff && format === "text");
-  const mode = flags.write ? "write" : flags.check ? "check" : pipes ? "pipe" : "dry-run";
   const review = flags.interactive ? await startReview() : undefined;
-  let destination: Destination = nowhere;
-  if (flags.write) destination = (await import("./in-place.ts")).inPlace(log);
-  else if (pipes) destination = stdin?.functionFlags ? await toResourceList() : toStdout(log, count);
+  const recording = flags["update-baseline"];
+  const options = { ...reportOptions(flags, stdin, prepared), beforePrint: () => progress.clear() };
+  const format = await loadReportFormat(flags.format ?? "text");
+  const [render, reporter] = [createRenderer(format, options), createReporter(format, options)];
+  const destination = await destinationFor(options.mode, stdin, work, log);
+  const { baseline } = prepared;
+  const targets = new Set<string>();
 
-  progress = createProgress(review ? 0 : count, stderr);
-  const reporter = createReporter({
-    format,
-    mode,
-    diff: flags.diff ?? (!stdin && (mode === "dry-run" || mode === "check")),
-    target: settings.cluster.release,
-    version: manifest.version,
-    transforms: settings.transforms,
-    verbosity: flags.quiet ? "quiet" : flags.verbose ? "verbose" : "normal",
-    stdout,
-    stderr,
-    beforePrint: progress.clear,
-  });
-
-  try {
+  /** Returns false when the run is to stop. */
+  async function run(jobs: Work["jobs"], uncounted: boolean): Promise<boolean> {
     for await (const job of jobs) {
-      const { inputs, fix } = watch(job);
+      const { inputs, fix, settings } = prepared.ready(job);
       collectOftenFor(inputs);
+      targets.add(settings.cluster.release);
       let results: readonly Result[] = [];
       try {
         results = review ? await review.choose(fix, settings) : fix(settings);
@@ -78,74 +74,102 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
         log.fail(describeFailure(error, inputs));
       }
       const byName = new Map(inputs.map((input) => [input.name, input]));
-      const fixed = results.map((result) => ({ result, input: byName.get(result.file) as Input }));
+      const fixed = results.map((whole) => {
+        const { result = whole, known } = baseline?.sift(whole) ?? {};
+        if (known) baseline?.tally(whole.file, known, (check) => prepared.runs(whole.file, check));
+        return { result, input: byName.get(whole.file) as Input };
+      });
       const unwritten = await destination.take(fixed);
-      for (const { result, input } of fixed) reporter.add(result, detailsOf(input, unwritten.includes(input)));
+      for (const { result, input } of recording ? [] : fixed) {
+        reporter.add(render(result, { ...detailsOf(input), unwritten: unwritten.includes(input), uncounted }));
+      }
       for (const _ of inputs) progress.tick();
-      if (review?.stopped || (stdout.closed && mode === "dry-run")) break;
+      if (review?.stopped || (stdout.closed && options.mode === "dry-run")) return false;
     }
+    return true;
+  }
+
+  progress = createProgress(review ? 0 : work.count, stderr);
+  try {
+    if ((await run(work.jobs, false)) && options.mode !== "pipe") await run(work.quoting, true);
   } finally {
     review?.close();
     progress.clear();
   }
 
-  const totals = reporter.end();
+  if (recording) {
+    if (failed) throw new UsageError("the baseline was not written, since some files could not be checked.");
+    log.note(`the baseline now holds ${plural(baseline?.save() ?? 0, "finding")}.`);
+    return 0;
+  }
+  const totals = reporter.end({
+    testData: work.testData,
+    baseline: baseline?.counts(),
+    targets: [...targets].some((target) => target !== options.target) ? [...targets].sort() : undefined,
+  });
   const code = review?.interrupted ? INTERRUPTED : failed ? 2 : verdict(totals, flags);
   destination.end(code);
   return code;
 }
 
-async function findJobs(
-  stdin: Stdin | undefined,
-  paths: readonly string[],
-  { excluded, settings }: Prepared,
-  flags: Flags,
-  log: Log,
-) {
-  if (!stdin) {
-    const options = { excluded, skipTestData: flags["skip-test-data"] };
-    const { files, testData, halfWritten } = await (await import("../run/find.ts")).findFiles(paths, options, log);
-    if (flags.write) (await import("../run/recover.ts")).recoverAround(files, log);
-    else if (halfWritten) log.fail("an earlier run was stopped while it wrote these files. Finish it with --write.");
-    if (testData[0]) log.note(`left test data alone, such as ${testData[0].name}. Name its path to have it fixed.`);
-    return { count: files.length, jobs: (await import("../run/plan.ts")).planJobs(files, [settings], log) };
-  }
-  const { input } = stdin;
-  if (input.name === "<stdin>" || !excluded(input.name, false)) return { count: 1, jobs: [await jobFor(input)] };
-  // An editor expects its text back.
-  log.note(`passed over ${input.name}: the config ignores it`);
-  return { count: 1, jobs: [{ inputs: [input], fix: () => [untouched(input)] }] };
+function reportOptions(flags: Flags, stdin: Stdin | undefined, { allSettings }: Prepared): ReportOptions {
+  const checks = flags.check || flags["fail-on"] || flags["update-baseline"];
+  const pipes = flags.stdout || (stdin && !flags.diff && (flags.format ?? "text") === "text");
+  const mode = flags.write ? "write" : checks ? "check" : pipes ? "pipe" : "dry-run";
+  return {
+    mode,
+    failOn: flags["fail-on"],
+    failsOnChange: flags.check,
+    diff: flags.diff ?? (!stdin && (mode === "dry-run" || mode === "check")),
+    target: allSettings[0].cluster.release,
+    version: manifest.version,
+    transforms: [...new Set(allSettings.flatMap(({ transforms }) => transforms))],
+    verbosity: flags.quiet ? "quiet" : flags.verbose ? "verbose" : "normal",
+    stdout,
+    stderr,
+  };
 }
 
-async function* sourcesOf(jobs: Iterable<Job> | AsyncIterable<Job>): AsyncGenerator<Source> {
-  for await (const { inputs } of jobs) {
-    for (const { name, decoded } of inputs) {
-      if (decoded) yield { text: decoded.text, file: name, format: await formatOf(name) };
-    }
-  }
+async function destinationFor(
+  mode: ReportOptions["mode"],
+  stdin: Stdin | undefined,
+  { count }: Work,
+  log: Log,
+): Promise<Destination> {
+  if (mode === "write") return (await import("./in-place.ts")).inPlace(log);
+  if (mode !== "pipe") return nowhere;
+  return stdin?.functionFlags ? toResourceList() : toStdout(log, count);
 }
 
 async function startReview() {
-  if (!isTerminal(0) || !stderr.isTTY) throw new UsageError("--interactive needs a terminal on stdin and stderr");
+  if (!isTerminal(0) || !stderr.isTTY) throw new UsageError("--interactive needs a terminal on stdin and stderr.");
   return (await import("./interactive.ts")).createReview({ input: process.stdin, output: process.stderr });
 }
 
 function describeFailure(error: unknown, inputs: readonly Input[]): string {
   if (error instanceof UsageError) throw error;
   const names = inputs.map(({ name }) => name).join(", ");
-  const kept = inputs.length === 1 ? "The file is left as it was" : `These are left as they were: ${names}`;
   if ((error as NodeJS.ErrnoException | undefined)?.syscall) return `cannot check ${names}: ${causeOf(error)}.`;
-  return `${error instanceof TransformError ? error.message : `a bug in manifix stopped it on ${names}: ${error}`}. ${kept}`;
+  const cause = error instanceof TransformError ? error.message : `a bug in manifix stopped it on ${names}: ${error}`;
+  return `${cause}. ${inputs.length === 1 ? "The file is left as it was" : `These are left as they were: ${names}`}.`;
 }
 
-function detailsOf({ real, bytes, decoded }: Input, unwritten: boolean): FileDetails {
-  return { path: real, encode: encodingOf(bytes) === "utf-8" ? undefined : decoded?.encode, unwritten };
+function detailsOf({ real, bytes, decoded }: Input): FileDetails {
+  return { path: real, encode: encodingOf(bytes) === "utf-8" ? undefined : decoded?.encode };
 }
 
-function verdict({ errors, warnings, changedFiles }: Totals, flags: Flags): 0 | 1 {
+function verdict({ errors, warnings, errorsFound, warningsFound, changedFiles }: Totals, flags: Flags): 0 | 1 {
   const allowed = Number(flags["max-warnings"] ?? Number.POSITIVE_INFINITY);
   if (warnings > allowed) {
-    say(`more warnings remain (${warnings}) than --max-warnings allows (${allowed})`);
+    say(`${plural(warnings, "warning remains", "warnings remain")}, and --max-warnings allows ${allowed}.`);
+    return 1;
+  }
+  const failOn = flags["fail-on"];
+  const failures = failOn ? errorsFound + (failOn === "warning" ? warningsFound : 0) : 0;
+  if (failures > 0) {
+    say(
+      `--fail-on ${failOn} found ${plural(failures, failOn === "error" ? "error" : "error or warning", failOn === "error" ? "errors" : "errors or warnings")} in the files as they stand.`,
+    );
     return 1;
   }
   return (errors > 0 && !flags["keep-going"]) || (flags.check && changedFiles > 0) ? 1 : 0;

@@ -1,4 +1,6 @@
-import { FORMATS } from "../report/types.ts";
+import { NEWEST_RELEASE } from "../kube/cluster.ts";
+import { FORMATS } from "../report/formats/index.ts";
+import { allTransforms } from "../run/settings.ts";
 
 export interface Flag {
   /** A `switch` takes no value. A `list` may be repeated, and `names` may also be joined by commas. */
@@ -6,7 +8,9 @@ export interface Flag {
   readonly group: string;
   readonly help: string;
   readonly short?: string;
-  readonly choices?: readonly string[];
+  readonly choices?: readonly string[] | undefined;
+  /** What holds without the flag, for the help. */
+  readonly fallback?: string | undefined;
 }
 
 const group = <const T extends Record<string, Omit<Flag, "group">>>(name: string, flags: T) =>
@@ -14,49 +18,58 @@ const group = <const T extends Record<string, Omit<Flag, "group">>>(name: string
     [K in keyof T]: T[K] & { group: string };
   };
 
-export const FLAGS = {
+const WHAT_TO_FIX = "What to fix";
+const VARIABLES = "Variables";
+
+const OWN_FLAGS = {
   ...group("What to do (default: show a diff)", {
     write: { kind: "switch", short: "w", help: "Write the files in place" },
     interactive: { kind: "switch", short: "i", help: "With --write, ask about each fix" },
+    diff: { kind: "switch", help: "Print the diff also with --write, or for stdin" },
+    stdout: { kind: "switch", help: "Print the fixed manifests as one stream" },
+    "keep-going": { kind: "switch", help: "Exit with 0, and print the manifests, even if errors remain" },
+  }),
+  ...group("In CI", {
     check: { kind: "switch", help: "Write nothing, and exit with 1 if anything would change" },
-    diff: { kind: "switch", help: "Print the diff with --write too, or in place of a pipe's manifests" },
-    stdout: { kind: "switch", help: "Print the files' fixed manifests as one stream" },
-    "keep-going": { kind: "switch", help: "Exit with 0, and fill a pipe, even if errors remain" },
-    "max-warnings": { kind: "value", help: "Exit with 1 if more warnings than this remain" },
-  }),
-  ...group("What to fix", {
-    target: { kind: "value", short: "t", help: "The cluster's release, such as 1.31" },
-    unsafe: { kind: "switch", help: "Also apply fixes that may change behaviour" },
-    only: { kind: "names", help: "Run only these transforms: a,b" },
-    skip: { kind: "names", help: "Do not run these transforms: a,b" },
-    with: { kind: "names", help: "Turn on these packs: cert-manager,traefik" },
-    "skip-test-data": { kind: "switch", help: "Leave test data alone even when its files are named" },
-    defaults: {
+    "fail-on": {
       kind: "value",
-      choices: ["old", "new"],
-      help: "Write out an old API's defaults, or take the new ones",
+      choices: ["error", "warning"],
+      help: "Write nothing, and exit with 1 on such a finding, fixable or not",
     },
-    selector: { kind: "value", choices: ["all", "stable"], help: "Which labels go into an implied selector" },
+    strict: { kind: "switch", help: "Make unknown keys errors, as kubectl does" },
+    "max-warnings": { kind: "value", help: "Exit with 1 if more warnings than this remain", fallback: "no limit" },
+    baseline: { kind: "value", help: "Report and fix only the findings that this file does not list" },
+    "update-baseline": { kind: "switch", help: "Record today's findings in the baseline" },
+    "no-baseline": { kind: "switch", help: "Do not use the config's baseline" },
   }),
-  ...group("Variables", {
+  ...group(WHAT_TO_FIX, {
+    target: { kind: "value", short: "t", help: "The cluster's release, such as 1.31", fallback: NEWEST_RELEASE },
+    unsafe: { kind: "switch", help: "Also apply fixes that may change behaviour" },
+    only: { kind: "names", help: "Run only these transforms or checks: a,b" },
+    skip: { kind: "names", help: "Do not run these transforms or checks: a,b" },
+    with: { kind: "names", help: "Turn on these packs, or fixes that wait to be asked for: a,b" },
+    option: { kind: "list", help: "Set a transform's option: TRANSFORM.NAME=VALUE" },
+    crds: { kind: "list", help: "Check custom resources against the CRDs in this file or folder" },
+    live: { kind: "list", help: "Take selectors and defaults from this output of kubectl get -o yaml" },
+    "skip-test-data": { kind: "switch", help: "Leave test data alone even when its files are named" },
+  }),
+  ...group(VARIABLES, {
     env: { kind: "switch", help: "Substitute variables from the environment" },
-    dotenv: { kind: "list", help: "Substitute variables from this file; a later one wins" },
+    dotenv: { kind: "list", help: "Substitute variables from this file; a later file wins" },
     set: { kind: "list", help: "Substitute one variable: NAME=VALUE" },
-    vars: { kind: "names", help: "Touch only these variables: A,B,APP_*" },
-    unset: { kind: "value", choices: ["error", "empty", "keep"], help: "What to do with a variable that is not set" },
     "list-vars": { kind: "switch", help: "Print each variable, where it is used and whether it is set" },
     "overwrite-templates": { kind: "switch", help: "Let --write put values in place of the variables" },
   }),
   ...group("Output", {
-    format: { kind: "value", choices: FORMATS, help: "Any but text prints a report in place of the diff" },
+    format: { kind: "value", choices: FORMATS, help: "Print a report in place of the diff", fallback: "text" },
     quiet: { kind: "switch", short: "q", help: "Report only errors" },
     verbose: { kind: "switch", help: "Report every finding in full" },
     "stdin-filename": { kind: "value", help: "The name of the file on stdin" },
   }),
   ...group("Config and plugins", {
-    config: { kind: "value", help: "Use this config, not the nearest .manifix.yaml" },
+    config: { kind: "value", help: "Use this config", fallback: "the nearest .manifix.yaml" },
     "no-config": { kind: "switch", help: "Use no config" },
-    "trust-config": { kind: "switch", help: "Run the plugins of a config that was found and not named" },
+    "trust-config": { kind: "switch", help: "Run the plugins of the nearest .manifix.yaml" },
     plugin: { kind: "list", help: "Load transforms from this file or package" },
   }),
   ...group("About", {
@@ -65,7 +78,29 @@ export const FLAGS = {
   }),
 } satisfies Record<string, Flag>;
 
-export type FlagName = keyof typeof FLAGS;
+const UNMARKED = new Map<string, Flag["kind"]>([
+  ["defaults", "value"],
+  ["selector", "value"],
+  ["unset", "value"],
+  ["vars", "names"],
+]);
+
+/** The flags that are short for an option of a built-in transform. Each has its option's name. */
+export const OPTION_FLAGS = allTransforms().flatMap(({ name: transform, options = {}, substitutes }) =>
+  Object.entries(options).flatMap(([name, { flag, description, choices, default: fallback }]) => {
+    const kind = flag ?? UNMARKED.get(name);
+    const help = description.replaceAll("`", "").replace(/\.$/, "");
+    const group = substitutes ? VARIABLES : WHAT_TO_FIX;
+    return kind ? [{ name, transform, substitutes, flag: { kind, group, help, choices, fallback } }] : [];
+  }),
+);
+
+export const FLAGS: ReadonlyMap<string, Flag> = new Map<string, Flag>([
+  ...Object.entries(OWN_FLAGS),
+  ...OPTION_FLAGS.map(({ name, flag }) => [name, flag] as const),
+]);
+
+export type FlagName = keyof typeof OWN_FLAGS;
 
 type ValueOf<F> = F extends { kind: "switch" }
   ? true
@@ -75,5 +110,5 @@ type ValueOf<F> = F extends { kind: "switch" }
       ? string
       : string[];
 
-/** The flags that were given. */
-export type Flags = { readonly [Name in FlagName]?: ValueOf<(typeof FLAGS)[Name]> };
+/** The flags that were given. Those of `OPTION_FLAGS` are among them. */
+export type Flags = { readonly [Name in FlagName]?: ValueOf<(typeof OWN_FLAGS)[Name]> };

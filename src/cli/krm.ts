@@ -5,9 +5,13 @@ import { UsageError } from "../run/errors.ts";
 import { columnOf, countWhile, lineStart, nextLineStart, positionsIn } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
 import { suggest } from "../text/suggest.ts";
+import { OPTION_FLAGS } from "./flags.ts";
 
 /** None of these reads a file, runs code or sees the environment: the input must not be able to ask for that. */
-const CONFIGURABLE = ["target", "unsafe", "only", "skip", "with", "defaults", "selector", "keep-going", "max-warnings"];
+const CONFIGURABLE = [
+  ...["target", "unsafe", "strict", "only", "skip", "with", "keep-going", "max-warnings"],
+  ...OPTION_FLAGS.flatMap(({ name, substitutes }) => (substitutes ? [] : name)),
+];
 
 /** The flags that its functionConfig stands for. Undefined when the text is not a ResourceList. */
 export function readResourceList(text: string): { flags: string[] } | undefined {
@@ -19,6 +23,7 @@ export function readResourceList(text: string): { flags: string[] } | undefined 
   const config = list.getIn(["functionConfig", "data"]) ?? list.getIn(["functionConfig", "spec"]);
   const flags = Object.entries(isMap(config) ? config.toJS(list) : {}).map(([name, value]) => {
     if (CONFIGURABLE.includes(name)) return `--${name}=${value}`;
+    if (name.includes(".")) return `--option=${name}=${value}`;
     throw new UsageError(`unknown key "${name}" in functionConfig: ${suggest(name, CONFIGURABLE)}`);
   });
   return { flags };
@@ -38,10 +43,14 @@ export function withResults({ original, text, findings }: Result): string {
   const itemAt = ({ line, column }: TracedFinding) =>
     items[countWhile(firstLines, (at) => at.line < line || (at.line === line && at.column <= column)) - 1];
 
+  const isFirstOrOnly = (finding: TracedFinding) =>
+    !finding.once || findings.find(({ message }) => message === finding.message) === finding;
   const earlier = list.get("results");
   const results = [
     ...(isSeq(earlier) ? earlier.toJS(document) : []),
-    ...findings.map((finding) => resultFor(finding, finding.object ? itemAt(finding) : undefined)),
+    ...findings
+      .filter(isFirstOrOnly)
+      .map((finding) => resultFor(finding, finding.object ? itemAt(finding) : undefined)),
   ];
   return applySplices(text, [resultsSplice(text, list, results)]);
 }
@@ -51,7 +60,10 @@ function itemsOf(list: unknown): unknown[] {
   return isSeq(items) ? items.items : [];
 }
 
-function resultFor({ message, severity, transform, applied, consequence }: TracedFinding, item: unknown) {
+function resultFor(
+  { message, notes = [], severity, transform, check, applied, consequence }: TracedFinding,
+  item: unknown,
+) {
   const read = (...path: string[]) => {
     const value = isMap(item) ? item.getIn(path) : undefined;
     return typeof value === "string" || typeof value === "number" ? String(value) : undefined;
@@ -62,11 +74,11 @@ function resultFor({ message, severity, transform, applied, consequence }: Trace
   const [apiVersion, kind, name] = [read("apiVersion"), read("kind"), read("metadata", "name")];
   const path = annotation("path");
   return {
-    message,
+    message: [message, ...notes].join(" "),
     severity: severity === "note" || (applied && !consequence) ? "info" : severity,
     resourceRef: apiVersion && kind && name && { apiVersion, kind, name, namespace: read("metadata", "namespace") },
     file: path && { path, index: Number(annotation("index")) || 0 },
-    tags: { transform },
+    tags: { transform, check },
   };
 }
 

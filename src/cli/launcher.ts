@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // Starts the bundled command with V8's cache of its compiled code, since compiling takes longer than fixing a manifest.
 // This file is built as CommonJS, whose loader starts sooner.
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";

@@ -6,6 +6,8 @@ import type { Finding, Settings, Source } from "../engine/types.ts";
 import type { Transform } from "../plugin/index.ts";
 import { visible } from "../report/escape.ts";
 import { UsageError } from "../run/errors.ts";
+import { formatOf } from "../run/formats.ts";
+import type { Work } from "./work.ts";
 
 interface Use {
   readonly file: string;
@@ -39,18 +41,14 @@ const collector: Transform = {
 };
 
 /** Prints each variable, whether it is set and where it is used. Exits with 1 if a manifest cannot be read. */
-export async function listVariables(
-  sources: Iterable<Source> | AsyncIterable<Source>,
-  settings: Settings,
-  format: string,
-): Promise<number> {
+export async function listVariables(jobs: Work["jobs"], settings: Settings, format: string): Promise<number> {
   if (format !== "text" && format !== "json") throw new UsageError(`--list-vars prints text or json, not ${format}`);
   const { cluster, variables = new Map<string, string>() } = settings;
   const selected = selection(settings.options?.env?.vars);
   const uses = new Map<string, Use[]>();
   const unreadable: Finding[] = [];
 
-  for await (const source of sources) {
+  for await (const source of sourcesOf(jobs)) {
     for (const finding of fixText(source, { cluster, variables, transforms: [collector] }).findings) {
       const { file, line, column, message, transform, severity } = finding;
       if (transform === "syntax" && severity !== "note") unreadable.push(finding);
@@ -73,12 +71,20 @@ export async function listVariables(
   return unreadable.some(({ severity }) => severity === "error") ? 1 : 0;
 }
 
+async function* sourcesOf(jobs: Work["jobs"]): AsyncGenerator<Source> {
+  for await (const { inputs } of jobs) {
+    for (const { name, decoded } of inputs) {
+      if (decoded) yield { text: decoded.text, file: name, format: await formatOf(name) };
+    }
+  }
+}
+
 function table(listed: readonly Listed[]): string {
   const width = listed.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   const rows = listed.map(({ name, set, uses }) => {
-    const places = new Set(uses.map(({ file, line }) => visible(`${file}:${line}`)));
+    const lines = new Set(uses.map(({ file, line }) => visible(`${file}:${line}`)));
     const state = set ? "set" : uses.every(({ optional }) => optional) ? "default" : "unset";
-    return `${name.padEnd(width)}  ${state.padEnd("default".length)}  ${[...places].join(", ")}\n`;
+    return `${name.padEnd(width)}  ${state.padEnd("default".length)}  ${[...lines].join(", ")}\n`;
   });
   return rows.join("");
 }

@@ -1,9 +1,7 @@
 import { parseArgs } from "node:util";
-import { UsageError } from "../run/errors.ts";
+import { refuse } from "../run/errors.ts";
 import { suggest } from "../text/suggest.ts";
-import { FLAGS, type Flag, type Flags } from "./flags.ts";
-
-const known = new Map<string, Flag>(Object.entries(FLAGS));
+import { FLAGS, type Flags } from "./flags.ts";
 
 export interface Parsed {
   readonly flags: Flags;
@@ -15,7 +13,7 @@ export interface Parsed {
 /** yargs prints the help and completes, but building it would add a third to every start. */
 export function parse(args: readonly string[]): Parsed {
   const options = Object.fromEntries(
-    [...known].map(([name, { kind, short }]) => {
+    [...FLAGS].map(([name, { kind, short }]) => {
       return [name, { type: kind === "switch" ? "boolean" : "string", ...(short && { short }) } as const];
     }),
   );
@@ -24,7 +22,7 @@ export function parse(args: readonly string[]): Parsed {
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { name, rawName, value, inlineValue } = token;
-    const flag = known.get(name) ?? refuseUnknown(name, rawName);
+    const flag = FLAGS.get(name) ?? refuseUnknown(name, rawName);
     if (flag.kind === "switch") {
       if (value !== undefined && value !== "true" && value !== "false") refuse(`${rawName} takes no value`);
       if (value === "false") delete flags[name];
@@ -50,16 +48,12 @@ const KNOWN_ELSEWHERE = new Map([
   ["env-file", "did you mean --dotenv?"],
   ["output-version", "name the cluster's release with --target"],
   ["f", "give paths without a flag"],
-  ["R", "folders are always walked"],
+  ["R", "folders are always searched in full"],
 ]);
 
 function refuseUnknown(name: string, written: string): never {
-  const names = [...known.keys()].map((each) => `--${each}`);
+  const names = [...FLAGS.keys()].map((each) => `--${each}`);
   const nearest = suggest(written, names);
   const hint = KNOWN_ELSEWHERE.get(name) ?? (nearest.endsWith("?") ? nearest : "see manifix --help");
   return refuse(`unknown flag ${written}: ${hint}`);
-}
-
-function refuse(message: string): never {
-  throw new UsageError(message);
 }

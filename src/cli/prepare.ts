@@ -1,58 +1,88 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Settings } from "../engine/types.ts";
+import type { FindingIdentity, Settings } from "../engine/types.ts";
 import type { Transform } from "../plugin/index.ts";
+import type { Baseline } from "../run/baseline.ts";
 import type { Config } from "../run/config.ts";
-import type { Log } from "../run/errors.ts";
+import { type Log, refuse } from "../run/errors.ts";
 import type { Excluded } from "../run/find.ts";
 import type { Job } from "../run/jobs.ts";
+import { type SettingsByPath, settingsByPath } from "../run/overrides.ts";
 import { relativeTo, upFrom } from "../run/paths.ts";
-import { allTransforms, type Choices, chooseSettings, targetNote } from "../run/settings.ts";
-import type { Flags } from "./flags.ts";
+import { allTransforms, type Choices, targetNote } from "../run/settings.ts";
+import { type Flags, OPTION_FLAGS } from "./flags.ts";
 import { divertStrayOutput } from "./output.ts";
 import { substitutes } from "./usage.ts";
 
 export interface Prepared {
-  readonly settings: Settings;
   /** Every transform that could be chosen. */
   readonly known: readonly Transform[];
+  /** First the settings of files that no override covers. */
+  readonly allSettings: SettingsByPath["all"];
   readonly excluded: Excluded;
-  /** Puts a time limit on a job, when outside plugins take part. */
-  watch(job: Job): Job;
+  readonly baseline: Baseline | undefined;
+  /** A job with its own settings, and a time limit when outside plugins take part. */
+  ready(job: Job): Job & { readonly settings: Settings };
+  /** Whether a check is on for a file. */
+  runs: SettingsByPath["runs"];
 }
 
-/** Joins the flags with the config, the plugins and the variables. Each is loaded only if it is used. */
+export const CONFIG_NAMES = [".manifix.yaml", ".manifix.yml"] as const;
+
+/** Joins the flags with the config, the plugins, the variables and the baseline. Each is loaded only if it is used. */
 export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared> {
+  const { config, trusted, plugins, watch } = await loadConfig(flags, note);
+  const known = allTransforms(plugins);
+  const { base, overrides = [] } = config?.rules(known, trusted) ?? {};
+  const { target, unsafe, strict, only, skip, with: asked } = flags;
+  const choices: Choices = {
+    ...{ target, unsafe, strict, only, skip, with: asked, plugins },
+    options: optionsOf(flags),
+    variables: await variablesFor(flags),
+    crds: await referenceTexts([...(config?.crds ?? []), ...(flags.crds ?? [])], "CustomResourceDefinition", note),
+    live: await referenceTexts(flags.live ?? [], "object", note),
+  };
+  const byPath = settingsByPath(choices, base, overrides);
+  for (const aboutTarget of new Set(byPath.all.map(targetNote))) if (aboutTarget) note(aboutTarget);
+
+  const baselinePath = flags.baseline ?? (flags["no-baseline"] ? undefined : config?.baseline);
+  const updating = flags["update-baseline"] ?? false;
+  if (updating && !baselinePath)
+    refuse("--update-baseline needs a file. Add --baseline FILE, or baseline to the config.");
+  const baseline = baselinePath ? (await import("../run/baseline.ts")).openBaseline(baselinePath, updating) : undefined;
+  // Substitution was asked for outright, so no baseline holds it back.
+  const substituting = choices.variables ? known.filter((each) => each.substitutes).map(({ name }) => name) : [];
+  const inBaseline = (identity: FindingIdentity) =>
+    !substituting.includes(identity.check.split("/")[0] as string) && Boolean(baseline?.isKnown(identity));
+
+  return {
+    known,
+    allSettings: byPath.all,
+    excluded: config?.excluded ?? (() => false),
+    baseline,
+    runs: byPath.runs,
+    ready(job) {
+      const { inputs, fix } = watch(job);
+      const { settings, adjust } = byPath.of(inputs.map(({ name }) => name));
+      const isKnown = (identity: FindingIdentity) => settings.isKnown?.(identity) || inBaseline(identity);
+      return { inputs, settings: baseline ? { ...settings, isKnown } : settings, fix: (each) => fix(each).map(adjust) };
+    },
+  };
+}
+
+/** The config, and the plugins that it and the flags name. */
+export async function loadConfig(flags: Flags, note: Log["note"]) {
   const file = flags.config ?? (flags["no-config"] ? undefined : findConfig());
   const config = file === undefined ? undefined : (await import("../run/config.ts")).readConfig(file);
-  const withheld = !flags.config && !flags["trust-config"] && !!config?.plugins.length;
-  if (withheld) note(`the plugins in ${file} were not run: add --trust-config if you trust their code`);
-
-  const watchdog = await startPlugins(flags, withheld ? undefined : config);
-  const plugins = watchdog?.plugins;
-  const known = allTransforms(plugins);
-  const configured = config?.choices(known, !withheld);
-  const { only, skip = [], with: asked = [] } = flags;
-  const settings = chooseSettings({
-    target: flags.target ?? config?.target,
-    unsafe: flags.unsafe,
-    only,
-    skip: [...skip, ...(configured?.skip ?? []).filter((name) => !only?.includes(name) && !asked.includes(name))],
-    with: only ? asked : [...asked, ...(configured?.with ?? [])],
-    plugins,
-    options: withFlagOptions(configured?.options, flags),
-    variables: await variablesFor(flags),
-  });
-  const aboutTarget = targetNote(settings);
-  if (aboutTarget) note(aboutTarget);
-  return { settings, known, excluded: config?.excluded ?? (() => false), watch: watchdog?.watch ?? ((job) => job) };
+  const trusted = Boolean(flags.config || flags["trust-config"] || !config?.plugins.length);
+  if (!trusted) note(`the plugins in ${file} were not run. Add --trust-config if you trust their code.`);
+  const watchdog = await startPlugins(flags, trusted ? config : undefined);
+  return { config, trusted, plugins: watchdog?.plugins, watch: watchdog?.watch ?? ((job: Job) => job) };
 }
 
 function findConfig(): string | undefined {
   const folders = [...upFrom(process.cwd())];
-  const found = folders
-    .flatMap((folder) => [join(folder, ".manifix.yaml"), join(folder, ".manifix.yml")])
-    .find(existsSync);
+  const found = folders.flatMap((folder) => CONFIG_NAMES.map((name) => join(folder, name))).find(existsSync);
   return found && relativeTo(".", found);
 }
 
@@ -68,22 +98,32 @@ async function startPlugins(flags: Flags, config: Config | undefined) {
   return createWatchdog(await loadPlugins(requests));
 }
 
-/** Some flags are short for a transform's options. */
-function withFlagOptions(configured: Choices["options"], flags: Flags): Choices["options"] {
-  const options = { ...configured };
-  for (const [transform, option, value] of [
-    ["removed-api", "defaults", flags.defaults],
-    ["removed-api", "selector", flags.selector],
-    ["env", "vars", flags.vars?.join(",")],
-    ["env", "unset", flags.unset],
-  ] as const) {
-    if (value !== undefined) options[transform] = { ...options[transform], [option]: value };
+/** What `--option` sets, and the flags that are short for it. */
+function optionsOf(flags: Flags): Choices["options"] {
+  const options = new Map<string, Record<string, string>>();
+  const set = (transform: string, name: string, value: string) =>
+    options.set(transform, { ...options.get(transform), [name]: value });
+  for (const written of flags.option ?? []) {
+    const [, transform, name = "", value = ""] = /^([^.=]+)\.([^=]+)=(.*)$/s.exec(written) ?? [];
+    set(transform ?? refuse(`--option takes TRANSFORM.NAME=VALUE, not "${written}".`), name, value);
   }
-  return options;
+  for (const { transform, name } of OPTION_FLAGS) {
+    const value = (flags as Record<string, unknown>)[name];
+    if (value !== undefined) set(transform, name, String(value));
+  }
+  return Object.fromEntries(options);
 }
 
 async function variablesFor(flags: Flags): Promise<Settings["variables"]> {
   if (!substitutes(flags)) return undefined;
   const { env = false, dotenv = [], set = [] } = flags;
   return (await import("../run/variables.ts")).loadVariables({ env, dotenv, set });
+}
+
+async function referenceTexts(
+  paths: readonly string[],
+  what: "CustomResourceDefinition" | "object",
+  note: Log["note"],
+) {
+  return paths.length > 0 ? (await import("../run/references.ts")).readReferences(paths, what, note) : undefined;
 }

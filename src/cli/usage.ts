@@ -4,6 +4,12 @@ import type { FlagName, Flags } from "./flags.ts";
 const EXCLUSIVE: readonly (readonly FlagName[])[] = [
   ["write", "check", "stdout", "list-vars"],
   ["diff", "stdout", "list-vars"],
+  ["write", "fail-on", "stdout", "list-vars", "update-baseline"],
+  ["fail-on", "keep-going"],
+  ["update-baseline", "check"],
+  ["update-baseline", "diff"],
+  ["update-baseline", "format"],
+  ["baseline", "no-baseline"],
   ["quiet", "verbose"],
   ["config", "no-config"],
 ];
@@ -32,6 +38,7 @@ export function checkUsage(flags: Flags, paths: readonly string[]): void {
   refuseIf(stdin && paths.length > 1, "- stands for stdin, and cannot be given with other paths");
   refuseIf(stdin && flags.write, "--write needs a file or a folder, such as: manifix . --write");
   refuseIf(!stdin && flags["stdin-filename"], "--stdin-filename names stdin, and cannot be given with paths");
+  refuseIf(stdin && flags["update-baseline"], "--update-baseline needs paths, such as: manifix . --update-baseline");
   refuseIf(flags.interactive && !flags.write, "--interactive needs --write, so that the fixes you accept are saved");
   refuseIf(!/^\d+$/.test(flags["max-warnings"] ?? "0"), "--max-warnings needs a whole number, such as 0");
   refuseIf(
@@ -39,8 +46,8 @@ export function checkUsage(flags: Flags, paths: readonly string[]): void {
     "--write would replace the variables in your templates with their values, which may be secrets: " +
       "use --stdout, or add --overwrite-templates",
   );
-  for (const name of ["vars", "unset"] as const) {
-    const idle = flags[name] && !substitutes(flags) && !flags["list-vars"];
+  for (const name of ["vars", "unset"]) {
+    const idle = name in flags && !substitutes(flags) && !flags["list-vars"];
     refuseIf(idle, `--${name} needs variables to substitute: add --env, --dotenv or --set`);
   }
 }

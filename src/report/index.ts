@@ -1,44 +1,51 @@
-import type { Result } from "../engine/types.ts";
-import { githubPrinter } from "./formats/github.ts";
-import { jsonPrinter } from "./formats/json.ts";
-import { markdownPrinter } from "./formats/markdown.ts";
-import { sarifPrinter } from "./formats/sarif.ts";
-import { generatorWarning } from "./generated.ts";
-import { textPrinter } from "./text/index.ts";
+import { untouchedResult } from "../engine/result.ts";
+import type { TracedFinding } from "../engine/types.ts";
+import { createRenderer, type FileReport } from "./render.ts";
 import { showSummary } from "./text/summary.ts";
-import { count, emptyTotals, type Totals } from "./totals.ts";
-import type { FileDetails, Output, ReportOptions } from "./types.ts";
+import { addTotals, emptyTotals, type RunFacts, type Totals } from "./totals.ts";
+import type { Output, ReportFormat, ReportOptions } from "./types.ts";
 
+export { loadReportFormat } from "./formats/index.ts";
+export { createRenderer, type FileReport, type Render } from "./render.ts";
 export type { Totals } from "./totals.ts";
-export { type FileDetails, FORMATS, type Output, type ReportOptions } from "./types.ts";
-
-const PRINTERS = {
-  text: textPrinter,
-  json: jsonPrinter,
-  sarif: sarifPrinter,
-  github: githubPrinter,
-  markdown: markdownPrinter,
-};
+export type { FileDetails, Output, RenderOptions, ReportOptions } from "./types.ts";
 
 export interface Reporter {
-  /** Prints what can be printed at once, and keeps none of the text. */
-  add(result: Result, details?: FileDetails): void;
+  /** Prints what can be printed at once, and keeps none of the file's text. */
+  add(report: FileReport): void;
   /** Prints the rest, and the summary. */
-  end(): Readonly<Totals>;
+  end(facts?: RunFacts): Readonly<Totals>;
 }
 
-export function createReporter(options: ReportOptions): Reporter {
+export function createReporter(format: ReportFormat, options: ReportOptions): Reporter {
   const stdout = watched(options.stdout, options.beforePrint);
   const stderr = watched(options.stderr, options.beforePrint);
-  const printer = PRINTERS[options.format]({ ...options, stdout, stderr });
+  const printer = format.printer({ ...options, stdout, stderr });
   const totals = emptyTotals();
+  const saidOnce = new Map<string, TracedFinding>();
+
+  function add(report: FileReport): void {
+    addTotals(totals, report.totals);
+    printer.add(report.entries);
+    for (const finding of report.once) {
+      if (!saidOnce.has(finding.message)) saidOnce.set(finding.message, finding);
+    }
+  }
+
   return {
-    add(given, details = {}) {
-      const result = details.unwritten ? withoutFixes(given) : options.mode === "pipe" ? given : withWarning(given);
-      count(totals, result);
-      printer.add(result, details);
-    },
-    end() {
+    add,
+    end(facts) {
+      const render = createRenderer(format, options);
+      // They are about the whole run, so they come last, beside the summary.
+      for (const finding of saidOnce.values()) {
+        add(
+          render(
+            { ...untouchedResult(finding.file, ""), findings: [{ ...finding, once: false }] },
+            { uncounted: true },
+          ),
+        );
+      }
+      Object.assign(totals, facts);
       printer.end(totals);
       const summary = showSummary(totals, options);
       const followsText = stderr.used || (stdout.used && stdout.isTTY);
@@ -60,14 +67,4 @@ function watched(output: Output, beforePrint: (() => void) | undefined) {
       output.write(chunk);
     },
   };
-}
-
-function withWarning(result: Result): Result {
-  const warning = result.changes.length > 0 && generatorWarning(result);
-  return warning ? { ...result, findings: [warning, ...result.findings] } : result;
-}
-
-function withoutFixes(result: Result): Result {
-  const findings = result.findings.filter((finding) => !finding.consequence);
-  return { ...result, changes: [], findings: findings.map((finding) => ({ ...finding, applied: false })) };
 }

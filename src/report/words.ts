@@ -1,19 +1,24 @@
-import type { Finding } from "../engine/types.ts";
+import type { Finding, TracedFinding } from "../engine/types.ts";
+import { isWritten } from "./findings.ts";
+import type { RenderOptions } from "./types.ts";
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-export function place({ file, line, column }: Finding): string {
+export function position({ file, line, column }: Finding): string {
   return `${file}:${line}:${column}`;
 }
 
-/** The message, for formats that have no other place for the object. */
-export function messageWithObject({ object, message }: Finding): string {
-  return object ? `${object}: ${message}` : message;
+/** The object, the message and its notes, for formats that have only one text for them. */
+export function wholeMessage({ object, message, notes = [] }: TracedFinding, remedy = ""): string {
+  return `${object ? `${object}: ` : ""}${message}${remedy}${notes.map((note) => `\nnote: ${note}`).join("")}`;
 }
 
-/** Tells apart the findings of one file. */
-export function identity({ line, column, transform, message }: Finding): string {
-  return `${line}:${column} ${transform} ${message}`;
+/** The same, with the command that fixes it. */
+export function messageWithRemedy(finding: TracedFinding, options: RenderOptions): string {
+  const { fix, consequence } = finding;
+  if (isWritten(finding, options)) return wholeMessage(finding, " (fixed)");
+  const command = `manifix --write${fix === "unsafe" ? " --unsafe" : ""}`;
+  return wholeMessage(finding, fix && !consequence ? ` (${command} fixes this)` : "");
 }

@@ -16,3 +16,7 @@ export function causeOf(error: unknown): string {
   const { errno } = error as NodeJS.ErrnoException;
   return (errno && getSystemErrorMap().get(errno)?.[1]) || error.message;
 }
+
+export function refuse(message: string): never {
+  throw new UsageError(message);
+}

@@ -21,6 +21,10 @@ function installed() {
   return { ...copy, start, cache: copy.path(names.find((name) => name.endsWith(".cache"))) };
 }
 
+test.runIf(process.platform !== "win32")("the launcher is a program", () => {
+  expect(spawnSync(bin, { input: OLD_ROLE, encoding: "utf8" }).stdout).toBe(NEW_ROLE);
+});
+
 test("a cache of another bundle of the same length is not run", () => {
   const { start, read, write } = installed();
   write("command.cjs", read("command.cjs").replace("Checked ", "Chekked "));

@@ -14,6 +14,12 @@ test("json holds the public fields and the summary", () => {
       files: 3,
       changedFiles: 1,
       objects: 3,
+      checked: 3,
+      unchecked: 0,
+      uncheckedByReason: {},
+      refusedForUnknownKeys: 0,
+      testDataFiles: 0,
+      leftByCheck: {},
       fixes: 2,
       unsafeFixes: 0,
       manual: 0,
@@ -66,7 +72,7 @@ test("markdown tells what changed, what behaves differently and what is left", (
   expect(print("markdown", [result({ splices, findings })])).toMatchInlineSnapshot(`
     "## Manifest fixes for Kubernetes 1.34
 
-    manifix checked 1 file and has 3 fixes for 1 of them. 1 finding is left for a person.
+    Checked 1 object in 1 file for Kubernetes 1.34, with 3 fixes in 1 file. 1 finding is left for a person.
 
     ### What changed
 

@@ -37,7 +37,7 @@ test("results name their object and its file, and a fix is only information", ()
       severity: "info",
       resourceRef: { apiVersion: "v1", kind: "Pod", name: "no" },
       file: { path: "web.yaml", index: 2 },
-      tags: { transform: "demo" },
+      tags: { transform: "demo", check: "demo" },
     },
   ]);
 });
@@ -54,7 +54,7 @@ test.each([
   ["JSON with results", JSON.stringify({ results: [earlier], ...parse(HEAD + ITEMS) }), [earlier]],
 ])("results are added with %s", (name, original, kept) => {
   const text = withResults(result({ original, findings: [finding({ object: undefined })] }));
-  const ours = { message: "it is wrong", severity: "error", tags: { transform: "demo" } };
+  const ours = { message: "it is wrong", severity: "error", tags: { transform: "demo", check: "demo" } };
   expect((name.startsWith("JSON") ? JSON.parse : parse)(text)).toEqual({
     ...parse(original),
     results: [...kept, ours],

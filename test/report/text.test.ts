@@ -81,7 +81,7 @@ test("the summary counts by transform, names the target and says what to run", (
       2  other
       1  demo
     3 fixes in 1 file (apply them with --write), 1 more with --unsafe, 1 needs a person; 1 error remains
-    Optional transforms would find more: istio (see manifix explain istio)
+    Optional transforms would find more: istio. Add --with istio to turn it on.
     "
   `);
   expect(totals).toMatchObject({ errors: 1, warnings: 2, changedFiles: 1 });

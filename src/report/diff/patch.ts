@@ -4,18 +4,18 @@ import { visible } from "../escape.ts";
 import { explainedHunks } from "./explain.ts";
 import { type Hunk, hunksOf } from "./hunks.ts";
 
-const PIECE_LENGTH = 2 ** 16;
+const CHUNK_LENGTH = 2 ** 16;
 
-/** The unified diff that `git apply` takes, in pieces. */
+/** The unified diff that `git apply` takes, in chunks. */
 export function* patchOf(result: Result, path: string): Generator<string> {
-  let piece = "";
+  let chunk = "";
   for (const [index, hunk] of explainedHunks(result).entries()) {
-    piece += (index === 0 ? fileHeader(path) : "") + hunkText(hunk, hunk.object);
-    if (piece.length < PIECE_LENGTH) continue;
-    yield piece;
-    piece = "";
+    chunk += (index === 0 ? fileHeader(path) : "") + hunkText(hunk, hunk.object);
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = "";
   }
-  yield piece;
+  yield chunk;
 }
 
 /**

@@ -1,26 +1,31 @@
-import type { TracedFinding } from "../../engine/types.ts";
 import { visible } from "../escape.ts";
+import { isWritten } from "../findings.ts";
 import { portablePath, repositoryRoot } from "../paths.ts";
-import type { Printer, ReportOptions } from "../types.ts";
-import { messageWithObject } from "../words.ts";
+import { caveats, checkedSentence } from "../summary.ts";
+import type { ReportFormat } from "../types.ts";
+import { messageWithRemedy } from "../words.ts";
 
 /** Workflow commands that GitHub Actions turns into annotations. */
-export function githubPrinter({ stdout, mode }: ReportOptions): Printer {
-  const root = repositoryRoot();
-  function annotation(finding: TracedFinding): string {
-    const { file, line, column, transform, severity, applied, consequence, fix } = finding;
-    const written = mode === "write" && applied && !consequence;
-    const level = written || severity === "note" ? "notice" : severity;
-    const command = `manifix --write${fix === "unsafe" ? " --unsafe" : ""}`;
-    const remedy = written ? " (fixed)" : fix && !consequence ? ` (${command} fixes this)` : "";
-    const where = `file=${property(portablePath(file, root))},line=${line},col=${column}`;
-    return `::${level} ${where},title=${property(`manifix ${transform}`)}::${data(messageWithObject(finding) + remedy)}\n`;
-  }
-  return {
-    add: ({ findings }) => void stdout.write(findings.map(annotation).join("")),
-    end() {},
-  };
-}
+export const github: ReportFormat<string> = {
+  renderer(options) {
+    const root = repositoryRoot();
+    return ({ findings }) =>
+      findings.map((finding) => {
+        const { file, line, column, check, severity } = finding;
+        const level = isWritten(finding, options) || severity === "note" ? "notice" : severity;
+        const where = `file=${property(portablePath(file, root))},line=${line},col=${column}`;
+        return `::${level} ${where},title=${property(`manifix ${check}`)}::${data(messageWithRemedy(finding, options))}\n`;
+      });
+  },
+  printer: ({ stdout, target }) => ({
+    add: (annotations) => void stdout.write([...annotations].join("")),
+    end(totals) {
+      // The log has the summary. It earns an annotation only when a green run would otherwise mislead.
+      const sentences = [`${checkedSentence(totals, target)}.`, ...caveats(totals)];
+      if (sentences.length > 1) stdout.write(`::notice title=manifix::${data(sentences.join("\n"))}\n`);
+    },
+  }),
+};
 
 function data(text: string): string {
   return visible(text.replace(/[%\r\n]/g, encodeURIComponent));

@@ -1,24 +1,19 @@
-import type { Finding } from "../../engine/types.ts";
+import type { TracedFinding } from "../../engine/types.ts";
 import { jsonText } from "../escape.ts";
-import type { Printer, ReportOptions } from "../types.ts";
+import { summaryData } from "../summary.ts";
+import type { ReportFormat } from "../types.ts";
 import { streamedList } from "./list.ts";
 
-export function jsonPrinter({ stdout, target }: ReportOptions): Printer {
-  const list = streamedList(stdout, '{"version":1,"findings":');
-  return {
-    add: ({ findings }) => list.add(findings.map(publicFields)),
-    end({ skippedFixes: _, fixesByTransform, wouldApply, ...counts }) {
-      const summary = {
-        target,
-        ...counts,
-        fixesByTransform: Object.fromEntries(fixesByTransform),
-        wouldApply: [...wouldApply].sort(),
-      };
-      list.end(`,"summary":${jsonText(summary)}}`);
-    },
-  };
-}
+export const json: ReportFormat<string> = {
+  renderer: () => (result) => result.findings.map(publicFields),
+  printer({ stdout, target }) {
+    const list = streamedList(stdout, '{"version":1,"findings":');
+    return { add: list.add, end: (totals) => list.end(`,"summary":${jsonText(summaryData(totals, target))}}`) };
+  },
+};
 
-function publicFields({ file, line, column, object, transform, severity, message, fix, applied }: Finding) {
-  return { file, line, column, object, transform, severity, message, fix, applied };
+function publicFields(finding: TracedFinding): string {
+  const { file, line, column, object, transform, check, severity, message, fix, applied } = finding;
+  const notes = finding.notes?.length ? finding.notes : undefined;
+  return jsonText({ file, line, column, object, transform, check, severity, message, notes, fix, applied });
 }

@@ -1,13 +1,14 @@
-import { jsonText } from "../escape.ts";
 import type { Output } from "../types.ts";
 
 /** Prints a JSON array one item to a line, as the items come, between the text that goes before and after it. */
 export function streamedList(output: Output, before: string) {
   let started = false;
   return {
-    add(items: readonly unknown[]): void {
-      if (items.length === 0) return;
-      output.write(`${started ? "," : `${before}[`}\n${items.map(jsonText).join(",\n")}`);
+    /** Each item is JSON already. */
+    add(items: Iterable<string>): void {
+      const lines = [...items].join(",\n");
+      if (lines === "") return;
+      output.write(`${started ? "," : `${before}[`}\n${lines}`);
       started = true;
     },
     end(after: string): void {

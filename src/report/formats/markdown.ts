@@ -1,10 +1,11 @@
 import type { TracedFinding } from "../../engine/types.ts";
 import { visible } from "../escape.ts";
+import { caveats, checkedSentence } from "../summary.ts";
 import type { Totals } from "../totals.ts";
-import type { Printer, ReportOptions } from "../types.ts";
+import type { Printer, ReportFormat, ReportOptions } from "../types.ts";
 import { plural } from "../words.ts";
 
-const PLACES_LISTED = 10;
+const POSITIONS_LISTED = 10;
 /** GitHub takes 65,536 characters in a description, and there are four sections. */
 const SECTION_LENGTH = 15_000;
 
@@ -15,30 +16,34 @@ const TITLES = {
   notes: "Notes",
 };
 
+/** Findings that say the same. */
 interface Group {
+  readonly first: TracedFinding;
   count: number;
-  readonly places: string[];
+  readonly positions: string[];
 }
 
-/** A pull request's description. Findings that say the same share an entry. */
-export function markdownPrinter({ stdout, target, verbosity }: ReportOptions): Printer {
-  const sections = new Map(Object.values(TITLES).map((title) => [title, new Map<string, Group>()]));
+/** A pull request's description. */
+export const markdown: ReportFormat<TracedFinding> = { renderer: () => (result) => result.findings, printer };
+
+function printer({ stdout, target, verbosity }: ReportOptions): Printer<TracedFinding> {
+  const groups = new Map<string, Group>();
   const unlimited = verbosity === "verbose";
   return {
-    add({ findings }) {
+    add(findings) {
       for (const finding of findings) {
-        const groups = sections.get(titleFor(finding));
-        // Copies, as a piece of a file's text would keep all of it in memory.
-        const entry = structuredClone(entryFor(finding));
-        const group = groups?.get(entry) ?? { count: 0, places: [] };
-        groups?.set(entry, group);
-        if (++group.count <= PLACES_LISTED || unlimited) group.places.push(structuredClone(placeOf(finding)));
+        const key = `${titleFor(finding)} ${finding.check} ${statusOf(finding)} ${finding.message} ${finding.notes}`;
+        // What is kept is copied, as a slice of a file's text would keep all of it in memory.
+        const group = groups.get(key) ?? { first: structuredClone(finding), count: 0, positions: [] };
+        if (group.count === 0) groups.set(structuredClone(key), group);
+        if (++group.count <= POSITIONS_LISTED || unlimited) group.positions.push(structuredClone(positionOf(finding)));
       }
     },
     end(totals) {
-      let text = `## Manifest fixes for Kubernetes ${target}\n\n${overview(totals)}\n`;
-      for (const [title, groups] of sections) {
-        if (groups.size > 0) text += `\n### ${title}\n\n${listOf(groups, unlimited ? Infinity : SECTION_LENGTH)}`;
+      let text = `## Manifest fixes for Kubernetes ${target}\n\n${overview(totals, target)}\n`;
+      for (const title of Object.values(TITLES)) {
+        const own = [...groups.values()].filter(({ first }) => titleFor(first) === title);
+        if (own.length > 0) text += `\n### ${title}\n\n${listOf(own, unlimited ? Infinity : SECTION_LENGTH)}`;
       }
       stdout.write(text);
     },
@@ -51,28 +56,31 @@ function titleFor({ applied, consequence, fix, severity }: TracedFinding): strin
   return fix === "unsafe" ? TITLES.different : TITLES.changed;
 }
 
-function entryFor({ applied, consequence, fix, severity, transform, message }: TracedFinding): string {
+function statusOf({ applied, consequence, fix, severity }: TracedFinding): string {
   const unsafe = fix === "unsafe" && !consequence;
-  const open = unsafe ? `${severity}, fixed by \`--unsafe\`` : severity;
-  const status = applied ? (unsafe ? " (unsafe fix)" : "") : ` (${open})`;
-  return `- **${prose(transform)}**${status}: ${prose(message)}\n`;
+  if (applied) return unsafe ? " (unsafe fix)" : "";
+  return unsafe ? ` (${severity}, fixed by \`--unsafe\`)` : ` (${severity})`;
 }
 
-function placeOf({ file, line, object }: TracedFinding): string {
+function positionOf({ file, line, object }: TracedFinding): string {
   return `  - ${code(`${file}:${line}`)}${object ? ` ${code(object)}` : ""}\n`;
 }
 
-function overview({ files, changedFiles, fixes, unsafeFixes, manual }: Totals): string {
-  const made = `manifix checked ${plural(files, "file")} and has ${plural(fixes, "fix", "fixes")} for ${changedFiles} of them.`;
+function overview(totals: Totals, target: string): string {
+  const { changedFiles, fixes, unsafeFixes, manual } = totals;
+  const made = `${checkedSentence(totals, target)}, with ${plural(fixes, "fix", "fixes")} in ${plural(changedFiles, "file")}.`;
   const left = unsafeFixes + manual;
-  return left > 0 ? `${made} ${plural(left, "finding is", "findings are")} left for a person.` : made;
+  const leftSentence = left > 0 ? [`${plural(left, "finding is", "findings are")} left for a person.`] : [];
+  return [made, ...leftSentence, ...caveats(totals).map(prose)].join(" ");
 }
 
-function listOf(groups: ReadonlyMap<string, Group>, room: number): string {
+function listOf(groups: Group[], room: number): string {
   let text = "";
   let omitted = 0;
-  for (const [entry, { count, places }] of [...groups].sort((a, b) => b[1].count - a[1].count)) {
-    const item = entry + places.join("") + (count > places.length ? `  - and ${count - places.length} more\n` : "");
+  for (const { first, count, positions } of groups.sort((a, b) => b.count - a.count)) {
+    const said = [first.message, ...(first.notes ?? [])].map(prose).join(" ");
+    const more = count > positions.length ? `  - and ${count - positions.length} more\n` : "";
+    const item = `- **${first.check.replace(/[^\w/-]/g, "")}**${statusOf(first)}: ${said}\n${positions.join("")}${more}`;
     if (text.length + item.length <= room) text += item;
     else omitted += count;
   }
@@ -85,7 +93,7 @@ const PLAIN_WORD = /^(?!.*www\.)[\p{L}\p{N}.,;'"()-]*:?$/iu;
 function prose(text: string): string {
   return visible(text).replace(/[^ ]+/g, (word) => {
     if (PLAIN_WORD.test(word)) return word;
-    return /[,;:]$/.test(word) ? code(word.slice(0, -1)) + word.slice(-1) : code(word);
+    return /[.,;:]$/.test(word) ? code(word.slice(0, -1)) + word.slice(-1) : code(word);
   });
 }
 

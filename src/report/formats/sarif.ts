@@ -1,28 +1,50 @@
 import type { Change, Result } from "../../engine/types.ts";
 import { positionsIn } from "../../text/lines.ts";
 import { jsonText } from "../escape.ts";
+import { checksOf, identity } from "../findings.ts";
 import { portablePath, repositoryRoot } from "../paths.ts";
-import type { Printer, ReportOptions } from "../types.ts";
-import { identity, messageWithObject } from "../words.ts";
+import { summaryData } from "../summary.ts";
+import type { ReportFormat, ReportOptions } from "../types.ts";
+import { wholeMessage } from "../words.ts";
 import { streamedList } from "./list.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-export function sarifPrinter({ stdout, transforms, version, target }: ReportOptions): Printer {
-  const rules = new Map(transforms.map(({ name, description }) => [name, { shortDescription: { text: description } }]));
-  const root = repositoryRoot();
-  const used = new Set(rules.keys());
-  const list = streamedList(stdout, `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"results":`);
-  return {
-    add(result) {
-      for (const { transform } of result.findings) used.add(transform);
-      list.add(resultsOf(result, root));
-    },
-    end() {
-      const driver = { name: "manifix", version, rules: [...used].map((id) => ({ id, ...rules.get(id) })) };
-      list.end(`,"tool":${jsonText({ driver })},"columnKind":"utf16CodeUnits","properties":${jsonText({ target })}}]}`);
-    },
-  };
+export const sarif: ReportFormat<{ readonly ruleId: string; readonly json: string }> = {
+  renderer() {
+    const root = repositoryRoot();
+    return (result) => resultsOf(result, root).map((each) => ({ ruleId: each.ruleId, json: jsonText(each) }));
+  },
+  printer({ stdout, transforms, version, target }) {
+    const rules = rulesOf(transforms);
+    const list = streamedList(stdout, `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"results":`);
+    return {
+      add(entries) {
+        const all = [...entries];
+        for (const { ruleId } of all) if (!rules.has(ruleId)) rules.set(ruleId, {});
+        list.add(all.map(({ json }) => json));
+      },
+      end(totals) {
+        const tool = { driver: { name: "manifix", version, rules: [...rules].map(([id, rule]) => ({ id, ...rule })) } };
+        const properties = { target, summary: summaryData(totals, target) };
+        list.end(`,"tool":${jsonText(tool)},"columnKind":"utf16CodeUnits","properties":${jsonText(properties)}}]}`);
+      },
+    };
+  },
+};
+
+function rulesOf(transforms: ReportOptions["transforms"]): Map<string, object> {
+  const rules = new Map<string, object>();
+  for (const { name, description } of transforms) rules.set(name, { shortDescription: { text: description } });
+  for (const [id, { description, details, source, severity = "warning" }] of checksOf(transforms)) {
+    rules.set(id, {
+      shortDescription: { text: description },
+      help: details && { text: details, markdown: details },
+      helpUri: source,
+      defaultConfiguration: { level: severity },
+    });
+  }
+  return rules;
 }
 
 function resultsOf({ file, original, findings, changes }: Result, root: string) {
@@ -52,14 +74,14 @@ function resultsOf({ file, original, findings, changes }: Result, root: string) 
     const change = carried.get(identity(finding));
     carried.delete(identity(finding));
     return {
-      ruleId: finding.transform,
+      ruleId: finding.check,
       level: finding.severity,
-      message: { text: plainText(messageWithObject(finding)) },
+      message: { text: plainText(wholeMessage(finding)) },
       locations: [
         { physicalLocation: { artifactLocation, region: { startLine: finding.line, startColumn: finding.column } } },
       ],
       fixes: change && [fixOf(change)],
-      properties: { fix: finding.fix },
+      properties: { fix: finding.fix, transform: finding.transform },
     };
   });
 }

@@ -2,69 +2,95 @@ import type { Result, TracedFinding } from "../../engine/types.ts";
 import { explainedHunks } from "../diff/explain.ts";
 import { encodedPatchOf, fileHeader, patchOf } from "../diff/patch.ts";
 import { visible } from "../escape.ts";
+import { isFailure, isFixed } from "../findings.ts";
 import { portablePath } from "../paths.ts";
-import type { Printer, ReportOptions } from "../types.ts";
+import type { FileDetails, Printer, RenderOptions, ReportFormat, ReportOptions } from "../types.ts";
 import { plural } from "../words.ts";
-import { type Excerpt, excerptsIn } from "./excerpt.ts";
-import { showFinding } from "./finding.ts";
+import { type Excerpt, excerptsIn, showExcerpt } from "./excerpt.ts";
+import { showFinding, withNotesJoined } from "./finding.ts";
 import { showHunk } from "./hunk.ts";
 import { Repeats } from "./repeats.ts";
 import { styleFor } from "./style.ts";
 
-/** How many findings are put into words at a time. */
-const BATCH = 1000;
-const OUTSIDE_NOTE = "Some files lie outside the working directory: apply the diff with git apply --unsafe-paths\n";
+type Entry =
+  /** For stderr. */
+  | string
+  | { readonly stdout: string | Uint8Array }
+  /** It may repeat one of an earlier file, so the printer decides whether to word it. */
+  | { readonly finding: TracedFinding; readonly excerpt: Excerpt | undefined; readonly mustList: boolean }
+  | { readonly leavesDirectory: true };
+
+const FLUSH_LENGTH = 2 ** 16;
+const OUTSIDE_NOTE = "Some files lie outside the working directory. Apply the diff with git apply --unsafe-paths.\n";
 
 /** Findings on stderr and the diff on stdout. */
-export function textPrinter({ stdout, stderr, diff, mode, verbosity }: ReportOptions): Printer {
-  const style = styleFor(stderr);
+export const text: ReportFormat<Entry> = { renderer, printer };
+
+function renderer(options: RenderOptions) {
+  const { stdout, diff, mode, verbosity } = options;
+  const style = styleFor(options.stderr);
   const diffStyle = styleFor(stdout);
+
+  function* describe(findings: readonly TracedFinding[], excerptOf: ReturnType<typeof excerptsIn>): Generator<Entry> {
+    const fails = (finding: TracedFinding) =>
+      (finding.severity === "error" && !finding.applied) || isFailure(finding, options);
+    for (const finding of verbosity === "quiet" ? findings.filter(fails) : withNotesJoined(findings)) {
+      const excerpt = finding.applied || finding.consequence ? undefined : excerptOf(finding);
+      const explainsDiff = diff && isFixed(finding);
+      if (verbosity === "verbose" || explainsDiff) yield showFinding(finding, style) + showExcerpt(excerpt, style);
+      else yield { finding, excerpt, mustList: fails(finding) || (isFixed(finding) && mode === "check") };
+    }
+  }
+
+  return function* (result: Result, details: FileDetails): Generator<Entry> {
+    if (verbosity === "verbose" && !details.uncounted) {
+      yield `${style.dim(`${visible(result.file)}: ${plural(result.objects, "object")}`)}\n`;
+    }
+    const excerptOf = excerptsIn(result.original);
+    const path = diff && result.changes.length > 0 ? portablePath(details.path ?? result.file) : undefined;
+    if (path !== undefined && stdout.isTTY) {
+      yield { stdout: `\n${diffStyle.bold(fileHeader(path).trimEnd())}\n` };
+      for (const hunk of explainedHunks(result)) {
+        yield* describe(hunk.findings, excerptOf);
+        yield { stdout: showHunk(hunk, hunk.object, diffStyle) };
+      }
+      const open = result.findings.filter((finding) => !finding.applied);
+      return yield* describe(open, excerptOf);
+    }
+
+    // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
+    yield* describe(result.findings, excerptOf);
+    if (path === undefined) return;
+    if (path.startsWith("../")) yield { leavesDirectory: true };
+    if (details.encode) yield { stdout: encodedPatchOf(result, path, details.encode) };
+    else for (const chunk of patchOf(result, path)) yield { stdout: chunk };
+  };
+}
+
+function printer({ stdout, stderr, verbosity }: ReportOptions): Printer<Entry> {
+  const style = styleFor(stderr);
   const repeats = new Repeats(style);
   let leavesDirectory = false;
-
-  function describe(findings: readonly TracedFinding[], excerpt: Excerpt, besideDiff: boolean): string {
-    let text = "";
-    for (const finding of findings) {
-      const isOpenError = finding.severity === "error" && !finding.applied;
-      if (verbosity === "quiet" && !isOpenError) continue;
-      const isFix = finding.applied && !finding.consequence;
-      const mayGroup = verbosity !== "verbose" && !(isFix && besideDiff);
-      if (mayGroup && repeats.hold(finding, isOpenError || (isFix && mode === "check"))) continue;
-      text += showFinding(finding, style);
-      if (!finding.applied && !finding.consequence) text += excerpt(finding);
-    }
-    return text;
-  }
-
-  /** Each hunk follows its reasons. */
-  function showOnTerminal(result: Result, path: string, excerpt: Excerpt): void {
-    stdout.write(`\n${diffStyle.bold(fileHeader(path).trimEnd())}\n`);
-    for (const hunk of explainedHunks(result)) {
-      stderr.write(describe(hunk.findings, excerpt, true));
-      stdout.write(showHunk(hunk, hunk.object, diffStyle));
-    }
-    const open = result.findings.filter((finding) => !finding.applied);
-    stderr.write(describe(open, excerpt, true));
-  }
-
   return {
-    add(result, details) {
-      if (verbosity === "verbose") {
-        stderr.write(`${style.dim(`${visible(result.file)}: ${plural(result.objects, "object")}`)}\n`);
+    add(entries) {
+      let pending = "";
+      let gap = stderr.isTTY ? "\n" : "";
+      const flush = () => {
+        if (pending) stderr.write(gap + pending);
+        pending = gap = "";
+      };
+      for (const entry of entries) {
+        if (typeof entry === "string") pending += entry;
+        else if ("stdout" in entry) {
+          flush();
+          stdout.write(entry.stdout);
+        } else if ("leavesDirectory" in entry) leavesDirectory = true;
+        else if (!repeats.hold(entry.finding, entry.mustList)) {
+          pending += showFinding(entry.finding, style) + showExcerpt(entry.excerpt, style);
+        }
+        if (pending.length > FLUSH_LENGTH) flush();
       }
-      const excerpt = excerptsIn(result.original, style);
-      const path = diff && result.changes.length > 0 ? portablePath(details.path ?? result.file) : undefined;
-      if (path !== undefined && stdout.isTTY) return showOnTerminal(result, path, excerpt);
-
-      // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
-      for (let start = 0; start < result.findings.length; start += BATCH) {
-        const findings = describe(result.findings.slice(start, start + BATCH), excerpt, diff);
-        stderr.write(findings && stderr.isTTY ? `\n${findings}` : findings);
-      }
-      if (path === undefined) return;
-      leavesDirectory ||= path.startsWith("../");
-      if (details.encode) stdout.write(encodedPatchOf(result, path, details.encode));
-      else for (const piece of patchOf(result, path)) stdout.write(piece);
+      flush();
     },
     end() {
       stderr.write(repeats.show());

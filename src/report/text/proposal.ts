@@ -1,7 +1,7 @@
 import type { Result } from "../../engine/types.ts";
 import { hunksOf } from "../diff/hunks.ts";
 import { visible } from "../escape.ts";
-import { identity } from "../words.ts";
+import { identity } from "../findings.ts";
 import { showFinding } from "./finding.ts";
 import { showHunk } from "./hunk.ts";
 import type { Style } from "./style.ts";

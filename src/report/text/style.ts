@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { Output } from "../types.ts";
+import type { Terminal } from "../types.ts";
 
 export type Style = ReturnType<typeof picocolors.createColors> & {
   /** How many columns a line may take. */
@@ -7,7 +7,7 @@ export type Style = ReturnType<typeof picocolors.createColors> & {
 };
 
 /** Only a terminal gets colour and wrapped lines: a pipe's bytes do not depend on the environment. */
-export function styleFor(output: Output): Style {
+export function styleFor(output: Terminal): Style {
   const coloured = Boolean(output.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   return { ...picocolors.createColors(coloured), width: (output.isTTY && output.columns) || Number.POSITIVE_INFINITY };
 }
