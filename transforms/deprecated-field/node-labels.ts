@@ -51,7 +51,7 @@ function checkSelector(selector: Field, context: Context): void {
   for (const entry of selector.entries()) {
     const label = LABELS.get(entry.key);
     if (!label || !context.cluster.atLeast(label.since)) continue;
-    reportKey(context, entry, advice(entry.key, label.use), renameEntry(entry, label.use));
+    reportKey(context, "node-label", entry, advice(entry.key, label.use), renameEntry(entry, label.use));
   }
 }
 
@@ -68,7 +68,7 @@ function checkLabels(fields: readonly Field[], { cluster, report }: Context): vo
     if (!label || !cluster.atLeast(label.since)) continue;
     // Naming both is how a manifest serves old and new nodes.
     if (fields.some((other) => other.string === label.use)) continue;
-    report(field, advice(field.string, label.use), { unsafe: [field.set(label.use)] });
+    report(field, advice(field.string, label.use), { check: "node-label", unsafe: [field.set(label.use)] });
   }
 }
 
@@ -86,12 +86,12 @@ function checkTolerations(list: Field, { cluster, report }: Context): void {
   if (tolerated) return;
   const twin = { ...(old.value as Record<string, Value>), key: CONTROL_PLANE };
   const templated = [old, ...old.entries()].some((field) => field.conditional) || old.fragments().length > 0;
-  const message = `the taint ${MASTER} has given way to ${CONTROL_PLANE}: tolerate that too`;
-  report(old.at("key"), message, templated ? {} : { unsafe: [list.append(twin)] });
+  const message = `The taint ${MASTER} was replaced by ${CONTROL_PLANE}. Add a toleration for the new taint.`;
+  report(old.at("key"), message, { check: "master-toleration", unsafe: templated ? undefined : [list.append(twin)] });
 }
 
 function advice(old: unknown, use: string): string {
-  return `the node label ${old} is deprecated: use ${use}, if the nodes have it`;
+  return `The node label ${old} is deprecated. Use ${use}, after checking that the nodes have it.`;
 }
 
 function within(fields: readonly Field[], key: string): Field[] {

@@ -59,7 +59,13 @@ export function checkPodAnnotations(pod: Field, resource: Resource, context: Con
     }
     // A list in a patch would replace the list of its base.
     const edits = resource.partial ? undefined : dead.fix(annotation, pod, resource);
-    reportKey(context, annotation, `${annotation.key} has no effect since ${dead.since}: use ${dead.use}`, edits);
+    reportKey(
+      context,
+      "pod-annotation",
+      annotation,
+      `The annotation ${annotation.key} has had no effect since ${dead.since}. Use ${dead.use} in the pod spec.`,
+      edits,
+    );
   }
 }
 

@@ -1,8 +1,16 @@
 import type { Context, Edit, Field, Value } from "../../src/plugin/index.ts";
 
+import type { CheckName } from "./page.ts";
+
 /** Reports a deprecated key. Its fix is unsafe, since the server stores another object afterwards. */
-export function reportKey({ report }: Context, field: Field, message: string, edits?: readonly Edit[]): void {
-  report(field, message, { at: "key", ...(edits && { unsafe: edits }) });
+export function reportKey(
+  { report }: Context,
+  check: CheckName,
+  field: Field,
+  message: string,
+  edits?: readonly Edit[],
+): void {
+  report(field, message, { check, at: "key", unsafe: edits });
 }
 
 /** Removes an entry, and its map if that holds nothing else. */

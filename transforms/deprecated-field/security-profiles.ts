@@ -14,9 +14,15 @@ export function checkProfileAnnotation(annotation: Field, pod: Field, resource: 
   const key = appArmor ? "appArmorProfile" : "seccompProfile";
   const owner = family ? resource.containers().find((container) => container.at("name").string === name) : pod;
   const edits = owner && annotationToField(annotation, owner.at("securityContext", key), profile(annotation.string));
-  const state = !appArmor && cluster.atLeast("1.27") ? "has no effect since 1.27" : "is deprecated";
-  const subject = `the ${appArmor ? "AppArmor" : "seccomp"} annotation ${state}`;
-  reportKey(context, annotation, `${subject}: use the ${family ? "container" : "pod"}'s securityContext.${key}`, edits);
+  const state = !appArmor && cluster.atLeast("1.27") ? "has had no effect since 1.27" : "is deprecated";
+  const subject = `The ${appArmor ? "AppArmor" : "seccomp"} annotation ${state}`;
+  reportKey(
+    context,
+    appArmor ? "apparmor" : "seccomp",
+    annotation,
+    `${subject}. Use the ${family ? "container" : "pod"}'s securityContext.${key}.`,
+    edits,
+  );
 }
 
 function profile(text: string | undefined): Value | undefined {

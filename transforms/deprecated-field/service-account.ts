@@ -9,15 +9,21 @@ export function checkServiceAccountAlias(pod: Field, resource: Resource, { repor
   // Both, with one value, is how the server itself writes a pod.
   if (name.text === alias.text) return;
 
-  const cause = "serviceAccount is a deprecated alias";
+  const check = "service-account";
+  const cause = "serviceAccount is deprecated";
   if (name.string && !name.conditional) {
-    report(alias, `${cause}, and serviceAccountName overrides it: remove it`, { at: "key", safe: [alias.remove()] });
+    report(alias, `${cause}, and serviceAccountName overrides it. Remove it.`, {
+      check,
+      at: "key",
+      safe: [alias.remove()],
+    });
     return;
   }
   // If a patch or its base has the other spelling, a rename could change which of the two wins.
   const rival = resource.built.at(...name.path.slice(resource.path.length));
   const free = !name.exists && name.state === "absent" && !rival.exists;
-  report(alias, `${cause}: use serviceAccountName${free ? "" : " alone"}`, {
+  report(alias, `${cause}. ${free ? "Rename it to" : "Use only"} serviceAccountName.`, {
+    check,
     at: "key",
     ...(free && { safe: [alias.rename("serviceAccountName")] }),
   });
@@ -26,6 +32,6 @@ export function checkServiceAccountAlias(pod: Field, resource: Resource, { repor
 export function checkServiceAccount(account: Resource, context: Context): void {
   const annotation = account.at("metadata", "annotations", "kubernetes.io/enforce-mountable-secrets");
   if (!annotation.exists || !context.cluster.atLeast("1.32")) return;
-  const remedy = "keep secrets apart with separate namespaces";
-  reportKey(context, annotation, `${annotation.key} is deprecated since 1.32: ${remedy}`);
+  const message = `The annotation ${annotation.key} is deprecated since 1.32. Keep Secrets apart with separate namespaces.`;
+  reportKey(context, "mountable-secrets", annotation, message);
 }

@@ -12,33 +12,39 @@ export function checkService(service: Resource, context: Context): void {
 
   const hints = annotations.at("service.kubernetes.io/topology-aware-hints");
   if (hints.exists && cluster.atLeast("1.27")) {
-    const message = `${hints.key} is deprecated since 1.27: use ${TOPOLOGY_MODE}`;
-    reportKey(context, hints, message, renameEntry(hints, TOPOLOGY_MODE));
+    const message = `The annotation ${hints.key} is deprecated since 1.27. Use ${TOPOLOGY_MODE}.`;
+    reportKey(context, "topology", hints, message, renameEntry(hints, TOPOLOGY_MODE));
   }
 
   const unready = annotations.at("service.alpha.kubernetes.io/tolerate-unready-endpoints");
   if (unready.exists) {
-    const state = cluster.atLeast("1.24") ? "has no effect since 1.24" : "is deprecated";
+    const state = cluster.atLeast("1.24") ? "has had no effect since 1.24" : "is deprecated";
     const value = unready.state === "known" ? TRUE.test(unready.text ?? "") : undefined;
     const edits = annotationToField(unready, spec.at("publishNotReadyAddresses"), value);
-    reportKey(context, unready, `${unready.key} ${state}: use spec.publishNotReadyAddresses`, edits);
+    reportKey(
+      context,
+      "unready-endpoints",
+      unready,
+      `The annotation ${unready.key} ${state}. Use spec.publishNotReadyAddresses.`,
+      edits,
+    );
   }
 
   const distribution = spec.at("trafficDistribution");
   if (distribution.string === "PreferClose" && cluster.atLeast("1.34")) {
-    const message = "PreferClose is a deprecated name: use PreferSameZone, once every kube-proxy is 1.34 or later";
-    report(distribution, message, { unsafe: [distribution.set("PreferSameZone")] });
+    const message = "PreferClose is a deprecated name. Use PreferSameZone once every kube-proxy is 1.34 or later.";
+    report(distribution, message, { check: "topology", unsafe: [distribution.set("PreferSameZone")] });
   }
 
   const address = spec.at("loadBalancerIP");
   if (address.text && cluster.atLeast("1.24")) {
-    const message = "loadBalancerIP is deprecated since 1.24: use the load balancer's own annotation, if it has one";
-    report(address, message, { severity: "note", at: "key" });
+    const message = "loadBalancerIP is deprecated since 1.24. Use your load balancer's own annotation, if it has one.";
+    report(address, message, { check: "service-address", at: "key" });
   }
 
   const external = spec.at("externalIPs");
   if (external.items().length > 0 && cluster.atLeast("1.36")) {
-    const message = "externalIPs is deprecated since 1.36: use a LoadBalancer Service or a Gateway";
-    report(external, message, { severity: "note", at: "key" });
+    const message = "externalIPs is deprecated since 1.36. Use a LoadBalancer Service or a Gateway.";
+    report(external, message, { check: "service-address", at: "key" });
   }
 }

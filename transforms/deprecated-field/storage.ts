@@ -16,17 +16,17 @@ const VOLUME_TYPES = new Map<unknown, VolumeType>([
   ["storageos", { deprecated: "1.22", removed: "1.25", provisioner: "kubernetes.io/storageos" }],
   ["quobyte", { deprecated: "1.22", removed: "1.25", provisioner: "kubernetes.io/quobyte" }],
   ["glusterfs", { deprecated: "1.25", removed: "1.26", provisioner: "kubernetes.io/glusterfs" }],
-  ["cephfs", { deprecated: "1.28", removed: "1.31", remedy: "use the CSI driver cephfs.csi.ceph.com" }],
+  ["cephfs", { deprecated: "1.28", removed: "1.31", remedy: "Use the CSI driver cephfs.csi.ceph.com." }],
   [
     "rbd",
     {
       deprecated: "1.28",
       removed: "1.31",
       provisioner: "kubernetes.io/rbd",
-      remedy: "use the CSI driver rbd.csi.ceph.com",
+      remedy: "Use the CSI driver rbd.csi.ceph.com.",
     },
   ],
-  ["gitRepo", { deprecated: "1.11", remedy: "clone into an emptyDir from an init container" }],
+  ["gitRepo", { deprecated: "1.11", remedy: "Clone the repository into an emptyDir from an init container." }],
   ["flexVolume", { deprecated: "1.23" }],
 ]);
 
@@ -60,14 +60,21 @@ export function checkVolumeSource(source: Field, context: Context): void {
 }
 
 function reportVolumeType(field: Field, subject: string, type: VolumeType, { cluster, report }: Context): void {
-  const { deprecated, removed, remedy = "use a CSI driver" } = type;
+  const { deprecated, removed, remedy = "Use a CSI driver." } = type;
   if (removed && cluster.atLeast(removed)) {
     // A template may offer the type as one choice among several.
     const severity = field.conditional || field.parent?.conditional ? "warning" : "error";
-    report(field, `${subject} do not work since ${removed}: ${remedy}`, { severity, at: "key" });
+    report(field, `${subject} cannot be mounted since ${removed}. ${remedy}`, {
+      check: "volume-type",
+      severity,
+      at: "key",
+    });
   } else if (cluster.atLeast(deprecated)) {
-    const end = removed ? ` and stop working in ${removed}` : "";
-    report(field, `${subject} are deprecated since ${deprecated}${end}: ${remedy}`, { at: "key" });
+    const end = removed ? `, and stop working in ${removed}` : "";
+    report(field, `${subject} are deprecated since ${deprecated}${end}. ${remedy}`, {
+      check: "volume-type",
+      at: "key",
+    });
   }
 }
 
@@ -75,8 +82,8 @@ function checkClassAnnotation(object: Field, context: Context): void {
   const annotation = object.at("metadata", "annotations", "volume.beta.kubernetes.io/storage-class");
   if (!annotation.exists) return;
   const edits = annotationToField(annotation, object.at("spec", "storageClassName"), annotation.value ?? undefined);
-  const message = `${annotation.key} is deprecated: use spec.storageClassName (an existing object may refuse the change)`;
-  reportKey(context, annotation, message, edits);
+  const message = `The annotation ${annotation.key} is deprecated. Use spec.storageClassName. The cluster may refuse this change to an existing object.`;
+  reportKey(context, "storage-annotation", annotation, message, edits);
 }
 
 function checkMountOptions(volume: Resource, context: Context): void {
@@ -84,16 +91,22 @@ function checkMountOptions(volume: Resource, context: Context): void {
   if (!annotation.exists) return;
   const options = annotation.string?.split(",").flatMap((option) => option.trim() || []);
   const edits = annotationToField(annotation, volume.at("spec", "mountOptions"), options);
-  reportKey(context, annotation, `${annotation.key} is deprecated: use spec.mountOptions`, edits);
+  reportKey(
+    context,
+    "storage-annotation",
+    annotation,
+    `The annotation ${annotation.key} is deprecated. Use spec.mountOptions.`,
+    edits,
+  );
 }
 
 function checkStorageClass(storageClass: Resource, context: Context): void {
   const annotation = storageClass.at("metadata", "annotations", "storageclass.beta.kubernetes.io/is-default-class");
   if (annotation.exists) {
-    const message = `${annotation.key} is deprecated: use ${DEFAULT_CLASS}`;
-    reportKey(context, annotation, message, renameEntry(annotation, DEFAULT_CLASS));
+    const message = `The annotation ${annotation.key} is deprecated. Use ${DEFAULT_CLASS}.`;
+    reportKey(context, "storage-annotation", annotation, message, renameEntry(annotation, DEFAULT_CLASS));
   }
   const provisioner = storageClass.at("provisioner");
   const type = provisioner.string && [...VOLUME_TYPES.values()].find((each) => each.provisioner === provisioner.string);
-  if (type) reportVolumeType(provisioner, `volumes of ${type.provisioner}`, type, context);
+  if (type) reportVolumeType(provisioner, `Volumes of ${type.provisioner}`, type, context);
 }

@@ -2,8 +2,8 @@ import type { Api, Cluster, Field } from "../../src/plugin/index.ts";
 
 /** What is wrong with the `apiVersion` of a built-in kind. */
 export interface Fault {
-  /** `version` is an unknown version of the right group. `stranger` is a group that could be another tool's. */
-  readonly type: "absent" | "no-group" | "wrong-group" | "version" | "stranger";
+  /** `version` is an unknown version of the right group. `foreign` is a group that could be another tool's. */
+  readonly type: "absent" | "no-group" | "wrong-group" | "version" | "foreign";
   /** The version that is written, if there is one. */
   readonly version: string | undefined;
   readonly cause: string;
@@ -17,12 +17,12 @@ export function diagnose(field: Field, kind: string, cluster: Cluster): Fault | 
   if (apis.length === 0 || field.state === "unknown") return undefined;
   const text = field.state === "absent" ? "" : field.text;
   if (text === undefined) return undefined;
-  if (text === "") return { type: "absent", version: undefined, cause: "apiVersion is missing" };
+  if (text === "") return { type: "absent", version: undefined, cause: "The apiVersion is missing" };
   // Clients read `/v1` as `v1`.
   if (cluster.api(text.replace(/^\/(?=[^/]*$)/, ""), kind)) return undefined;
 
   const { group, version } = split(text);
-  const shown = field.substituted ? "the apiVersion" : JSON.stringify(text);
+  const shown = field.substituted ? "The apiVersion" : `The apiVersion ${JSON.stringify(text)}`;
   const fault = (type: Fault["type"], cause: string) => ({ type, version, cause: `${shown} ${cause}` });
   const groups = apis.map((api) => api.group);
   if (groups.includes(group)) {
@@ -34,11 +34,12 @@ export function diagnose(field: Field, kind: string, cluster: Cluster): Fault | 
     const left = apis.every((api) => api.group !== group || api.removed !== undefined);
     return fault(left ? "wrong-group" : "version", `is not a version of ${kind}`);
   }
-  if (group === "") return fault("no-group", `names the core group, which has no ${kind}`);
-  if (cluster.apis().some((api) => api.group === group)) return fault("wrong-group", `names a group with no ${kind}`);
+  if (group === "") return fault("no-group", `names the core group, which has no kind ${kind}`);
+  if (cluster.apis().some((api) => api.group === group))
+    return fault("wrong-group", `names a group that has no kind ${kind}`);
   if (groups.some((real) => misspells(group, real))) return fault("wrong-group", "names a group that does not exist");
   // The group of a custom resource must have a dot.
-  return group.includes(".") ? undefined : fault("stranger", "names no group of Kubernetes");
+  return group.includes(".") ? undefined : fault("foreign", "does not name a Kubernetes API group");
 }
 
 /** The versions of a kind that the target serves, the one to prefer first. */

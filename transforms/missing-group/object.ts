@@ -4,6 +4,7 @@ import { measureFit } from "./shape.ts";
 
 /** Deep enough to tell the versions of a kind apart: `spec.metrics[].resource.target`. */
 const VERSION_DEPTH = 6;
+const check = "object";
 
 export function checkObject(resource: Resource, { cluster, report }: Context): void {
   const { apiVersion, kind } = resource;
@@ -19,22 +20,28 @@ export function checkObject(resource: Resource, { cluster, report }: Context): v
     // Patches and other tools' files also have a `kind`: only a whole, evident object needs an apiVersion.
     if (resource.partial || !resembles || fits(1).every(({ undeclared }) => undeclared > 0)) return;
   } else if (!resembles) {
-    if (fault.type === "stranger") return;
-    report(field, `${fault.cause}, and these fields are not the built-in ${kind}'s: name the API that defines them`);
+    if (fault.type === "foreign") return;
+    report(
+      field,
+      `${fault.cause}, and the fields are not those of the built-in ${kind}. Write the apiVersion that defines them.`,
+      { check, severity: "warning" },
+    );
     return;
   }
 
   const api = bestFit(resource, servedApis(kind, cluster, fault.version), cluster);
   if (!api) {
-    const message = `${fault.cause}, and ${cluster.release} serves no ${kind}: remove the object or change the target`;
-    report(field, message, { severity: "error" });
+    const message = `${fault.cause}, and ${cluster.release} serves no ${kind}. Remove the object, or change --target.`;
+    report(field, message, { check });
     return;
   }
   const edits = [field.set(api.apiVersion, { before: "kind" })];
-  const message = `${fault.cause}: use ${api.apiVersion}`;
-  if (fault.type === "stranger") report(field, `${message}, if this is the built-in ${kind}`, { unsafe: edits });
-  else if (fault.type === "version") report(field, `${message}, unless the cluster is newer`, { unsafe: edits });
-  else report(field, message, { severity: "error", safe: edits });
+  const message = `${fault.cause}. Use ${api.apiVersion}`;
+  const doubtful = { check, severity: "warning", unsafe: edits } as const;
+  if (fault.type === "foreign") report(field, `${message} if this is the built-in ${kind}.`, doubtful);
+  else if (fault.type === "version")
+    report(field, `${message}, unless the cluster is newer than ${cluster.release}.`, doubtful);
+  else report(field, `${message}.`, { check, safe: edits });
 }
 
 function isNamed(resource: Resource): boolean {

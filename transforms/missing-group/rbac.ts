@@ -24,8 +24,8 @@ function checkParty(party: Field, { report }: Context): void {
   const field = party.at("apiGroup");
   // The server fills in an empty group.
   if (right === undefined || !field.string || field.string === right) return;
-  const message = `the cluster refuses this apiGroup for a ${kind}: use "${right}"`;
+  const message = `The cluster refuses this apiGroup for a ${kind}. Use "${right}".`;
   // Another product's group, such as OpenShift's, may have a role of the same name.
   const foreign = field.string.includes(".") && !field.string.split("/")[0]?.endsWith("k8s.io");
-  report(field, message, { severity: "error", [foreign ? "unsafe" : "safe"]: [field.set(right)] });
+  report(field, message, { check: "role-binding", [foreign ? "unsafe" : "safe"]: [field.set(right)] });
 }

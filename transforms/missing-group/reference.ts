@@ -8,10 +8,11 @@ export function checkReference(reference: Reference, resource: Resource, { clust
   if (kind === undefined || (field.state === "absent" && (reference.optional || resource.partial))) return;
 
   const scales = use === "autoscaler";
+  const check = scales ? "scale-target" : "reference";
   const groupless = field.state === "absent" || /^\/?[^/]*$/.test(field.string ?? "a/b");
   if (scales && groupless && cluster.apis(kind).length === 0) {
-    const message = "the target's apiVersion has no group, so the autoscaler never scales";
-    report(field, `${message}: write the group/version of the target's own manifest`, { severity: "error" });
+    const cause = "The target's apiVersion has no group, so the autoscaler never scales.";
+    report(field, `${cause} Copy the apiVersion from the target's own manifest.`, { check, severity: "error" });
     return;
   }
 
@@ -24,11 +25,12 @@ export function checkReference(reference: Reference, resource: Resource, { clust
   // The autoscaler looks its target up by group and kind alone.
   const lost = scales && (groupless ? api.group !== "" : !field.string?.startsWith(`${api.group}/`));
   const refused = use === "owner" && fault.type === "absent";
-  const risk = fault.type === "stranger" ? `if this is the built-in ${kind}` : REPAIR_RISKS[use];
+  const risk = fault.type === "foreign" ? `First check that this means the built-in ${kind}.` : REPAIR_RISKS[use];
   const effect = lost ? `, so the autoscaler never finds its ${kind}` : "";
   const edits = [field.set(api.apiVersion, { before: "kind" })];
-  report(field, `${fault.cause}${effect}: use ${api.apiVersion}${risk ? ` (${risk})` : ""}`, {
-    severity: (lost && fault.type !== "stranger") || refused ? "error" : "warning",
+  report(field, `${fault.cause}${effect}. Use ${api.apiVersion}.${risk ? ` ${risk}` : ""}`, {
+    check,
+    severity: (lost && fault.type !== "foreign") || refused ? "error" : "warning",
     ...(risk ? { unsafe: edits } : { safe: edits }),
   });
 }

@@ -1,15 +1,15 @@
-import type { Migration } from "./migration.ts";
+import type { ApiMigration } from "./api-migration.ts";
 
-export function migrateAccessReview(migration: Migration): void {
+export function migrateAccessReview(migration: ApiMigration): void {
   if (migration.to.version !== "v1") return;
   const spec = migration.resource.at("spec");
   const groups = spec.at("groups");
   if (!migration.repairing && groups.exists && !spec.at("group").exists) {
-    migration.drop(groups);
+    migration.remove(groups);
     migration.warn(
       groups,
-      "the old version ignored spec.groups, so it goes: put it back if the review should count them",
+      "The old version ignored spec.groups, so the fix removes it. Put it back if the review should count these groups.",
     );
   }
-  migration.move(spec.at("group"), spec.at("groups"), "rename spec.group to groups");
+  migration.moveTo(spec.at("group"), spec.at("groups"), { step: "rename spec.group to groups" });
 }

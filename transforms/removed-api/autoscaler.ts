@@ -1,8 +1,9 @@
 import type { Field } from "../../src/plugin/index.ts";
+import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty, sameValue } from "./fields.ts";
-import type { Migration } from "./migration.ts";
 
-const STEP = "write each metric with metric and target";
+const STEP = "rewrite each metric with the fields metric and target";
+const NEW_FORM = "the fields metric and target of autoscaling/v2";
 
 type Target = readonly [oldKey: string, type: string, newKey: string];
 const UTILIZATION: Target = ["targetAverageUtilization", "Utilization", "averageUtilization"];
@@ -18,41 +19,41 @@ const TARGETS: Readonly<Record<string, readonly Target[]>> = {
   external: [VALUE, AVERAGE],
 };
 
-export function migrateAutoscaler(migration: Migration): void {
+export function migrateAutoscaler(migration: ApiMigration): void {
   const { resource, from, to } = migration;
   if (to.version !== "v2" && to.version !== "v2beta2") return;
   const spec = resource.at("spec");
   const hadOldMetrics = from.version === "v2beta1";
-  const metrics = hadOldMetrics ? migration.itemsOf(spec.at("metrics"), STEP) : spec.at("metrics").items();
+  const metrics = hadOldMetrics ? migration.itemsOf(spec.at("metrics"), NEW_FORM) : spec.at("metrics").items();
   for (const metric of metrics) {
     for (const [key, targets] of Object.entries(TARGETS)) {
-      if (hadOldMetrics) migration.doubtIfOpaque(metric.at(key), STEP);
+      if (hadOldMetrics) migration.riskIfHidden(metric.at(key), NEW_FORM);
       if (metric.at(key).isMap) migrateSource(migration, metric.at(key), targets);
     }
   }
   migrateCpuPercentage(migration, spec, metrics);
   if (!hadOldMetrics) return;
   if (!isEmpty(spec.at("behavior")))
-    migration.doubt("autoscaling/v2beta1 ignored spec.behavior, which now takes effect");
+    migration.risk("autoscaling/v2beta1 ignored spec.behavior, which will now take effect.");
   // An exported object reports its metrics in the old form too. A server ignores them, but kubectl checks them.
   const reported = resource.at("status", "currentMetrics");
-  if (!isEmpty(reported)) migration.drop(reported);
+  if (!isEmpty(reported)) migration.remove(reported);
 }
 
-function migrateSource(migration: Migration, source: Field, targets: readonly Target[]): void {
+function migrateSource(migration: ApiMigration, source: Field, targets: readonly Target[]): void {
   const target = source.at("target");
   const targetIsReference = source.key === "object" && target.at("kind").exists;
-  if (targetIsReference) migration.move(target, source.at("describedObject"), STEP);
-  migration.move(source.at("metricName"), source.at("metric", "name"), STEP);
-  migration.move(source.at("selector"), source.at("metric", "selector"), STEP);
-  migration.move(source.at("metricSelector"), source.at("metric", "selector"), STEP);
+  if (targetIsReference) migration.moveTo(target, source.at("describedObject"), { step: STEP });
+  migration.moveTo(source.at("metricName"), source.at("metric", "name"), { step: STEP });
+  migration.moveTo(source.at("selector"), source.at("metric", "selector"), { step: STEP });
+  migration.moveTo(source.at("metricSelector"), source.at("metric", "selector"), { step: STEP });
 
   const written = targets.filter(([oldKey]) => migration.has(source.at(oldKey)));
   const set = written.filter(([oldKey]) => source.at(oldKey).state !== "absent");
   if (set.length > 1 && set.some(([oldKey]) => source.at(oldKey).conditional)) {
-    migration.block(source, "the template chooses between targets, so write target.type beside each");
+    migration.block("The template chooses between several targets, so write target.type beside each of them.", source);
   }
-  for (const [oldKey, , newKey] of written) migration.move(source.at(oldKey), target.at(newKey), STEP);
+  for (const [oldKey, , newKey] of written) migration.moveTo(source.at(oldKey), target.at(newKey), { step: STEP });
   const [first] = set;
   if (first && !target.at("type").exists) {
     const before = written.find((candidate) => set.includes(candidate))?.[2];
@@ -61,17 +62,17 @@ function migrateSource(migration: Migration, source: Field, targets: readonly Ta
 }
 
 /** The one target of autoscaling/v1, left behind when the version was raised by hand. */
-function migrateCpuPercentage(migration: Migration, spec: Field, metrics: readonly Field[]): void {
+function migrateCpuPercentage(migration: ApiMigration, spec: Field, metrics: readonly Field[]): void {
   const percentage = spec.at("targetCPUUtilizationPercentage");
   if (!migration.has(percentage)) return;
   const cpu = metrics.map((metric) => metric.at("resource")).find((source) => source.at("name").string === "cpu");
   const stated = cpu?.at("target", "averageUtilization").value ?? cpu?.at("targetAverageUtilization").value;
   if (percentage.state === "absent" || sameValue(stated, percentage.value)) {
-    migration.drop(percentage);
+    migration.remove(percentage);
     return;
   }
   if (cpu) {
-    migration.block(percentage, "targetCPUUtilizationPercentage and the cpu metric disagree, so remove one");
+    migration.block("targetCPUUtilizationPercentage and the cpu metric disagree, so remove one of them.", percentage);
     return;
   }
 
@@ -85,6 +86,6 @@ function migrateCpuPercentage(migration: Migration, spec: Field, metrics: readon
   );
   // With no metrics at all, a server aims for 80% CPU.
   if (!migration.repairing && (metrics.length > 0 || percentage.number !== 80)) {
-    migration.doubt(`${migration.from.apiVersion} ignored that percentage, which now takes effect`);
+    migration.risk(`${migration.from.apiVersion} ignored targetCPUUtilizationPercentage, which will now take effect.`);
   }
 }

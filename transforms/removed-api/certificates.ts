@@ -1,10 +1,10 @@
 import type { Field } from "../../src/plugin/index.ts";
+import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty } from "./fields.ts";
-import type { Migration } from "./migration.ts";
 
 const OLD_USAGES = ["digital signature", "key encipherment"];
 
-export function migrateSigningRequest(migration: Migration): void {
+export function migrateSigningRequest(migration: ApiMigration): void {
   const { resource, to } = migration;
   if (to.version !== "v1" || resource.partial) return;
   const spec = resource.at("spec");
@@ -13,20 +13,20 @@ export function migrateSigningRequest(migration: Migration): void {
   const signer = spec.at("signerName");
   if (!isEmpty(migration.built(signer)) && signer.string !== "kubernetes.io/legacy-unknown") return;
   const name = nearestSigner(spec);
-  migration.change(signer, `set signerName ${name}`, signer.set(name));
-  migration.doubt("you must vouch for that signer, since each signs only certain subjects and usages");
+  migration.change(signer, `set signerName to ${name}`, signer.set(name));
+  migration.risk("Check that this is the right signer, since each one signs only certain subjects and usages.");
 }
 
-function migrateUsages(migration: Migration, usages: Field): void {
+function migrateUsages(migration: ApiMigration, usages: Field): void {
   if (isEmpty(migration.built(usages)))
     migration.change(usages, "write out the old default usages", usages.set(OLD_USAGES));
   const known = usages.schema?.items?.enum;
   const seen = new Set<string>();
   for (const usage of usages.items()) {
     if (usage.string === undefined || usage.conditional) continue;
-    if (seen.has(usage.string)) migration.drop(usage, "remove repeated usages");
+    if (seen.has(usage.string)) migration.remove(usage, "remove repeated usages");
     if (known?.includes(usage.string) === false && !migration.repairing) {
-      migration.block(usage, `replace ${migration.name(usage)} with a usage that v1 knows, such as "client auth"`);
+      migration.block(`Replace ${migration.name(usage)} with a usage that v1 knows, such as "client auth".`, usage);
     }
     seen.add(usage.string);
   }
@@ -51,9 +51,9 @@ function isForNode(request: string): boolean {
   return Buffer.from(pem.replace(/-----[A-Z ]+-----/g, ""), "base64").includes("system:nodes");
 }
 
-export function migratePodCertificateRequest(migration: Migration): void {
+export function migratePodCertificateRequest(migration: ApiMigration): void {
   if (migration.to.version !== "v1") return;
   const key = migration.resource.at("spec", "pkixPublicKey");
   if (migration.has(key))
-    migration.block(key, "v1 has no pkixPublicKey or proofOfPossession, so let the kubelet make a new request");
+    migration.block("v1 has no pkixPublicKey or proofOfPossession, so let the kubelet make a new request.", key);
 }

@@ -1,39 +1,43 @@
 import type { Field } from "../../src/plugin/index.ts";
-import { inWords } from "./fields.ts";
-import type { Migration } from "./migration.ts";
+import { inWords } from "../shared/words.ts";
+import type { ApiMigration } from "./api-migration.ts";
 
 const STEP = "turn topology into nodeName and zone";
+const NEW_FORM = "nodeName and zone in place of topology";
 const HOMES = new Map([
   ["kubernetes.io/hostname", "nodeName"],
   ["topology.kubernetes.io/zone", "zone"],
 ]);
 
-export function migrateEndpointSlice(migration: Migration): void {
+export function migrateEndpointSlice(migration: ApiMigration): void {
   const { resource, from, to } = migration;
   if (from.version === "v1alpha1" && !migration.repairing) settleAddressType(migration);
   if (to.version !== "v1") return;
-  for (const endpoint of migration.itemsOf(resource.at("endpoints"), STEP)) {
+  for (const endpoint of migration.itemsOf(resource.at("endpoints"), NEW_FORM)) {
     if (migration.has(endpoint.at("topology"))) migrateTopology(migration, endpoint);
   }
 }
 
-function migrateTopology(migration: Migration, endpoint: Field): void {
+function migrateTopology(migration: ApiMigration, endpoint: Field): void {
   const topology = endpoint.at("topology");
-  migration.doubtIfOpaque(topology, STEP);
+  migration.riskIfHidden(topology, NEW_FORM);
   const lost: string[] = [];
   for (const entry of topology.entries()) {
     const home = HOMES.get(String(entry.key));
     if (home === undefined) lost.push(String(entry.key));
     else if (endpoint.at(home).state === "absent")
-      migration.move(entry, endpoint.at(home), STEP, { before: "topology" });
+      migration.moveTo(entry, endpoint.at(home), { step: STEP, before: "topology" });
   }
-  migration.drop(topology, STEP);
+  migration.remove(topology, STEP);
   if (lost.length > 0)
-    migration.warn(topology, `v1 has no place for ${inWords(lost)}: read the labels of the node instead`);
+    migration.warn(
+      topology,
+      `discovery.k8s.io/v1 has no field for ${inWords(lost)}. Whatever reads that must use the labels of the node.`,
+    );
 }
 
 /** The alpha had one type, IP, for both families, and it was the default. */
-function settleAddressType(migration: Migration): void {
+function settleAddressType(migration: ApiMigration): void {
   const { resource } = migration;
   const type = resource.at("addressType");
   if (type.string !== "IP" && (type.state !== "absent" || resource.partial)) return;
@@ -44,8 +48,8 @@ function settleAddressType(migration: Migration): void {
   const families = new Set(addresses.map(({ string }) => string && (string.includes(":") ? "IPv6" : "IPv4")));
   const [family = "IPv4"] = families;
   if (families.size > 1 || families.has(undefined)) {
-    migration.block(type, "set addressType to IPv4 or IPv6, with one slice for each");
+    migration.block("Set addressType to IPv4 or IPv6, with a separate EndpointSlice for each.", type);
   } else {
-    migration.change(type, `set addressType ${family}`, type.set(family));
+    migration.change(type, `set addressType to ${family}`, type.set(family));
   }
 }

@@ -1,15 +1,18 @@
 import type { Field } from "../../src/plugin/index.ts";
-import { inWords, isEmpty } from "./fields.ts";
-import type { Migration } from "./migration.ts";
+import { inWords } from "../shared/words.ts";
+import type { ApiMigration } from "./api-migration.ts";
+import { isEmpty } from "./fields.ts";
 
 const STEP = "replace the fields that events.k8s.io/v1 refuses";
 
-export function migrateEvent(migration: Migration): void {
+export function migrateEvent(migration: ApiMigration): void {
   const { resource, to } = migration;
   if (to.apiVersion !== "events.k8s.io/v1") return;
-  migration.move(resource.at("involvedObject"), resource.at("regarding"), "rename involvedObject to regarding");
-  migration.move(resource.at("message"), resource.at("note"), "rename message to note");
-  migration.drop(resource.at("series", "state"));
+  migration.moveTo(resource.at("involvedObject"), resource.at("regarding"), {
+    step: "rename involvedObject to regarding",
+  });
+  migration.moveTo(resource.at("message"), resource.at("note"), { step: "rename message to note" });
+  migration.remove(resource.at("series", "state"));
 
   // Each old field has its name in the core group, and its name in the beta.
   const old = (core: string, beta: string) => (resource.at(core).exists ? resource.at(core) : resource.at(beta));
@@ -33,17 +36,17 @@ export function migrateEvent(migration: Migration): void {
   }
   for (const field of [first, last, count, source]) {
     if (isEmpty(field) || field.number === 0) continue;
-    migration.drop(field, STEP);
-    migration.doubt("whatever reads the old timestamps, count or source will find them empty");
+    migration.remove(field, STEP);
+    migration.risk("Whatever reads the old timestamps, count or source will find them empty.");
   }
 
   if (migration.repairing || resource.partial) return;
   const required = ["eventTime", "type", "action", "reason", "reportingController", "reportingInstance"];
   const missing = required.filter((key) => isEmpty(resource.at(key)) && !supplied.has(key));
-  if (missing.length > 0) migration.block(resource, `add ${inWords(missing)}, which v1 requires`);
+  if (missing.length > 0) migration.block(`Add ${inWords(missing)}, which events.k8s.io/v1 requires.`);
   const type = resource.at("type");
   if (type.string && type.string !== "Normal" && type.string !== "Warning")
-    migration.block(type, "make type Normal or Warning");
+    migration.block("Set type to Normal or Warning.", type);
 }
 
 /** The new time fields take exactly six decimals. Other values pass through. */

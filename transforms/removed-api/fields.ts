@@ -15,7 +15,7 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
 }
 
 /** A template writes this collection, or entries of it, so we cannot see all that it holds. */
-export function isOpaque(field: Field): boolean {
+export function isHidden(field: Field): boolean {
   return (field.state === "unknown" && !field.isMap && !field.isList) || field.fragments().length > 0;
 }
 
@@ -23,12 +23,5 @@ export function isOpaque(field: Field): boolean {
 export function isEmpty(field: Field): boolean {
   if (field.state === "absent" || field.string === "") return true;
   const { value } = field;
-  return typeof value === "object" && value !== null && Object.keys(value).length === 0 && !isOpaque(field);
-}
-
-/** "a, b and c" */
-export function inWords(parts: Iterable<string>): string {
-  const all = [...parts];
-  const last = all.pop() ?? "";
-  return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
+  return typeof value === "object" && value !== null && Object.keys(value).length === 0 && !isHidden(field);
 }

@@ -6,11 +6,11 @@ import {
   type Resource,
   type Severity,
 } from "../../src/plugin/index.ts";
-import { checkAuditPolicy } from "./audit-policy.ts";
+import { ApiMigration } from "./api-migration.ts";
+import { isOldAuditPolicy, migrateAuditPolicy } from "./audit-policy.ts";
+import { checks } from "./checks.ts";
 import { FAMILIES } from "./families.ts";
-import { inWords } from "./fields.ts";
 import { migrateIgnoredKeys } from "./ignored-keys.ts";
-import { Migration } from "./migration.ts";
 import { remedyWithoutSuccessor } from "./no-successor.ts";
 import { page } from "./page.ts";
 
@@ -22,62 +22,56 @@ export default defineTransform({
       description: "Where a default changed: write out the old one, or take the new one and list what will differ.",
       choices: ["old", "new"],
       default: "old",
+      flag: "value",
     },
     selector: {
       description:
-        "The labels of a new selector: all of the pod's, as a live object has, or only those that carry no version.",
+        "The labels of a new selector: all of the pod's, as the old server chose, or only those that hold no version.",
       choices: ["all", "stable"],
       default: "all",
+      flag: "value",
     },
   },
   page,
-  checks: {
-    "in-text": {
-      description: "A removed API version stands in text that cannot be migrated, such as an excerpt or an HCL object.",
-      topic: "retired-version",
-    },
+  checks,
+  concerns(apiVersion, kind, cluster) {
+    const api = cluster.api(apiVersion, kind);
+    if (!api) return isOldAuditPolicy(apiVersion, kind);
+    return FAMILIES.has(kind) || !cluster.serves(apiVersion, kind) || reasonToLeave(api, cluster) !== undefined;
   },
   resource(resource, context) {
-    const { apiVersion, kind } = resource;
-    if (apiVersion === undefined || kind === undefined) return;
+    const { apiVersion = "", kind = "" } = resource;
     const { cluster } = context;
     const api = cluster.api(apiVersion, kind);
-    if (!api) return checkAuditPolicy(resource, context);
-
+    if (!api) return isOldAuditPolicy(apiVersion, kind) ? migrateAuditPolicy(resource, context) : undefined;
     if (!cluster.atLeast(api.introduced)) return reportTooNew(resource, api, context);
-    const successor = cluster.successor(api);
-    const lapse = lapseOf(api, successor, cluster);
-    if (!lapse) return repair(resource, api, context);
 
-    const { cause, severity } = lapse;
-    const version = resource.at("apiVersion");
-    if (successor && successor.apiVersion !== apiVersion) {
-      const migration = new Migration(resource, api, successor, context);
-      migration.change(version, `move to ${successor.apiVersion}`, version.set(successor.apiVersion));
-      FAMILIES.get(kind)?.(migration);
-      migrateIgnoredKeys(migration);
-      report(migration, cause, severity);
-    } else {
-      context.report(version, `${cause}: ${remedyWithoutSuccessor(resource, api, cluster)}`, { severity });
+    const reason = reasonToLeave(api, cluster);
+    if (!reason) return repair(resource, api, context);
+    const successor = cluster.successor(api);
+    if (!successor || successor.apiVersion === apiVersion) {
+      const message = `${reason.cause} ${remedyWithoutSuccessor(resource, api, cluster)}`;
+      return context.report(resource.at("apiVersion"), message, { check: "no-successor", severity: reason.severity });
     }
+
+    const [check = "version", migrate] = FAMILIES.get(kind) ?? [];
+    const migration = new ApiMigration(resource, context, api, successor, { ...reason, check });
+    migrate?.(migration);
+    migrateIgnoredKeys(migration);
+    migration.report();
   },
 });
 
-/** Why an object should leave its version, if it should. */
-function lapseOf(
-  api: Api,
-  successor: Api | undefined,
-  cluster: Cluster,
-): { cause: string; severity: Severity } | undefined {
+function reasonToLeave(api: Api, cluster: Cluster): { cause: string; severity: Severity } | undefined {
   const { apiVersion, kind, deprecated, removed } = api;
   if (removed && cluster.atLeast(removed))
-    return { cause: `${apiVersion} was removed in ${removed}`, severity: "error" };
+    return { cause: `${apiVersion} was removed in ${removed}.`, severity: "error" };
   if (deprecated && cluster.atLeast(deprecated)) {
-    const end = removed ? ` and goes in ${removed}` : "";
-    return { cause: `${apiVersion} ${kind} is deprecated since ${deprecated}${end}`, severity: "warning" };
+    const end = removed ? `, and will be removed in ${removed}` : "";
+    return { cause: `${apiVersion} ${kind} is deprecated since ${deprecated}${end}.`, severity: "warning" };
   }
-  if (successor && !cluster.serves(apiVersion, kind)) {
-    return { cause: `${apiVersion} is off unless the cluster switches it on`, severity: "warning" };
+  if (!cluster.serves(apiVersion, kind) && cluster.successor(api)) {
+    return { cause: `${apiVersion} is not served unless the cluster enables it.`, severity: "warning" };
   }
   return undefined;
 }
@@ -86,24 +80,17 @@ function reportTooNew(resource: Resource, api: Api, { cluster, report }: Context
   // An alpha may have been there behind a flag before the first release that the catalogue saw it in.
   if (api.version.includes("alpha")) return;
   const older = cluster.successor(api);
-  const remedy = `${older ? `write it as ${older.apiVersion}, or ` : ""}raise --target if the cluster is newer`;
-  const message = `${cluster.release} does not serve ${api.apiVersion} ${api.kind}, which arrives in ${api.introduced}`;
-  report(resource.at("apiVersion"), `${message}: ${remedy}`, { severity: "error" });
+  const cause = `${api.apiVersion} ${api.kind} needs Kubernetes ${api.introduced}, but the target is ${cluster.release}.`;
+  const remedy = `${older ? `Use ${older.apiVersion}, or raise` : "Raise"} --target if the cluster is newer.`;
+  report(resource.at("apiVersion"), `${cause} ${remedy}`, { check: "newer-api" });
 }
 
 /** Finishes a migration that stopped at the `apiVersion`. */
 function repair(resource: Resource, api: Api, context: Context): void {
-  const family = FAMILIES.get(api.kind);
-  if (!family) return;
-  const migration = new Migration(resource, api, api, context);
-  family(migration);
-  report(migration, `this is ${api.apiVersion} in the form of an older version`, "error");
-}
-
-function report(migration: Migration, cause: string, severity: Severity): void {
-  const { context, edits, warnings, steps, doubts, obstacles } = migration;
-  if (!migration.cause) return;
-  const message = `${cause}: ${[inWords(steps), ...obstacles, ...doubts].filter(Boolean).join("; ")}`;
-  const fix = obstacles.size > 0 ? {} : doubts.size > 0 ? { unsafe: edits, warnings } : { safe: edits, warnings };
-  context.report(migration.cause, message, { severity, ...fix, ...(migration.repairing && { at: "key" }) });
+  const [check, migrate] = FAMILIES.get(api.kind) ?? [];
+  if (!migrate) return;
+  const cause = `This ${api.kind} says ${api.apiVersion}, but is written as for an older version.`;
+  const migration = new ApiMigration(resource, context, api, api, { cause, check, severity: "error" });
+  migrate(migration);
+  migration.report();
 }

@@ -1,21 +1,20 @@
 import type { Field } from "../../src/plugin/index.ts";
-import type { Migration } from "./migration.ts";
+import type { ApiMigration } from "./api-migration.ts";
 
-const BY_HAND = "write service.name, service.port and pathType as networking.k8s.io/v1 does";
+const NEW_FORM = "the service.name, service.port and pathType of networking.k8s.io/v1";
 const PLACEHOLDER = /\{\{.*?\}\}|\{%.*?%\}|\$\{.*?\}|\$\w+/g;
 
-export function migrateIngress(migration: Migration): void {
+export function migrateIngress(migration: ApiMigration): void {
   // networking.k8s.io/v1beta1, the step for targets before 1.19, kept the old fields.
   if (migration.to.version !== "v1") return;
   const spec = migration.resource.at("spec");
-  migration.doubtIfOpaque(spec, BY_HAND);
+
   migrateBackend(migration, spec.at("defaultBackend"));
   migrateBackend(migration, spec.at("backend"));
-  migration.move(spec.at("backend"), spec.at("defaultBackend"), "rename spec.backend to defaultBackend");
+  migration.moveTo(spec.at("backend"), spec.at("defaultBackend"), { step: "rename spec.backend to defaultBackend" });
 
-  for (const rule of migration.itemsOf(spec.at("rules"), BY_HAND)) {
-    migration.doubtIfOpaque(rule.at("http"), BY_HAND);
-    for (const path of migration.itemsOf(rule.at("http", "paths"), BY_HAND)) {
+  for (const rule of migration.itemsOf(spec.at("rules"), NEW_FORM)) {
+    for (const path of migration.itemsOf(rule.at("http", "paths"), NEW_FORM)) {
       migrateBackend(migration, path.at("backend"));
       addPathType(migration, path);
     }
@@ -23,7 +22,7 @@ export function migrateIngress(migration: Migration): void {
 }
 
 /** A patch gets it too: the rules of a patch replace those of its base whole. */
-function addPathType(migration: Migration, path: Field): void {
+function addPathType(migration: ApiMigration, path: Field): void {
   const pathType = path.at("pathType");
   if (!path.at("backend").exists || !migration.lacks(pathType)) return;
   const placement = path.at("path").exists && !path.at("path").conditional ? { after: "path" } : { after: "backend" };
@@ -32,20 +31,19 @@ function addPathType(migration: Migration, path: Field): void {
   migration.change(pathType, `add pathType ${value}`, edit);
 }
 
-function migrateBackend(migration: Migration, backend: Field): void {
-  migration.doubtIfOpaque(backend, BY_HAND);
+function migrateBackend(migration: ApiMigration, backend: Field): void {
   const step = "turn serviceName and servicePort into service.name and service.port";
-  migration.move(backend.at("serviceName"), backend.at("service", "name"), step);
+  migration.moveTo(backend.at("serviceName"), backend.at("service", "name"), { step });
 
   const port = backend.at("servicePort");
   if (!migration.has(port)) return;
   // No port may be named "80", so the number was meant.
   if (port.string !== undefined && /^\d+$/.test(port.string))
     migration.change(port, step, port.set(Number(port.string)));
-  migration.move(port, backend.at("service", "port", portKey(migration, port)), step);
+  migration.moveTo(port, backend.at("service", "port", portKey(migration, port)), { step });
 }
 
-function portKey(migration: Migration, port: Field): string {
+function portKey(migration: ApiMigration, port: Field): string {
   if (port.state !== "unknown") return /^\d+$/.test(String(port.value)) ? "number" : "name";
   const { expression } = port;
   const literal = (port.text ?? "").replace(PLACEHOLDER, "");
@@ -57,8 +55,8 @@ function portKey(migration: Migration, port: Field): string {
       `{{ if regexMatch "^[0-9]+$" (toString (${value})) }}number{{ else }}name{{ end }}`,
     );
   }
-  migration.doubt(
-    "a placeholder supplies servicePort: it goes to port.number, and belongs in port.name if it is a name",
+  migration.risk(
+    "A placeholder supplies servicePort. The fix moves it to port.number, so change that to port.name if it is a name.",
   );
   return "number";
 }

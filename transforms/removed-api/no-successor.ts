@@ -1,20 +1,20 @@
 import type { Api, Cluster, Resource } from "../../src/plugin/index.ts";
 import { podSecurityRemedy } from "./pod-security.ts";
 
-const DEVICES = "describe the devices with a DeviceClass and the requests of a ResourceClaim";
+const DEVICES = "Describe the devices with a DeviceClass and the requests of a ResourceClaim.";
 
 const REMEDIES = new Map([
-  ["AuditSink", "give the API server an audit webhook with --audit-webhook-config-file, and delete this object"],
-  ["ClusterCIDR", "set pod ranges with --cluster-cidr or in your network plugin, and delete this object"],
-  ["ComponentStatus", "ask the /livez and /readyz endpoints of the API server instead"],
-  ["Endpoints", "write a discovery.k8s.io/v1 EndpointSlice with the label kubernetes.io/service-name instead"],
-  ["InitializerConfiguration", "do the initializer's work in a mutating admission webhook, and delete this object"],
-  ["PodPreset", "write its env and volumes into the pods that it selects, or inject them with a mutating webhook"],
-  ["PodSchedulingContext", "delete this object, since the scheduler now allocates devices itself"],
+  ["AuditSink", "Give the API server an audit webhook with --audit-webhook-config-file, and delete this object."],
+  ["ClusterCIDR", "Set pod ranges with --cluster-cidr or in your network plugin, and delete this object."],
+  ["ComponentStatus", "Use the /livez and /readyz endpoints of the API server instead."],
+  ["Endpoints", "Write a discovery.k8s.io/v1 EndpointSlice with the label kubernetes.io/service-name instead."],
+  ["InitializerConfiguration", "Do the initializer's work in a mutating admission webhook, and delete this object."],
+  ["PodPreset", "Write its env and volumes into the pods that it selects, or inject them with a mutating webhook."],
+  ["PodSchedulingContext", "Delete this object, since the scheduler now allocates devices itself."],
   ["ResourceClaimParameters", DEVICES],
   ["ResourceClass", DEVICES],
   ["ResourceClassParameters", DEVICES],
-  ["ThirdPartyResource", "define the kind with a CustomResourceDefinition"],
+  ["ThirdPartyResource", "Define the kind with a CustomResourceDefinition."],
 ]);
 
 /** What to do about an API when the target serves no later version of it. */
@@ -26,10 +26,10 @@ export function remedyWithoutSuccessor(resource: Resource, api: Api, cluster: Cl
   const optional = later.findLast(
     ({ introduced, removed }) => cluster.atLeast(introduced) && !(removed && cluster.atLeast(removed)),
   );
-  if (optional) return `switch on ${optional.apiVersion} in the cluster, where it is off by default, and move to it`;
+  if (optional) return `Move to ${optional.apiVersion}, which is off by default and must be enabled in the cluster.`;
   const next = later.find(({ introduced }) => !cluster.atLeast(introduced));
-  if (next) return `move to ${next.apiVersion} once the cluster runs ${next.introduced}`;
-  return `manifix knows no later version of ${api.kind}, so see the release notes of Kubernetes ${cluster.release}`;
+  if (next) return `Move to ${next.apiVersion} once the cluster runs ${next.introduced}.`;
+  return `No later version of ${api.kind} is known. See the release notes of Kubernetes ${cluster.release}.`;
 }
 
 function isLater(api: Api, other: Api): boolean {

@@ -1,6 +1,7 @@
 import type { Edit, Field, Placement, SetOptions, Value } from "../../src/plugin/index.ts";
-import { inWords, isOpaque, isValueMap } from "./fields.ts";
-import type { Migration } from "./migration.ts";
+import { inWords } from "../shared/words.ts";
+import type { ApiMigration } from "./api-migration.ts";
+import { isHidden, isValueMap } from "./fields.ts";
 
 /** A default that the new version changed. */
 export interface OldDefault {
@@ -13,26 +14,34 @@ export interface OldDefault {
 }
 
 /** Writes out the old defaults that the object relied on or, with `defaults: new`, says what will change. */
-export function keepOldDefaults(migration: Migration, defaults: readonly OldDefault[]): void {
+export function keepOldDefaults(migration: ApiMigration, defaults: readonly OldDefault[]): void {
   if (migration.repairing || migration.resource.partial) return;
-  const kept: string[] = [];
-  for (const { field, value, otherwise, options } of defaults) {
+  const kept: OldDefault[] = [];
+  for (const old of defaults) {
+    const { field, value, otherwise, options } = old;
     const hidden: Field[] = [];
     const edits = fillIn(migration, field, value, options, hidden);
     if (edits.length === 0 && hidden.length === 0) continue;
     if (migration.context.options.defaults === "new") {
-      migration.warn(field, `${migration.name(field)} takes the new default: ${otherwise}`);
+      migration.warn(field, `${migration.name(field)} takes the new default, so ${otherwise}.`);
       continue;
     }
     if (hidden.length > 0) {
-      migration.doubt(
-        `a placeholder may supply ${migration.name(field)}: unless it sets ${spell(value)}, ${otherwise}`,
+      migration.risk(
+        `A placeholder may supply ${migration.name(field)}. Unless it sets ${spell(value)}, ${otherwise}.`,
       );
     }
-    if (edits.length > 0) kept.push(`${field.key} ${spell(value)}`);
+    if (edits.length > 0) kept.push(old);
     migration.edits.push(...edits);
   }
-  if (kept.length > 0) migration.steps.add(`keep the old default${kept.length > 1 ? "s" : ""} (${kept.join("; ")})`);
+  if (kept.length > 0) migration.note(describeKept(kept));
+}
+
+function describeKept(kept: readonly OldDefault[]): string {
+  const settings = kept.map(({ field, value }) => `${field.key} ${spell(value)}`).join("; ");
+  return kept.length === 1
+    ? `The fix writes the old default, ${settings}. Without it, ${kept[0]?.otherwise}.`
+    : `The fix writes the old defaults, so that nothing behaves differently: ${settings}.`;
 }
 
 /** Puts a new setting above the bulky field that usually ends a map, where a reader looks for it. */
@@ -41,7 +50,7 @@ export function above(parent: Field, key: string): Placement {
 }
 
 function fillIn(
-  migration: Migration,
+  migration: ApiMigration,
   field: Field,
   value: Value,
   options: SetOptions | undefined,
@@ -52,7 +61,7 @@ function fillIn(
   if (built.string === "") return [field.set(value)];
 
   const edits: Edit[] = [];
-  if (!built.exists || (isValueMap(value) && !built.isMap && isOpaque(built))) {
+  if (!built.exists || (isValueMap(value) && !built.isMap && isHidden(built))) {
     hidden.push(field);
   } else if (isValueMap(value)) {
     const inner = options?.onlyIf === undefined ? undefined : { onlyIf: options.onlyIf };

@@ -1,7 +1,8 @@
 // Finds the strictest Pod Security level that admits the pods that a PodSecurityPolicy admitted, after
 // https://kubernetes.io/docs/reference/access-authn-authz/psp-to-pod-security-standards/
 import type { Field, Resource } from "../../src/plugin/index.ts";
-import { inWords, isEmpty } from "./fields.ts";
+import { inWords } from "../shared/words.ts";
+import { isEmpty } from "./fields.ts";
 
 const BASELINE_CAPABILITIES =
   /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SET(FCAP|GID|PCAP|UID)|SYS_CHROOT)$/;
@@ -13,9 +14,8 @@ export function podSecurityRemedy(resource: Resource): string {
   const beyondRestricted = exceedsRestricted(spec);
   const level = beyondBaseline.length > 0 ? "privileged" : beyondRestricted.length > 0 ? "baseline" : "restricted";
   const allowed = level === "privileged" ? beyondBaseline : beyondRestricted;
-  const reason =
-    allowed.length > 0 ? `as the policy allows ${inWords(allowed)}` : "which also wants a seccomp profile on each pod";
-  return `use Pod Security Admission, whose nearest level is ${level} (${reason}): label the namespaces of its pods pod-security.kubernetes.io/enforce=${level} and delete the policy`;
+  const reason = allowed.length > 0 ? `it allows ${inWords(allowed)}` : "that also requires a seccomp profile";
+  return `Delete the policy, and label the namespaces of its pods pod-security.kubernetes.io/enforce=${level} (${reason}).`;
 }
 
 function exceedsBaseline(resource: Resource): string[] {

@@ -1,9 +1,9 @@
-import type { Migration } from "./migration.ts";
+import type { ApiMigration } from "./api-migration.ts";
 
 const GROUP = "rbac.authorization.k8s.io";
 
 /** The subjects of v1alpha1 had an `apiVersion` where later ones have an `apiGroup`. */
-export function migrateBinding(migration: Migration): void {
+export function migrateBinding(migration: ApiMigration): void {
   if (migration.to.version === "v1alpha1") return;
   for (const subject of migration.resource.at("subjects").items()) {
     const [kind, name] = [subject.at("kind"), subject.at("name")];
@@ -16,13 +16,13 @@ export function migrateBinding(migration: Migration): void {
         version.rename("apiGroup"),
       );
     } else {
-      migration.drop(version, "remove the apiVersion of subjects");
+      migration.remove(version, "remove the apiVersion of subjects");
     }
     // Only the alpha read the user * as everyone.
     if (migration.from.version === "v1alpha1" && kind.string === "User" && name.string === "*") {
       migration.change(
         name,
-        "name the user * as the group system:authenticated",
+        "replace the user * with the group system:authenticated",
         kind.set("Group"),
         name.set("system:authenticated"),
       );

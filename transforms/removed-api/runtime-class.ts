@@ -1,16 +1,17 @@
-import { isOpaque } from "./fields.ts";
-import type { Migration } from "./migration.ts";
+import type { ApiMigration } from "./api-migration.ts";
+import { isHidden } from "./fields.ts";
 
-const STEP = "move the fields of spec to the top, runtimeHandler as handler";
+const STEP = "move the fields of spec to the top level, where runtimeHandler is called handler";
 
-export function migrateRuntimeClass(migration: Migration): void {
+export function migrateRuntimeClass(migration: ApiMigration): void {
   const { resource, to } = migration;
   const spec = resource.at("spec");
   if (to.version === "v1alpha1" || !migration.has(spec)) return;
-  if (isOpaque(spec)) migration.block(spec, STEP);
+  if (isHidden(spec))
+    migration.block("A placeholder supplies fields of spec. Move them to the top level by hand.", spec);
   for (const field of spec.entries()) {
     const key = field.key === "runtimeHandler" ? "handler" : String(field.key);
-    migration.move(field, resource.at(key), STEP, { before: "spec" });
+    migration.moveTo(field, resource.at(key), { step: STEP, before: "spec" });
   }
-  migration.drop(spec, STEP);
+  migration.remove(spec, STEP);
 }

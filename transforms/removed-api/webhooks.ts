@@ -1,13 +1,13 @@
 import type { Field } from "../../src/plugin/index.ts";
+import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty } from "./fields.ts";
-import type { Migration } from "./migration.ts";
 import { keepOldDefaults } from "./old-defaults.ts";
 
-const BY_HAND = "set sideEffects and admissionReviewVersions, and mind the new defaults";
+const NEW_FORM = "sideEffects and admissionReviewVersions, and does not rely on the old defaults";
 
-export function migrateWebhooks(migration: Migration): void {
+export function migrateWebhooks(migration: ApiMigration): void {
   if (migration.to.version !== "v1") return;
-  const webhooks = migration.itemsOf(migration.resource.at("webhooks"), BY_HAND).filter(({ isMap }) => isMap);
+  const webhooks = migration.itemsOf(migration.resource.at("webhooks"), NEW_FORM).filter(({ isMap }) => isMap);
   for (const webhook of webhooks) {
     // A patch names a webhook without saying where it is served.
     const client = migration.built(webhook).at("clientConfig");
@@ -34,25 +34,25 @@ export function migrateWebhooks(migration: Migration): void {
   makeNamesUnique(migration, webhooks);
 }
 
-function addReviewVersions(migration: Migration, field: Field): void {
+function addReviewVersions(migration: ApiMigration, field: Field): void {
   if (!isEmpty(migration.built(field)) && !(field.conditional && migration.lacks(field))) return;
   const edit = field.isList && !field.conditional ? field.set(["v1beta1"]) : field.setDefault(["v1beta1"]);
   migration.change(field, "add admissionReviewVersions v1beta1", edit);
 }
 
-function declareSideEffects(migration: Migration, field: Field, isWhole: boolean): void {
+function declareSideEffects(migration: ApiMigration, field: Field, isWhole: boolean): void {
   const isRefused = field.string === "Unknown" || field.string === "Some";
   if (!isRefused && !(isWhole && migration.lacks(migration.built(field)))) return;
   const value = field.string === "Some" ? "NoneOnDryRun" : "None";
   migration.change(
     field,
-    `set sideEffects ${value}`,
+    `set sideEffects to ${value}`,
     field.conditional && !isRefused ? field.setDefault(value) : field.set(value),
   );
-  migration.doubt("you must vouch that the webhook changes nothing else during a dry run");
+  migration.risk("Check that the webhook has no side effects during a dry run.");
 }
 
-function makeNamesUnique(migration: Migration, webhooks: readonly Field[]): void {
+function makeNamesUnique(migration: ApiMigration, webhooks: readonly Field[]): void {
   const names = webhooks.filter(({ conditional }) => !conditional).map((webhook) => webhook.at("name"));
   const taken = new Set(names.map(({ string }) => string));
   const seen = new Set<string>();
@@ -66,7 +66,7 @@ function makeNamesUnique(migration: Migration, webhooks: readonly Field[]): void
       migration.change(field, "give each webhook its own name", field.set(unique));
       migration.warn(
         field,
-        "v1 needs unique webhook names, so this one gets a number, which shows in metrics and audit logs",
+        "v1 requires unique webhook names, so this one gets a number. The new name shows in metrics and audit logs.",
       );
     }
     seen.add(name);

@@ -11,9 +11,9 @@ export interface Reference {
 
 /** Why repairing a reference may change behaviour. The uses that are not listed only start to work. */
 export const REPAIR_RISKS: Partial<Record<Reference["use"], string>> = {
-  metric: "check that the metrics adapter serves the metric for that group",
-  owner: "the garbage collector then deletes this object if its owner is gone",
-  parameter: "check that the policy's expressions fit that version",
+  metric: "Check that the metrics adapter serves the metric for that group.",
+  owner: "The garbage collector will then delete this object if its owner is gone.",
+  parameter: "Check that the policy's expressions suit that version.",
 };
 
 const SCALABLE = ["Deployment", "ReplicaSet", "StatefulSet", "ReplicationController"];

@@ -1,6 +1,6 @@
 import { defineTransform } from "../../src/plugin/index.ts";
 import { referencesIn } from "../shared/references.ts";
-import { page } from "./page.ts";
+import { checks, page } from "./page.ts";
 import { checkReference } from "./reference.ts";
 import { checkRules } from "./rules.ts";
 import { checkVersionedGroups } from "./versioned-group.ts";
@@ -9,6 +9,8 @@ export default defineTransform({
   name: "stale-reference",
   description: "Update a reference, an RBAC rule or a webhook rule that names a removed API.",
   page,
+  checks,
+  // No `concerns`: an object of any kind may have owner references.
   resource(resource, context) {
     for (const reference of referencesIn(resource, context.cluster)) checkReference(reference, context);
     checkVersionedGroups(resource, context);

@@ -1,5 +1,6 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
+import { inWords } from "../shared/words.ts";
 import { closeGaps, destination } from "./close-gaps.ts";
 import { findGaps, type Gap } from "./gaps.ts";
 import { type Rule, readRule } from "./rule.ts";
@@ -40,13 +41,14 @@ function ruleLists(resource: Resource): Field[] {
 
 function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Context): void {
   const rbac = rule.dialect === "rbac";
-  const verb = rbac ? "grant" : "match";
+  const verb = rbac ? "grants" : "matches";
+  const check = rbac ? "rbac-rule" : "admission-rule";
   const field = rule.field.at("apiGroups");
 
   const gone = gaps.filter((gap) => !gap.successor);
   if (gone.length > 0) {
-    const message = `${listed(gone)} do not exist in ${cluster.release}: take them out of the rule`;
-    report(rule.field.at("resources"), message, { severity: "note", at: "key" });
+    const message = `Kubernetes ${cluster.release} has no ${listed(gone)}. Remove them from this rule.`;
+    report(rule.field.at("resources"), message, { check, severity: "note", at: "key" });
   }
 
   // Pod security admission honoured `use` in either group for as long as it existed.
@@ -55,12 +57,13 @@ function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Conte
   const from = [...new Set(moved.map(({ old }) => (rbac ? old.group : old.apiVersion)))].join(" and ");
   const to = [...new Set(moved.map((gap) => destination(rule, gap)))].join(" and ");
   const edits = closeGaps(rule, moved);
-  const remedy = edits ? `${verb} them in ${to}` : `add a rule for them in ${to} under the same conditions`;
-  const message = `${listed(moved)} have left ${from}, so this rule does not ${verb} them: ${remedy}`;
-  report(field, message, { at: "key", ...(edits && { unsafe: edits }) });
+  const remedy = edits
+    ? `${rbac ? "Grant" : "Match"} them in ${to}.`
+    : `Add a rule for them in ${to}, under the same conditions.`;
+  const message = `This rule no longer ${verb} ${listed(moved)}, which have moved out of ${from}. ${remedy}`;
+  report(field, message, { check, at: "key", unsafe: edits });
 }
 
 function listed(gaps: readonly Gap[]): string {
-  const names = [...new Set(gaps.map(({ old }) => old.resource))];
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join();
+  return inWords(new Set(gaps.map(({ old }) => old.resource)));
 }

@@ -14,6 +14,6 @@ function checkRuleGroup(field: Field, { report }: Context): void {
   if (!match || field.substituted) return;
   const group = match[1] === "core" ? "" : (match[1] ?? "");
   if (field.parent?.items().some((other) => other.string === group)) return;
-  const message = `apiGroups takes a group without a version, so this entry grants nothing: use ${JSON.stringify(group)}`;
-  report(field, message, { unsafe: [field.set(group)] });
+  const message = `apiGroups takes a group without a version, so this entry grants nothing. Use ${JSON.stringify(group)}.`;
+  report(field, message, { check: "versioned-group", unsafe: [field.set(group)] });
 }

@@ -45,7 +45,7 @@ function migrateBranches(editor: SchemaEditor, node: ValueMap, junctor: string, 
     return { place, needless, stays: isAllowedForm || canState(branch, node, place, needless) };
   });
   const lost = branches.filter(({ stays }) => !stays);
-  const rule = `${junctor === "not" ? "a" : "this"} ${junctor}, whose branches set types or structure`;
+  const rule = `${junctor} with branches that set types or structure`;
   // Only an allOf accepts more when it loses a branch.
   if (lost.length > 0 && (junctor !== "allOf" || lost.length === branches.length)) {
     editor.dropRule([...path, junctor], rule);
@@ -53,7 +53,7 @@ function migrateBranches(editor: SchemaEditor, node: ValueMap, junctor: string, 
   }
   for (const { place, needless, stays } of branches) {
     if (stays) for (const keyword of needless) editor.remove(keyword);
-    else editor.dropRule(place, "this branch of allOf, which sets types or structure");
+    else editor.dropRule(place, "a branch of allOf that sets types or structure");
   }
 }
 

@@ -1,16 +1,16 @@
 import type { Field, Path, SetOptions, Value } from "../../../src/plugin/index.ts";
-import type { Migration } from "../migration.ts";
+import type { ApiMigration } from "../api-migration.ts";
 
 const STEP = "make the schema structural";
 
 /** Edits one schema by path, so that a walk over its plain value makes a Field only where something changes. */
 export class SchemaEditor {
-  readonly migration: Migration;
+  readonly migration: ApiMigration;
   readonly root: Field;
   /** The definition stored fields that its schema did not name. */
   readonly preserve: boolean;
 
-  constructor(migration: Migration, root: Field, preserve: boolean) {
+  constructor(migration: ApiMigration, root: Field, preserve: boolean) {
     this.migration = migration;
     this.root = root;
     this.preserve = preserve;
@@ -34,6 +34,9 @@ export class SchemaEditor {
   /** Removes a rule, after which more is valid than before. */
   dropRule(path: Path, rule: string): void {
     this.remove(path);
-    this.migration.warn(this.at(path), `v1 cannot state ${rule}, so the rule goes: the server no longer checks it`);
+    this.migration.warn(
+      this.at(path),
+      `A v1 schema cannot hold ${rule}. The fix removes that rule, so the server no longer checks it.`,
+    );
   }
 }

@@ -1,15 +1,15 @@
 // Makes a schema structural, as v1 demands, so that it still accepts and stores all that it did.
 import type { Field, Path, Value } from "../../../src/plugin/index.ts";
-import { isOpaque, isValueMap, listOf, type ValueMap } from "../fields.ts";
-import type { Migration } from "../migration.ts";
+import type { ApiMigration } from "../api-migration.ts";
+import { isHidden, isValueMap, listOf, type ValueMap } from "../fields.ts";
 import { declareWhatBranchesName, migrateJunctors } from "./junctors.ts";
 import { INT_OR_STRING, isRefusedPattern, isSet, PRESERVE, REFUSED, SUPPORTED, TYPES } from "./keywords.ts";
 import { SchemaEditor } from "./schema-editor.ts";
 
 const KEEP = `keep unknown fields with ${PRESERVE}`;
-const BY_HAND = `make the schema structural, with ${PRESERVE} on each object`;
+const NEW_FORM = `a structural schema, with ${PRESERVE} on each object`;
 
-export function makeStructural(migration: Migration, root: Field, preserve: boolean): void {
+export function makeStructural(migration: ApiMigration, root: Field, preserve: boolean): void {
   const editor = new SchemaEditor(migration, root, preserve);
   visit(editor, root.value, []);
   if (isValueMap(root.value)) declareWhatBranchesName(editor, root.value);
@@ -20,8 +20,8 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
     editor.set(path, { [PRESERVE]: true }, undefined, KEEP);
     return;
   }
-  if (!isValueMap(node) || (editor.migration.context.syntax !== "plain" && isOpaque(editor.at(path)))) {
-    editor.migration.doubtIfOpaque(editor.at(path), BY_HAND);
+  if (!isValueMap(node) || (editor.migration.context.syntax !== "plain" && isHidden(editor.at(path)))) {
+    editor.migration.riskIfHidden(editor.at(path), NEW_FORM);
     return;
   }
   const isRoot = path.length === 0;
@@ -42,7 +42,7 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
   migrateItems(editor, node, path, type);
   const { properties } = node;
   if (properties && editor.migration.context.syntax !== "plain") {
-    editor.migration.doubtIfOpaque(editor.at([...path, "properties"]), BY_HAND);
+    editor.migration.riskIfHidden(editor.at([...path, "properties"]), NEW_FORM);
   }
   for (const [name, property] of Object.entries(isValueMap(properties) ? properties : {})) {
     const place = [...path, "properties", name];
@@ -68,7 +68,7 @@ function dropRefusedKeywords(editor: SchemaEditor, node: ValueMap, path: Path): 
       editor.remove([...path, key]);
       migration.warn(
         editor.at([...path, key]),
-        `${key} is no schema keyword: the old server ignored it and kubectl now refuses it, so it goes`,
+        `${key} is not a schema keyword. The old server ignored it, but kubectl now refuses it, so the fix removes it.`,
       );
     }
   }
@@ -115,7 +115,7 @@ function migrateItems(editor: SchemaEditor, node: ValueMap, path: Path, type: Va
     if (isSet(items)) {
       editor.migration.warn(
         editor.at(place),
-        "v1 cannot state a schema for each position, so the server no longer checks these items",
+        "A v1 schema cannot describe each position of a list. The fix removes that rule, so the server no longer checks these items.",
       );
     }
   } else if (items) {
@@ -137,7 +137,7 @@ function dropUnusableListType(editor: SchemaEditor, node: ValueMap, items: Value
     return property.default === undefined && !listOf(items.required).includes(key);
   };
   if (items.nullable !== true && !listOf(node[mapKeys]).some(mayBeMissing)) return;
-  editor.dropRule([...path, listType], "that items are unique by a key which they may lack");
+  editor.dropRule([...path, listType], "a list type whose key an item may lack");
   if (node[mapKeys] !== undefined) editor.remove([...path, mapKeys]);
 }
 

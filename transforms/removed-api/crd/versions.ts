@@ -1,6 +1,6 @@
 import type { Field } from "../../../src/plugin/index.ts";
+import type { ApiMigration } from "../api-migration.ts";
 import { isEmpty } from "../fields.ts";
-import type { Migration } from "../migration.ts";
 import { PRESERVE } from "./keywords.ts";
 import { makeStructural } from "./schema.ts";
 
@@ -14,30 +14,30 @@ const SHARED = [
 const OPEN_SCHEMA = { openAPIV3Schema: { type: "object", [PRESERVE]: true } };
 
 /** Gives each version its own structural schema, subresources and columns. */
-export function migrateVersions(migration: Migration, isPatch: boolean): void {
+export function migrateVersions(migration: ApiMigration, isPatch: boolean): void {
   const spec = migration.resource.at("spec");
   const [version, list] = [spec.at("version"), spec.at("versions")];
   const shared = SHARED.filter(([key]) => !isBlank(spec.at(key)));
   const preserve = keptUnknownFields(migration, spec);
-  const versions = migration.itemsOf(list, "give each version a structural schema");
+  const versions = migration.itemsOf(list, "a structural schema for each version");
 
   for (const holder of [spec, ...versions]) {
-    for (const column of migration.itemsOf(holder.at("additionalPrinterColumns"), "rename JSONPath to jsonPath")) {
-      migration.move(column.at("JSONPath"), column.at("jsonPath"), "rename JSONPath to jsonPath");
+    for (const column of migration.itemsOf(holder.at("additionalPrinterColumns"), "jsonPath in place of JSONPath")) {
+      migration.moveTo(column.at("JSONPath"), column.at("jsonPath"), { step: "rename JSONPath to jsonPath" });
     }
     const schema = holder.at(holder === spec ? "validation" : "schema");
-    migration.doubtIfOpaque(schema, "make the schema structural");
+    migration.riskIfHidden(schema, "a structural schema");
     if (!isBlank(schema)) makeStructural(migration, schema.at("openAPIV3Schema"), preserve);
   }
 
   if (isPatch) {
     const lacksSchema = !migration.repairing && versions.some((entry) => isBlank(entry.at("schema")));
     if (shared.length > 0 || lacksSchema || (versions.length === 0 && !isEmpty(version))) {
-      migration.block(spec, "a patch replaces spec.versions whole, so write each version out in it with its schema");
+      migration.block("A patch replaces all of spec.versions, so write each version out in it, with its schema.", spec);
     }
   } else if (versions.length === 0 && (!isEmpty(list) || isEmpty(version))) {
     if (!migration.repairing || shared.length > 0) {
-      migration.block(list, "list the versions under spec.versions, each with its schema, subresources and columns");
+      migration.block("List the versions under spec.versions, each with its schema, subresources and columns.", list);
     }
   } else {
     if (versions.length === 0) {
@@ -61,12 +61,12 @@ export function migrateVersions(migration: Migration, isPatch: boolean): void {
     if (isBlank(spec.at("validation"))) for (const entry of versions) addOpenSchema(migration, entry.at("schema"));
   }
 
-  if (!isEmpty(list) || isEmpty(version)) migration.drop(version);
-  for (const [key] of SHARED) if (isBlank(spec.at(key))) migration.drop(spec.at(key));
+  if (!isEmpty(list) || isEmpty(version)) migration.remove(version);
+  for (const [key] of SHARED) if (isBlank(spec.at(key))) migration.remove(spec.at(key));
 }
 
 /** v1beta1 stored fields that the schema did not name, unless told not to. */
-function keptUnknownFields(migration: Migration, spec: Field): boolean {
+function keptUnknownFields(migration: ApiMigration, spec: Field): boolean {
   const setting = migration.built(spec).at("preserveUnknownFields").boolean;
   return setting ?? (!migration.repairing || migration.has(spec.at("validation")) || migration.has(spec.at("version")));
 }
@@ -78,22 +78,25 @@ function isBlank(field: Field): boolean {
   return isEmpty(field) || (holdsSchema && field.at("openAPIV3Schema").state === "absent");
 }
 
-function distribute(migration: Migration, field: Field, places: readonly Field[]): void {
+function distribute(migration: ApiMigration, field: Field, places: readonly Field[]): void {
   const step = `move spec.${field.key} into each version${field.key === "validation" ? " as schema" : ""}`;
   const vacant = places.filter(isBlank);
   const last = vacant.pop();
   if (!last) {
-    migration.block(field, `every version has its own ${places[0]?.key}, so merge spec.${field.key} into them`);
+    migration.block(
+      `Every version has its own ${places[0]?.key}, so merge spec.${field.key} into them by hand.`,
+      field,
+    );
     return;
   }
   migration.change(field, step, ...vacant.map((place) => field.copyTo(place)), field.moveTo(last));
 }
 
-function addOpenSchema(migration: Migration, schema: Field): void {
+function addOpenSchema(migration: ApiMigration, schema: Field): void {
   if (!isBlank(schema) || isSuppliedByPatch(migration, schema)) return;
   migration.change(schema, "add a schema that keeps every field", schema.set(OPEN_SCHEMA));
 }
 
-function isSuppliedByPatch(migration: Migration, schema: Field): boolean {
+function isSuppliedByPatch(migration: ApiMigration, schema: Field): boolean {
   return migration.repairing && !isBlank(migration.built(schema));
 }

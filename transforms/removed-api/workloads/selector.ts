@@ -1,13 +1,14 @@
 import type { Edit, Field } from "../../../src/plugin/index.ts";
-import { inWords, sameValue } from "../fields.ts";
-import type { Migration } from "../migration.ts";
+import { inWords } from "../../shared/words.ts";
+import type { ApiMigration } from "../api-migration.ts";
+import { sameValue } from "../fields.ts";
 import { above } from "../old-defaults.ts";
 import { carriesVersion, changesWithRelease, includeWithout, releaseLabelsIn } from "./version-labels.ts";
 
-const STEP = "add spec.selector.matchLabels from the pod labels";
+const STEP = "add a selector that matches the pod labels";
 
 /** Writes the selector that the old server implied: all the labels of the pod template. */
-export function addSelector(migration: Migration): void {
+export function addSelector(migration: ApiMigration): void {
   const { resource, repairing } = migration;
   const spec = resource.at("spec");
   const selector = spec.at("selector");
@@ -15,7 +16,9 @@ export function addSelector(migration: Migration): void {
   const built = migration.built(selector);
   if (built.state !== "absent") {
     if (!repairing && (!built.exists || selector.conditional)) {
-      migration.doubt("the template may leave out spec.selector, which apps/v1 requires: it must match the pod labels");
+      migration.risk(
+        "The template may leave out spec.selector, which apps/v1 requires. Check that it is always there and matches the pod labels.",
+      );
       if (selector.conditional) addFallback(migration, selector, labels);
     }
     return;
@@ -23,14 +26,17 @@ export function addSelector(migration: Migration): void {
   // Under apps/v1, a file that only adds labels is a patch whose kustomization we were not shown.
   if (repairing && !resource.containers().some((container) => container.at("image").exists)) return;
   if (!labels.exists && labels.state === "unknown") {
-    migration.block(selector, "add spec.selector.matchLabels with the pod labels, which a placeholder supplies");
+    migration.block(
+      "A placeholder supplies the pod labels. Add spec.selector.matchLabels with those labels.",
+      selector,
+    );
     return;
   }
 
   const matchLabels = selector.at("matchLabels");
   const builtLabels = migration.built(labels);
   if (!sameValue(builtLabels.value, labels.value)) {
-    migration.doubt("a patch changes the pod labels, so the selector fits only the builds that apply it");
+    migration.risk("A patch changes the pod labels, so the selector fits only the overlays that apply that patch.");
     migration.change(selector, STEP, selector.set({ matchLabels: builtLabels.value ?? {} }, above(spec, "template")));
     return;
   }
@@ -40,24 +46,24 @@ export function addSelector(migration: Migration): void {
     migration.change(selector, STEP, labels.copyTo(matchLabels, above(spec, "template")));
   } else if (edits.length === 0) {
     migration.block(
+      `Every pod label may change (${inWords(leftOut)}). Add one that never does, and put it in spec.selector.matchLabels.`,
       selector,
-      `add a pod label that never changes and select it in spec.selector.matchLabels, since ${inWords(leftOut)} may change`,
     );
   } else {
-    migration.change(selector, `${STEP} without ${inWords(leftOut)}`, ...edits);
+    migration.change(selector, `${STEP} except ${inWords(leftOut)}`, ...edits);
     if (repairing) return;
     const consequence =
-      "a selector cannot change, so a live object with those labels in it must be deleted and created again";
+      "A selector cannot change, so a live object that selects those labels must be deleted and created again.";
     if (migration.context.options.selector === "stable") {
-      migration.warn(labels, `the selector leaves out ${inWords(leftOut)}: ${consequence}`);
+      migration.warn(labels, `The selector leaves out ${inWords(leftOut)}. ${consequence}`);
     } else {
-      migration.doubt(consequence);
+      migration.risk(consequence);
     }
   }
 }
 
 /** For the renderings that leave a conditional selector out. */
-function addFallback(migration: Migration, selector: Field, labels: Field): void {
+function addFallback(migration: ApiMigration, selector: Field, labels: Field): void {
   const stable = labels
     .entries()
     .filter((label) => !label.conditional && !changesWithRelease(label, migration.context));
@@ -67,7 +73,11 @@ function addFallback(migration: Migration, selector: Field, labels: Field): void
 }
 
 /** The edits that copy each label which belongs in a selector, and the names of the others. */
-function chooseLabels(migration: Migration, labels: Field, matchLabels: Field): { edits: Edit[]; leftOut: string[] } {
+function chooseLabels(
+  migration: ApiMigration,
+  labels: Field,
+  matchLabels: Field,
+): { edits: Edit[]; leftOut: string[] } {
   const { context, resource } = migration;
   const placement = above(resource.at("spec"), "template");
   const edits: Edit[] = [];
@@ -88,7 +98,7 @@ function chooseLabels(migration: Migration, labels: Field, matchLabels: Field): 
     if (versioned) {
       migration.warn(
         label,
-        `the label ${key} carries a version and a selector cannot change, so its next change of value will be rejected: for a fresh install use --selector stable`,
+        `The label ${key} holds a version and is now in the selector, so the cluster will refuse a new value for it. For a fresh install, use --selector stable.`,
       );
     }
   }

@@ -1,6 +1,6 @@
 import type { Field } from "../../../src/plugin/index.ts";
+import type { ApiMigration } from "../api-migration.ts";
 import { isEmpty } from "../fields.ts";
-import type { Migration } from "../migration.ts";
 import { above, keepOldDefaults, type OldDefault } from "../old-defaults.ts";
 import { addSelector } from "./selector.ts";
 
@@ -8,18 +8,20 @@ const UNLIMITED = 2147483647;
 const NEW_DEADLINE = 600;
 
 /** Deployment, DaemonSet, StatefulSet and ReplicaSet to apps/v1. */
-export function migrateWorkload(migration: Migration): void {
+export function migrateWorkload(migration: ApiMigration): void {
   const { resource, from, repairing } = migration;
   const spec = resource.at("spec");
   if (from.kind === "Deployment") dropRollback(migration, spec.at("rollbackTo"));
-  if (from.kind === "DaemonSet") migration.drop(spec.at("templateGeneration"));
+  if (from.kind === "DaemonSet") migration.remove(spec.at("templateGeneration"));
   if (resource.partial) return;
 
   const built = migration.built(spec);
   if (built.at("selector").state === "absent" && isEmpty(built.at("template", "metadata", "labels"))) {
     // No server ever created such an object.
     if (!repairing)
-      migration.doubt("with neither a selector nor pod labels it can only be a patch, whose base must move too");
+      migration.risk(
+        "With no selector and no pod labels this can only be a patch, so check that the object it patches moves too.",
+      );
     return;
   }
   addSelector(migration);
@@ -29,25 +31,32 @@ export function migrateWorkload(migration: Migration): void {
   keepOldDefaults(migration, oldDefaults(migration, spec));
 }
 
-function dropRollback(migration: Migration, rollbackTo: Field): void {
+function dropRollback(migration: ApiMigration, rollbackTo: Field): void {
   if (!migration.has(rollbackTo)) return;
-  migration.drop(rollbackTo);
-  if (rollbackTo.state !== "absent") migration.warn(rollbackTo, "apps/v1 has no rollbackTo: use kubectl rollout undo");
+  migration.remove(rollbackTo);
+  if (rollbackTo.state !== "absent")
+    migration.warn(
+      rollbackTo,
+      "apps/v1 has no rollbackTo, so the fix removes it. Roll back with kubectl rollout undo.",
+    );
 }
 
 /** The old server gave an object with no labels those of its pods, and `kubectl get -l` or `--prune` may rely on it. */
-function keepImpliedLabels(migration: Migration): void {
+function keepImpliedLabels(migration: ApiMigration): void {
   const labels = migration.resource.at("metadata", "labels");
   const podLabels = migration.resource.at("spec", "template", "metadata", "labels");
   if (!isEmpty(migration.built(labels)) || isEmpty(podLabels)) return;
   if (migration.context.options.defaults === "new") {
-    migration.warn(labels, "metadata.labels takes the new default: the object no longer gets the labels of its pods");
+    migration.warn(
+      labels,
+      "metadata.labels takes the new default, so the object no longer gets the labels of its pods.",
+    );
   } else {
     migration.change(labels, "copy the pod labels to metadata.labels", podLabels.copyTo(labels));
   }
 }
 
-function oldDefaults(migration: Migration, spec: Field): OldDefault[] {
+function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
   const options = above(spec, "template");
   const history = spec.at("revisionHistoryLimit");
   const onDelete = {
@@ -80,7 +89,7 @@ function oldDefaults(migration: Migration, spec: Field): OldDefault[] {
   }
 }
 
-function noDeadline(migration: Migration, spec: Field): OldDefault[] {
+function noDeadline(migration: ApiMigration, spec: Field): OldDefault[] {
   const field = spec.at("progressDeadlineSeconds");
   const options = { ...above(spec, "template"), comment: "no deadline" };
   const built = migration.built(spec);
@@ -89,7 +98,7 @@ function noDeadline(migration: Migration, spec: Field): OldDefault[] {
     built.at("progressDeadlineSeconds").state === "absent"
   ) {
     // The new default is no choice here: the deadline must exceed minReadySeconds.
-    migration.change(field, `set progressDeadlineSeconds ${UNLIMITED}`, field.set(UNLIMITED, options));
+    migration.change(field, `set progressDeadlineSeconds to ${UNLIMITED}`, field.set(UNLIMITED, options));
     return [];
   }
   return [
@@ -97,7 +106,7 @@ function noDeadline(migration: Migration, spec: Field): OldDefault[] {
   ];
 }
 
-function onePodAtATime(migration: Migration, spec: Field): OldDefault[] {
+function onePodAtATime(migration: ApiMigration, spec: Field): OldDefault[] {
   const strategy = spec.at("strategy");
   const type = migration.built(strategy).at("type");
   const value = { rollingUpdate: { maxSurge: 1, maxUnavailable: 1 } };
@@ -107,7 +116,7 @@ function onePodAtATime(migration: Migration, spec: Field): OldDefault[] {
   if (type.string === "Recreate") {
     if (!strategy.conditional && !type.conditional) return [];
     if (type.conditional || migration.context.options.defaults === "new") {
-      migration.doubt(`where the template leaves out strategy.type Recreate, ${otherwise}`);
+      migration.risk(`When the template leaves out strategy.type Recreate, ${otherwise}.`);
     } else {
       migration.change(
         strategy,
@@ -120,6 +129,6 @@ function onePodAtATime(migration: Migration, spec: Field): OldDefault[] {
   if (!type.exists || type.state !== "unknown" || strategy.at("rollingUpdate").exists) return [rolling];
   // rollingUpdate is refused beside Recreate, which the placeholder may turn out to be.
   if (type.expression) return [{ ...rolling, options: { onlyIf: `ne (toString (${type.expression})) "Recreate"` } }];
-  migration.doubt(`a placeholder supplies spec.strategy.type: unless it is Recreate, ${otherwise}`);
+  migration.risk(`A placeholder supplies spec.strategy.type. Unless it is Recreate, ${otherwise}.`);
   return [];
 }

@@ -1,0 +1,174 @@
+import type { Check } from "../../src/plugin/index.ts";
+
+const GUIDE = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/";
+const severity = "error";
+
+export const checks = {
+  version: {
+    description: "An old version of a kind that needs only a new `apiVersion`, such as CronJob, Role or StorageClass.",
+    details: "The fields and defaults are the same in both versions, so nothing else changes.",
+    source: GUIDE,
+    severity,
+    cures: [
+      'no matches for kind "…" in version "…"',
+      "resource mapping not found for name: … ensure CRDs are installed first",
+    ],
+  },
+  workload: {
+    description: "A Deployment, DaemonSet, StatefulSet or ReplicaSet from before `apps/v1`.",
+    details: `The fix adds the selector, labels and defaults that the old server filled in, and removes \`rollbackTo\` and
+\`templateGeneration\`.
+
+The old server selected all the labels of the pod template, and a selector cannot change in \`apps/v1\`. If one of those
+labels holds a version, the cluster will refuse its next value, and a warning says so. \`--selector stable\` leaves such
+labels out, which suits a fresh install.
+
+The fix is unsafe in a Helm chart when the selector leaves out a conditional label, or one that changes with each
+release: a live object must then be deleted and created again. It is also unsafe for a workload with no selector and no
+pod labels, which can only be a patch for an object elsewhere.`,
+    source: `${GUIDE}#deployment-v116`,
+    severity,
+    cures: ['missing required field "selector" in io.k8s.api.apps.v1.DeploymentSpec', "spec.selector: Required value"],
+  },
+  ingress: {
+    description: "An Ingress from before `networking.k8s.io/v1`.",
+    details: `\`serviceName\` and \`servicePort\` become \`service.name\` and \`service.port\`, and \`spec.backend\` becomes
+\`spec.defaultBackend\`. Each path gets \`pathType: ImplementationSpecific\`, which is how paths used to be matched.`,
+    source: `${GUIDE}#ingress-v122`,
+    severity,
+    cures: [
+      'unknown field "spec.rules[0].http.paths[0].backend.serviceName"',
+      "pathType: Required value: pathType must be specified",
+    ],
+  },
+  crd: {
+    description: "A CustomResourceDefinition from before `apiextensions.k8s.io/v1`.",
+    details: `Each version gets its own subresources, printer columns and structural schema.
+
+A v1 definition deletes the fields that its schema does not name. So every object in the schema gets
+\`x-kubernetes-preserve-unknown-fields\`, whatever \`--defaults\` says, unless the definition had
+\`preserveUnknownFields: false\`. A field with no type gets that marker and no type, since a type would refuse values that
+were valid. A rule that v1 cannot hold, such as a \`oneOf\` between types, is removed with a warning.`,
+    source: `${GUIDE}#customresourcedefinition-v122`,
+    severity,
+    cures: ["spec.versions[0].schema.openAPIV3Schema: Required value"],
+  },
+  webhook: {
+    description: "A webhook configuration from before `admissionregistration.k8s.io/v1`.",
+    details: `Each webhook gets \`admissionReviewVersions\`, \`sideEffects\`, a unique name, and the old defaults for
+\`failurePolicy\`, \`matchPolicy\` and \`timeoutSeconds\`.
+
+Setting \`sideEffects\` is unsafe. v1 has no value for "unknown", so you must know that a dry run is harmless.`,
+    source: `${GUIDE}#webhook-resources-v122`,
+    severity,
+    cures: ["webhooks[0].sideEffects: Required value: must specify one of None, NoneOnDryRun"],
+  },
+  autoscaler: {
+    description: "A HorizontalPodAutoscaler in a beta version, or with the fields of another version.",
+    details: `Each metric gets the fields \`metric\` and \`target\`. Under \`autoscaling/v2\`, \`targetCPUUtilizationPercentage\`
+becomes a cpu metric.
+
+The fix is unsafe when the old version ignored a field that the new one obeys, such as \`behavior\` under
+\`autoscaling/v2beta1\`.`,
+    source: `${GUIDE}#horizontalpodautoscaler-v125`,
+    severity,
+    cures: ['unknown field "spec.targetCPUUtilizationPercentage"'],
+  },
+  "disruption-budget": {
+    description: "A PodDisruptionBudget in `policy/v1beta1`.",
+    details:
+      "An empty selector is removed. It matched no pods, and would match every pod of the namespace in `policy/v1`.",
+    source: `${GUIDE}#poddisruptionbudget-v125`,
+    severity,
+    cures: ['no matches for kind "PodDisruptionBudget" in version "policy/v1beta1"'],
+  },
+  "endpoint-slice": {
+    description: "An EndpointSlice from before `discovery.k8s.io/v1`.",
+    details: "`topology` becomes `nodeName` and `zone`. v1 has no field for its other keys, and a warning names them.",
+    source: `${GUIDE}#endpointslice-v125`,
+    severity,
+    cures: ['unknown field "endpoints[0].topology"'],
+  },
+  "certificate-request": {
+    description: "A CertificateSigningRequest or PodCertificateRequest in a beta version.",
+    details:
+      "The fix adds `usages` and `signerName`. Choosing a signer is unsafe, since it is inferred from the usages and the subject.",
+    source: `${GUIDE}#certificatesigningrequest-v122`,
+    severity,
+    cures: ["spec.signerName: Required value", "the legacy signerName is not allowed via this API version"],
+  },
+  "flow-control": {
+    description: "A PriorityLevelConfiguration from before `flowcontrol.apiserver.k8s.io/v1`.",
+    details:
+      "`assuredConcurrencyShares` becomes `nominalConcurrencyShares`. A 0 becomes 30, which is what it used to mean.",
+    source: `${GUIDE}#flowcontrol-resources-v132`,
+    severity,
+    cures: ['unknown field "spec.limited.assuredConcurrencyShares"'],
+  },
+  event: {
+    description: "An Event in `events.k8s.io/v1beta1`, or in `events.k8s.io/v1` with the fields of a core Event.",
+    details: `The old timestamps, count and source move to \`eventTime\`, \`series\`, \`reportingController\` and
+\`reportingInstance\`. That is unsafe, because whatever reads the old fields will find them empty.`,
+    source: `${GUIDE}#event-v125`,
+    severity,
+    cures: ["firstTimestamp: Invalid value: …: needs to be unset"],
+  },
+  "access-review": {
+    description: "A SubjectAccessReview or LocalSubjectAccessReview in `authorization.k8s.io/v1beta1`.",
+    details: "`spec.group` becomes `spec.groups`.",
+    source: `${GUIDE}#subjectaccessreview-resources-v122`,
+    severity,
+    cures: ['unknown field "spec.group"'],
+  },
+  "role-binding": {
+    description: "A RoleBinding or ClusterRoleBinding from before `rbac.authorization.k8s.io/v1`.",
+    details:
+      "A subject's `apiVersion` becomes `apiGroup`. The user `*` of v1alpha1 becomes the group `system:authenticated`.",
+    source: `${GUIDE}#rbac-resources-v122`,
+    severity,
+    cures: ['unknown field "subjects[0].apiVersion"'],
+  },
+  "runtime-class": {
+    description: "A RuntimeClass from before `node.k8s.io/v1`.",
+    details: "The fields that v1alpha1 had under `spec` move to the top level, and `runtimeHandler` becomes `handler`.",
+    source: `${GUIDE}#runtimeclass-v125`,
+    severity,
+    cures: ['no matches for kind "RuntimeClass" in version "node.k8s.io/v1beta1"'],
+  },
+  device: {
+    description:
+      "A ResourceClaim, ResourceClaimTemplate, ResourceSlice or DeviceClass from before `resource.k8s.io/v1`.",
+    details: `A request's settings move under \`exactly\`, and a device's fields move out of \`basic\`. Objects from before the
+redesign of 1.31 have no fix.`,
+    source: "https://kubernetes.io/docs/concepts/scheduling-eviction/dynamic-resource-allocation/",
+    severity,
+    cures: ['unknown field "spec.devices.requests[0].deviceClassName"'],
+  },
+  "audit-policy": {
+    description: "An audit policy file from before `audit.k8s.io/v1`.",
+    details: "From 1.24, the API server does not start with such a file. Only the `apiVersion` changes.",
+    source: "https://kubernetes.io/docs/tasks/debug/debug-cluster/audit/#audit-policy",
+    severity,
+    cures: ["unknown group version field audit.k8s.io/v1beta1"],
+  },
+  "no-successor": {
+    description: "A removed or deprecated kind of which the target serves no later version, such as PodPreset.",
+    details: "There is no fix. The finding says what took the kind's place.",
+    source: GUIDE,
+    severity,
+    cures: ['no matches for kind "PodPreset" in version "settings.k8s.io/v1alpha1"'],
+  },
+  "newer-api": {
+    description: "An API that only a release after the target serves.",
+    details: "There is no fix. Use the version that the target serves, or raise `--target`.",
+    source: "https://kubernetes.io/docs/reference/using-api/#api-versioning",
+    severity,
+  },
+  "in-text": {
+    description: "A removed or deprecated version in text that cannot be migrated where it stands.",
+    details: `Examples are a template that cannot be read as YAML, a version that a chart's values choose, and a patch whose
+object is not in the run. Change it by hand, or check what is rendered: \`helm template . | manifix --check\`.`,
+    source: GUIDE,
+    topic: "retired-version",
+  },
+} satisfies Record<string, Check>;
