@@ -9,14 +9,19 @@ export function bodyOf(action: string): string {
   return BODY.exec(action)?.[1]?.trim() ?? "";
 }
 
-/** What an `if` or an `else if` with this body tests. */
+/** What an `if`, a `with` or an `else if` with this body tests. */
 export function conditionIn(body: string): string | undefined {
-  return /^(?:else\s+)?if\b(.*)/s.exec(body)?.[1];
+  return /^(?:else\s+)?(?:if|with)\b(.*)/s.exec(body)?.[1]?.trim();
+}
+
+export function isDefinition(action: string): boolean {
+  return /^\{\{-?\s*define\b/.test(action);
 }
 
 export function roleOf(action: string): Role {
   const body = bodyOf(action);
   if (action.startsWith("$")) return "output";
+  if (action.startsWith("{#")) return "silent";
   if (/^(?:if|with)\b/.test(body)) return "if";
   if (/^else\s+(?:if|with)\b|^elif\b/.test(body)) return "else-if";
   if (body === "else") return "else";
@@ -32,6 +37,9 @@ export function roleOf(action: string): Role {
 
 /** The column at which an action on its own line writes its entries. Undefined when the text that it writes decides. */
 export function outputColumn(action: string, ownColumn: number): number | undefined {
+  // The lines of a joined block stand where they are written.
+  const inner = /^\{[{%](?:(?![%}]\}).)*[%}]\}[ \t]*\r?\n([ \t]*)[^\s{]/s.exec(action)?.[1];
+  if (inner !== undefined) return inner.length;
   const [, newline, width] = [...action.matchAll(/\b(n?)indent[\s(]+(\d+)/g)].at(-1) ?? [];
   const trims = /^\{\{-/.test(action);
   if (width === undefined) return trims || ownColumn === 0 ? undefined : ownColumn;

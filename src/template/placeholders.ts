@@ -1,113 +1,72 @@
-// Finds the placeholders of a document, and masks them.
-import type { Context } from "../plugin/index.ts";
-import { lineEnd } from "../text/lines.ts";
+// Masks the placeholders of a document, so that the rest can be read as YAML.
+import { lineEnd, lineStart } from "../text/lines.ts";
 import { applySplices, type Splice } from "../text/splice.ts";
-import { roleOf } from "./actions.ts";
-import { maskAction, maskInline, maskVariable } from "./masks.ts";
+import { joinBlocks } from "./blocks.ts";
+import { findPlaceholders, type Placeholder, type Syntax } from "./find.ts";
+import { ACTION, maskAction, maskInline, maskVariable } from "./masks.ts";
 
-type Syntax = Context["syntax"];
-
-export interface Placeholder {
-  readonly start: number;
-  readonly end: number;
-  readonly type: "variable" | "action";
-}
-
-const START = /\$\$(?!\{)|\$?\$\{(?!\{)|\$[A-Za-z_]|\$?\{\{|\{%|%\{/g;
-const GO_TOKEN = /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|\}\}|\{\{/g;
 const BLOCK_HEADER = /(?:^|[:-] +)[|>][-+\d]*[ \t]*(?:#.*)?$/;
-const HELM_OBJECT = /\{\{[^{}\n]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\binclude ")/;
+const HELM_ACTION = /\{\{[^{}\n]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|define) ")/g;
+const QUOTED = /"(?:\\.|[^"\\])*"|'(?:''|[^'])*'/g;
+/** What comes before a value on its line: dashes, and a key. */
+const BEFORE_VALUE = /^[ \t]*(?:-[ \t]+)*(?:(?:"[^"]*"|'[^']*'|[^\s#"'[{][^:]*):[ \t]+)?/;
 
-/** For a template that is given without its chart. */
+/** For a template that is given without its chart. A block scalar may hold the values for one. */
 export function looksLikeHelm(text: string): boolean {
-  return text.includes("{{") && HELM_OBJECT.test(text);
+  if (!text.includes("{{")) return false;
+  const isInBlockScalar = blockScalarTest(text);
+  for (const { index } of text.matchAll(HELM_ACTION)) if (!isInBlockScalar(index)) return true;
+  return false;
 }
 
 export function maskPlaceholders(text: string, syntax: Syntax): string {
-  const placeholders = joinInlineBranches(text, findPlaceholders(text, syntax));
-  if (placeholders.length === 0) return text;
-  // Outside a chart, the actions in a block scalar are most often its own: an alert's template, say.
-  const isEmbedded = syntax === "plain" ? blockScalarTest(text) : () => false;
-  const splices = placeholders.map(({ start, end, type }): Splice => {
-    const mask =
-      type === "variable" ? maskVariable : isEmbedded(start) || text[start + 2] === "{" ? maskInline : maskAction;
-    return { start, end, text: mask(text.slice(start, end)) };
-  });
-  return applySplices(text, splices);
+  const found = findPlaceholders(text, syntax);
+  if (found.length === 0) return text;
+  const isData = syntax === "plain" ? dataTest(text) : () => false;
+  const [inline, actions] = [[], []] as [Placeholder[], Placeholder[]];
+  for (const each of found) (each.type === "variable" || isData(each.start) ? inline : actions).push(each);
+
+  const splices: Splice[] = [];
+  for (const placeholder of [...joinBlocks(text, actions), ...inline].sort((a, b) => a.start - b.start)) {
+    const { start, end, type } = placeholder;
+    if (start < (splices.at(-1)?.end ?? 0)) continue;
+    const isInline = text[start + 2] === "{" || isData(start);
+    const mask = type === "variable" ? maskVariable : isInline ? maskInline : maskAction;
+    splices.push({ start, end, text: mask(text.slice(start, end)) });
+  }
+  const masked = applySplices(text, splices);
+  return actions.length > 0 ? masked.replace(/^.*[\uFDD0-\uFDD2].*$/gm, withBrokenValueMasked) : masked;
 }
 
-export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
-  const found: Placeholder[] = [];
-  let closers: Map<number, number> | undefined;
-  let resume = 0;
-  let limit = -1;
-  // Once a search has failed it would fail again, and searching again would be quadratic.
-  const nextCloser = { "}}": 0, "%}": 0 };
-  const endOfPair = (closer: keyof typeof nextCloser, from: number) => {
-    if (nextCloser[closer] !== -1 && nextCloser[closer] < from) nextCloser[closer] = text.indexOf(closer, from);
-    return nextCloser[closer] === -1 ? undefined : nextCloser[closer] + 2;
-  };
+/** In `["a"{% if b %}, "c"{% endif %}]` the action writes punctuation, so the whole value is one unknown. */
+function withBrokenValueMasked(line: string): string {
+  const head = BEFORE_VALUE.exec(line)?.[0] ?? "";
+  if (!/["'[{]/.test(line.charAt(head.length))) return line;
+  const value = line.slice(head.length).trimEnd();
+  const outline = value.replace(ACTION, "@").replace(QUOTED, '"');
+  const isFlow = /^\[.*\]$|^\{.*\}$/.test(outline);
+  const isBroken = isFlow ? /["\]}]\s*@|@\s*["[{]/.test(outline) : /^"@+[^\s@]/.test(outline);
+  return isBroken ? head + maskInline(value) + line.slice(head.length + value.length) : line;
+}
 
-  for (const { 0: mark, index: start } of text.matchAll(START)) {
-    if (start < resume || mark === "$$") continue;
-    if (limit < start) limit = lineEnd(text, start);
-    const after = start + mark.length;
-    let end: number | undefined;
-    let type: Placeholder["type"] = "action";
-    if (mark.endsWith("{{") || mark === "{%") {
-      end = endOfPair(mark === "{%" ? "%}" : "}}", after);
-      if (end && syntax === "helm") end = mark === "{%" ? undefined : endOfGoAction(text, after);
-      else if (end && end > limit && !/^-? ?\/\*/.test(text.slice(after, after + 4))) end = undefined;
-    } else if (mark.endsWith("{")) {
-      closers ??= matchBraces(text);
-      end = closers.get(after - 1);
-      if (syntax !== "terraform" || mark === "$${") {
-        if (mark === "%{") continue;
-        type = "variable";
-        if (end === undefined || end > limit) end = after - 1;
-      }
-    } else if (syntax !== "terraform") {
-      [type, end] = ["variable", start + 1];
+/**
+ * Outside a chart, `{{ }}` in a string or a comment is most often data: an alert's template, say. It makes its string
+ * unknown, and has no say in what is around it.
+ */
+function dataTest(text: string): (offset: number) => boolean {
+  const isInBlockScalar = blockScalarTest(text);
+  const known = new Map<number, boolean>();
+  let line = { end: -1, isData: false };
+  return (offset) => {
+    if (text[offset + 1] !== "{") return false;
+    if (!known.has(offset) && offset > line.end) {
+      const [start, end] = [lineStart(text, offset), lineEnd(text, offset)];
+      const value = text.slice(start, end).replace(BEFORE_VALUE, "");
+      line = { end, isData: isInBlockScalar(offset) || /^(?:#|(["']).*\1,?\s*(?:#.*)?$)/.test(value) };
     }
-    if (end === undefined) continue;
-    found.push({ start, end, type });
-    resume = end;
-  }
-  return found;
-}
-
-/** Strings and comments inside an action may hold braces. */
-function endOfGoAction(text: string, from: number): number | undefined {
-  GO_TOKEN.lastIndex = from;
-  for (let token = GO_TOKEN.exec(text); token && token[0] !== "{{"; token = GO_TOKEN.exec(text)) {
-    if (token[0] === "}}") return GO_TOKEN.lastIndex;
-  }
-  return undefined;
-}
-
-/** From the offset of each `{` to the offset after its `}`. */
-function matchBraces(text: string): Map<number, number> {
-  const closers = new Map<number, number>();
-  const open: number[] = [];
-  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
-    if (brace === "{") open.push(index);
-    else if (open.length > 0) closers.set(open.pop() as number, index + 1);
-  }
-  return closers;
-}
-
-/** An `if` that ends on its own line is one value, whatever its branches hold. */
-function joinInlineBranches(text: string, placeholders: readonly Placeholder[]): Placeholder[] {
-  const joined: Placeholder[] = [];
-  let open: number[] = [];
-  for (const placeholder of placeholders) {
-    if (open.length > 0 && text.slice(joined.at(-1)?.end, placeholder.start).includes("\n")) open = [];
-    const role = placeholder.type === "action" && roleOf(text.slice(placeholder.start, placeholder.end));
-    if (role === "if" || role === "loop") open.push(joined.length);
-    const [first] = role === "end" && open.length > 0 ? joined.splice(open.pop() as number) : [];
-    joined.push(first ? { ...placeholder, start: first.start } : placeholder);
-  }
-  return joined;
+    if (!known.has(offset)) known.set(offset, line.isData);
+    return known.get(offset) as boolean;
+  };
 }
 
 /** Tells, for offsets in rising order, whether each is inside a block scalar. */
@@ -119,6 +78,8 @@ function blockScalarTest(text: string): (offset: number) => boolean {
     for (; position <= offset; position = text.indexOf("\n", position) + 1 || Infinity) {
       const line = text.slice(position, lineEnd(text, position));
       const indent = line.search(/\S/);
+      // A Jinja statement writes nothing, wherever it stands.
+      if (/^\s*\{[%#]/.test(line)) continue;
       inside = ownerIndent !== undefined && (indent < 0 || indent > ownerIndent);
       if (!inside) ownerIndent = BLOCK_HEADER.test(line) ? Math.max(indent, line.search(/[^\s-][^\n]*:/)) : undefined;
     }

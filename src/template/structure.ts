@@ -2,7 +2,7 @@
 // which every `if` shows one of its branches.
 import { countWhile, lineEnd, lineStart, startingIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
-import { bodyOf, conditionIn, type Role, roleOf } from "./actions.ts";
+import { bodyOf, conditionIn, isDefinition, type Role, roleOf } from "./actions.ts";
 import { ACTION, FRAGMENT, unmask } from "./masks.ts";
 
 export interface View {
@@ -56,6 +56,12 @@ export class Structure {
 
   scopeAt(offset: number): Scope {
     return this.before(offset)?.scope ?? this.root;
+  }
+
+  /** The text at an offset is written whatever the values are. */
+  isUnconditional(offset: number): boolean {
+    const isHidden = this.statements.some(({ start, end }) => start <= offset && offset < end);
+    return !isHidden && this.scopeAt(offset) === this.root;
   }
 
   /** The last statement that ends by an offset. */
@@ -143,12 +149,13 @@ export class Structure {
   }
 }
 
-/** An `if` that ends on the same line is one action, which writes something unless all its parts are silent. */
+/** A joined block is one action, which writes something unless it is a `define` or all its parts are silent. */
 function roleOfGroup(action: string): Role {
   const role = roleOf(action);
   if ((role !== "if" && role !== "loop") || !/end\w*\s*[-~]?\s*[%}]?\}$/.test(action) || !/\}.*\{/s.test(action))
     return role;
-  const output = action.replace(/\{\{.*?\}\}/gs, (part) => (roleOf(part) === "output" ? part : ""));
+  if (isDefinition(action)) return "silent";
+  const output = action.replace(/\{\{.*?\}\}|\{%.*?%\}/gs, (part) => (roleOf(part) === "output" ? part : ""));
   return output.trim() === "" ? "silent" : "output";
 }
 

@@ -3,7 +3,10 @@
 import type { Cluster } from "../../plugin/index.ts";
 import { conditionIn } from "../../template/actions.ts";
 import { type Action, type Block, flatten, type Piece } from "./parse.ts";
-import { compare, semverCompare } from "./semver.ts";
+import { semverCompare } from "./semver.ts";
+
+const compare = (o: string, n: number) =>
+  (n === 0 && o.length === 2) || (n < 0 && o[0] === "<") || (n > 0 && o[0] === ">");
 
 export type Known = string | number | boolean;
 

@@ -1,6 +1,6 @@
 // The blocks of a Go template.
 import { bodyOf, roleOf } from "../../template/actions.ts";
-import { findPlaceholders } from "../../template/placeholders.ts";
+import { findPlaceholders } from "../../template/find.ts";
 import type { Span } from "../../yaml/read/split.ts";
 
 export type Piece = Text | Action | Block;
