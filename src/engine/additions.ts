@@ -55,6 +55,7 @@ export class Additions {
       checkDocument(resource.reading.document, edit);
       return [];
     }
+    if (edit.op === "removeObject" && edit.path.length === 1) throw new Refusal("the object is part of a list");
     if (edit.op === "removeObject") return [{ op: "remove", path: edit.path }];
     if (resource.isInTypedList) throw new Refusal("this list can hold objects of only one kind");
     const values = typeof edit.value === "string" ? readValues(edit.value) : [edit.value];

@@ -26,6 +26,7 @@ export class WrittenField implements Field {
 
   get state(): Field["state"] {
     const { value } = this;
+    if (this.isMasked && typeof value === "string" && hasMask(value)) this.noteUnseen(true);
     if (value === undefined) return this.isMasked && this.parent?.mayHoldMore ? "unknown" : "absent";
     if (value === null) return "absent";
     return typeof value === "string" && this.isMasked && hasMask(value) ? "unknown" : "known";
@@ -104,6 +105,7 @@ export class WrittenField implements Field {
   fragments(): Field[] {
     const { value } = this;
     if (!this.isMasked) return [];
+    this.noteUnseen(true);
     if (isList(value)) return value.flatMap((item, index) => (isFragment(item) ? this.child(index) : []));
     const keys = isMap(value) ? Object.keys(value).filter(isFragment) : [];
     return keys.map((key) => new WrittenField(this.reading, this, key, key));
@@ -117,11 +119,14 @@ export class WrittenField implements Field {
 
   items(): WrittenField[] {
     const items = isList(this.value) ? this.value.map((_, index) => this.child(index)) : [];
-    return this.isMasked ? items.filter(({ value }) => !isFragment(value)) : items;
+    if (!this.isMasked) return items;
+    this.noteUnseen(false);
+    return items.filter(({ value }) => !isFragment(value));
   }
 
   entries(): WrittenField[] {
     const keys = isMap(this.value) ? Object.keys(this.value) : [];
+    if (this.isMasked) this.noteUnseen(false);
     return (this.isMasked ? keys.filter((key) => !isFragment(key)) : keys).map((key) => this.child(key));
   }
 
@@ -178,6 +183,16 @@ export class WrittenField implements Field {
   private get mayHoldMore(): boolean {
     const { value } = this;
     return isMap(value) ? Object.keys(value).some(hasMask) : this.state === "unknown";
+  }
+
+  /** Tells the engine that a transform went through a collection that a template adds to, or asked whether it does. */
+  private noteUnseen(isAware: boolean): void {
+    const { value, reading } = this;
+    const members = isMap(value) ? Object.keys(value) : isList(value) ? value : [];
+    if (!reading || !(typeof value === "string" ? hasMask(value) : members.some(isFragment))) return;
+    const { path } = this;
+    const key = path.join("\0");
+    if (isAware || !reading.unseen.has(key)) reading.unseen.set(key, isAware ? undefined : path);
   }
 
   private child(step: string | number): WrittenField {

@@ -1,6 +1,5 @@
 // Fixes one file's text, a document at a time. It does no I/O.
 import { hasMask, unmask } from "../template/masks.ts";
-import { maskPlaceholders } from "../template/placeholders.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Splice } from "../text/splice.ts";
 import { ReadError } from "../yaml/errors.ts";
@@ -9,10 +8,11 @@ import { readViews } from "../yaml/read/views.ts";
 import { withoutSeparator } from "./additions.ts";
 import { objectsByKind } from "./gathered.ts";
 import { silencesIn, unusedSilences } from "./ignore.ts";
-import type { Surroundings } from "./reading.ts";
+import type { Reading, Surroundings } from "./reading.ts";
+import { isManifest } from "./resource.ts";
 import { ResultBuilder, resultOf } from "./result.ts";
 import { Rounds } from "./rounds.ts";
-import { sectionsOf } from "./sections.ts";
+import { maskedText, sectionsOf } from "./sections.ts";
 import type { Result, Settings, Source, TracedFinding } from "./types.ts";
 import { unreadable, unreadBranches, unseenVersions } from "./unread.ts";
 
@@ -25,8 +25,8 @@ const MAX_GENERATIONS = 3;
 export function fixText(source: Source, settings: Settings, generation = 0): Result {
   const { text, file, format } = source;
   const found = format?.findYaml?.(text, settings.cluster);
-  const sections = sectionsOf(source, found?.regions ?? [{ start: 0, end: text.length }]);
-  const result = new ResultBuilder(file, text, silencesIn(text, sections), settings);
+  const sections = sectionsOf(source, found?.regions);
+  const result = new ResultBuilder(file, text, silencesIn(source, found?.regions), settings);
   // The objects in a Markdown page, say, are not part of the run for other files.
   const objects = settings.objects && !found ? settings.objects : objectsByKind([source], settings, settings.objects);
   let { template } = source;
@@ -50,12 +50,12 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
       result.countUnchecked("not valid YAML");
       return;
     }
-    const masked = maskPlaceholders(original, section.syntax);
+    const masked = maskedText(text, section);
     const rope = ropeOf(masked);
     let rounds: Rounds;
     try {
       const { documents, skipped } = readViews(rope.text, around.template?.decide);
-      rounds = new Rounds(rope, documents, around, result.silences, section.unsafe ?? unreadBranches(skipped));
+      rounds = new Rounds(rope, documents, around, result.silences, section.region.unsafe ?? unreadBranches(skipped));
       rounds.run();
     } catch (error) {
       if (!(error instanceof ReadError)) throw error;
@@ -89,6 +89,9 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
       if (reason === undefined) result.checked++;
       else result.countUnchecked(reason);
     }
+    const { root, resources } = rounds.readings[0] as Reading;
+    const listed = resources.length === 0 ? root.items().filter((item) => isManifest(item.value)) : [];
+    for (const _ of listed) result.countUnchecked("in a plain YAML list");
     for (const pack of settings.dormant ?? []) {
       if (!result.wouldApply.has(pack.name) && rounds.finds(pack)) result.wouldApply.add(pack.name);
     }

@@ -140,9 +140,15 @@ export function applyFixes(
 function textualEdits(report: Report, additions: Additions): readonly Operation[] {
   const isElsewhere = (edit: Operation) =>
     report.resource.facts.computedVersion && edit.op === "set" && isAt(edit, report, "apiVersion");
-  return report.edits.flatMap((edit) =>
+  const edits = report.edits.flatMap((edit) =>
     isObjectEdit(edit) ? additions.editsFor(edit, report) : isElsewhere(edit) ? [] : [edit],
   );
+  // kubectl gives an item the version and kind of its list only if it has neither.
+  const { resource } = report;
+  const losesKind = resource.isInTypedList && !resource.at("kind").exists && newVersion(report) !== undefined;
+  return losesKind
+    ? [...edits, resource.at("kind").set(resource.kind ?? "", { after: "apiVersion" }) as Operation]
+    : edits;
 }
 
 /** Throws for an edit that was never possible, which is the transform's fault. */

@@ -57,6 +57,10 @@ export interface Region {
   readonly syntax?: Syntax;
   /** Why every fix here is unsafe. It is added to each message that has a fix. */
   readonly unsafe?: string;
+  /** Its objects may be abridged, as examples often are, so a missing field is no fault. */
+  readonly incomplete?: boolean;
+  /** Text whose value is not known and is not ours to substitute, such as a shell's `$(date)`. In order. */
+  readonly placeholders?: readonly { readonly start: number; readonly end: number }[];
 }
 
 /**

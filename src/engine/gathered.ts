@@ -1,12 +1,11 @@
 // Objects that transforms read beside the one that they are fixing.
 import type { Field, Resource } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
-import { maskPlaceholders } from "../template/placeholders.ts";
 import { ReadError } from "../yaml/errors.ts";
 import { ropeOf } from "../yaml/index.ts";
 import { readViews } from "../yaml/read/views.ts";
 import { Reading } from "./reading.ts";
-import { sectionsOf } from "./sections.ts";
+import { maskedText, sectionsOf } from "./sections.ts";
 import type { Settings, Source } from "./types.ts";
 
 const KIND = /kind["']?:[ \t]*["']?([A-Z]\w*?)(?:List)?\b/g;
@@ -72,12 +71,12 @@ function objectsIn(source: Source, settings: Settings, kind: string): Resource[]
 /** A template is read along its first branches. What cannot be read is reported when its own file is fixed. */
 function* readingsOf(source: Source, settings: Settings, isWanted?: (text: string) => boolean) {
   const { file, text, format } = source;
-  const regions = format?.findYaml?.(text, settings.cluster).regions ?? [{ start: 0, end: text.length }];
+  const regions = format?.findYaml?.(text, settings.cluster).regions;
   for (const section of sectionsOf(source, regions)) {
     const original = text.slice(section.start, section.end);
     if (isWanted && (!isWanted(original) || hasMask(original))) continue;
     const template = section.syntax === "helm" ? (source.template ?? settings.templateOf?.(file, text)) : undefined;
-    const rope = ropeOf(maskPlaceholders(original, section.syntax));
+    const rope = ropeOf(maskedText(text, section));
     try {
       const [document] = readViews(rope.text, template?.decide).documents;
       yield document && new Reading(document, rope, { source, settings, section, template, objects: undefined });

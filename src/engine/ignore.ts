@@ -1,14 +1,13 @@
 // `# manifix-ignore [names]` and `# manifix-ignore-file [names]`, where a name is a transform's or a check's.
-import { maskPlaceholders } from "../template/placeholders.ts";
 import { lineStart, nextLineStart } from "../text/lines.ts";
 import { ReadError } from "../yaml/errors.ts";
 import type { Span } from "../yaml/read/split.ts";
 import { readViews } from "../yaml/read/views.ts";
 import { type ChosenCheck, checkOf, checksOf, isOn } from "./checks.ts";
-import type { Notice } from "./format.ts";
-import type { Section } from "./sections.ts";
+import type { Notice, Region } from "./format.ts";
+import { maskedText, sectionsOf } from "./sections.ts";
 import { syntax } from "./syntax.ts";
-import type { Settings } from "./types.ts";
+import type { Settings, Source } from "./types.ts";
 
 export const MARK = "manifix-ignore";
 
@@ -24,12 +23,13 @@ export interface Silence extends Span {
   used?: boolean;
 }
 
-export function silencesIn(text: string, sections: readonly Section[]): Silence[] {
+export function silencesIn(source: Source, regions?: readonly Region[]): Silence[] {
+  const { text } = source;
   if (!text.includes(MARK)) return [];
-  return sections.flatMap((section) => {
-    const body = text.slice(section.start, section.end);
-    return body.includes(MARK) ? silencesOf(maskPlaceholders(body, section.syntax), section) : [];
-  });
+  // A comment stands above the item of a List that it is for, or above the List, so here a List is taken whole.
+  return sectionsOf(source, regions, Infinity).flatMap((section) =>
+    text.slice(section.start, section.end).includes(MARK) ? silencesOf(maskedText(text, section), section) : [],
+  );
 }
 
 /** A comment after a value is for its line, one above a line is for that line, and one at the top is for all. */

@@ -22,6 +22,8 @@ export class Reading {
   /** The whole document, whether or not it is an object. */
   readonly root: WrittenResource;
   readonly resources: readonly WrittenResource[];
+  /** The collections that a transform went through without asking whether a template supplies more, by their path. */
+  readonly unseen = new Map<string, Path | undefined>();
   private readonly hasSecrets: boolean;
   private byId: Map<string, WrittenResource> | undefined;
 
@@ -64,6 +66,12 @@ export class Reading {
     const node = entry.value.target ?? entry.value;
     const holdsSecret = (start: number, end: number) => this.rope.slice(start, end).some(({ secret }) => secret);
     return holdsSecret(entry.start, entry.keyNode?.end ?? entry.start) || holdsSecret(node.start, endOf(node));
+  }
+
+  /** A fix has written it. */
+  isNew(path: Path): boolean {
+    const entry = this.entryAt(path);
+    return !!entry && this.rope.slice(entry.start, entry.head).every(({ origin }) => origin === undefined);
   }
 
   isConditional(path: Path): boolean {

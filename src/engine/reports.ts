@@ -1,10 +1,11 @@
 // Runs one transform over one document, and gathers what it reports.
-import type { Context, Field, ReportDetails, Severity, Transform } from "../plugin/index.ts";
+import type { Context, Field, Path, ReportDetails, Severity, Transform } from "../plugin/index.ts";
 import { FRAGMENT, maskAction } from "../template/masks.ts";
 import { maskPlaceholders } from "../template/placeholders.ts";
 import { OPERATIONS, type Operation } from "../yaml/edit/operations.ts";
 import { isObjectEdit, type ObjectEdit } from "./additions.ts";
-import { type ChosenCheck, checkOf } from "./checks.ts";
+import { type ChosenCheck, checkAbout, checkOf } from "./checks.ts";
+import { envelopeFaults } from "./envelope.ts";
 import { WrittenField } from "./field.ts";
 import { parseFields } from "./gathered.ts";
 import type { Reading } from "./reading.ts";
@@ -22,6 +23,8 @@ export interface Report {
   readonly severity: Severity;
   readonly fix: "safe" | "unsafe" | null;
   readonly edits: readonly (Operation | ObjectEdit)[];
+  /** A collection that the transform went through, unaware that a template supplies more of it. */
+  unseen?: Path | undefined;
 }
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
@@ -37,10 +40,17 @@ export function gatherReports(
   for (let branch = 0; branch < readings.length; branch++) {
     const reading = readings[branch] as Reading;
     const { source } = reading.around;
+    if (reading.unseen.size > 0) reading.unseen.clear();
     const contextFor = (resource: WrittenResource) => createContext(transform, resource, branch, reports, unchecked);
     try {
       for (const resource of reading.resources) {
-        if (concerns(transform, resource)) transform.resource(resource, contextFor(resource));
+        if (!concerns(transform, resource)) continue;
+        const before = reports.length;
+        transform.resource(resource, contextFor(resource));
+        if (reading.unseen.size === 0) continue;
+        const unseen = [...reading.unseen.values()].find((path) => path !== undefined);
+        for (const report of reports.slice(before)) report.unseen = unseen?.slice(resource.path.length);
+        reading.unseen.clear();
       }
       if (source.config && reading.root.isMap)
         transform.configFile?.(reading.root, source.config, contextFor(reading.root));
@@ -50,6 +60,17 @@ export function gatherReports(
     }
   }
   return reports;
+}
+
+/** The engine's own findings about a document, each made by the check that adopts its topic. */
+export function envelopeReports(readings: readonly Reading[]): Report[] {
+  return readings.flatMap((reading, branch) =>
+    envelopeFaults(reading).flatMap((fault) => {
+      const check = checkAbout(fault.topic, reading.around.settings);
+      const details = { ...fault, check: check?.id.split("/")[1] };
+      return check ? validated(check.transform, reading.root, branch, fault.field, fault.message, details) : [];
+    }),
+  );
 }
 
 /** By cluster, by "apiVersion kind" and by transform. */

@@ -53,7 +53,14 @@ export class WrittenResource extends WrittenField implements Resource {
   }
 
   get id(): string {
-    return objectIdOf(this.file, this.reading.around.section.index, this.path);
+    const { section } = this.reading.around;
+    const { path } = this;
+    const inList = section.item !== undefined && [
+      "items",
+      section.item,
+      ...path.slice(typeof path[0] === "number" ? 1 : 0),
+    ];
+    return objectIdOf(this.file, section.index, inList || path);
   }
 
   get source(): string {
@@ -61,7 +68,7 @@ export class WrittenResource extends WrittenField implements Resource {
   }
 
   get incomplete(): boolean {
-    return this.facts.incomplete ?? false;
+    return this.facts.incomplete ?? this.reading.around.section.region.incomplete ?? false;
   }
 
   get live(): Resource | undefined {
@@ -128,6 +135,14 @@ export class WrittenResource extends WrittenField implements Resource {
 
 /** The objects of a document: itself, or the items of a list of objects. */
 export function resourcesIn(resource: WrittenResource): WrittenResource[] {
+  if (resource.isList && !resource.parent) {
+    // A list in YAML is most often another tool's data, and one in JSON the output of `jq .items`.
+    const { around, document } = resource.reading;
+    const isMeant =
+      around.section.item !== undefined ||
+      (document.layout.root.flow && resource.items().every(({ value }) => isManifest(value)));
+    return isMeant ? resource.items().flatMap((item) => resourcesIn(new WrittenResource(item))) : [];
+  }
   if (!(resource.isInTypedList ? resource.isMap : isObject(resource.value))) return [];
   const { kind = "", apiVersion = "" } = resource;
   // An OpenShift template holds its objects as a List does.
@@ -135,6 +150,13 @@ export function resourcesIn(resource: WrittenResource): WrittenResource[] {
   if (!items?.isList) return [resource];
   const isTyped = resource.reading.around.settings.cluster.api(apiVersion, kind.replace(/List$/, "")) !== undefined;
   return items.items().flatMap((item) => resourcesIn(new WrittenResource(item, isTyped ? resource : undefined)));
+}
+
+/** More than a reference to an object, which has no `metadata`. */
+export function isManifest(value: Value | undefined): boolean {
+  return (
+    isMap(value) && typeof value.apiVersion === "string" && typeof value.kind === "string" && isMap(value.metadata)
+  );
 }
 
 /** Any two of these make it one: other tools' files have a `kind` too, and a chart has an `apiVersion`. */

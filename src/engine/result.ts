@@ -4,7 +4,6 @@ import { applySplices, type Splice } from "../text/splice.ts";
 import { checkAbout, checkWithId, isOn, severityOf } from "./checks.ts";
 import type { Notice } from "./format.ts";
 import { isSilenced, type Silence, silencesIn } from "./ignore.ts";
-import { sectionsOf } from "./sections.ts";
 import type { Change, Result, Settings, TracedFinding } from "./types.ts";
 
 /** A finding at an offset of its file. */
@@ -150,7 +149,7 @@ export function withNotices(
 ): Result {
   if (notices.length + splices.length === 0) return result;
   const { file, original: text } = result;
-  const silences = silencesIn(text, sectionsOf({ file, text }, [{ start: 0, end: text.length }]));
+  const silences = silencesIn({ file, text });
   const builder = new ResultBuilder(file, text, silences, settings);
   builder.addNotices(notices);
   const usedLines = silences.flatMap(({ used, comment }) => (used ? builder.positionOf(comment).line : []));

@@ -4,13 +4,14 @@ import type { Field, Transform } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
+import { spellPath } from "../yaml/values.ts";
 import { Additions, isObjectEdit } from "./additions.ts";
 import { isOn, waitsForRequest } from "./checks.ts";
 import { describe, offsetOf, stableName } from "./findings.ts";
 import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withoutOverlaps } from "./fixes.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
 import { Reading, type Surroundings } from "./reading.ts";
-import { concerns, gatherReports, type Report } from "./reports.ts";
+import { concerns, envelopeReports, gatherReports, type Report } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
 import type { Located } from "./result.ts";
 import { redactor } from "./secrets.ts";
@@ -76,6 +77,8 @@ export class Rounds {
     // Whole objects come last, so that they are made from what the other fixes leave.
     const last: Fix[] = [];
     this.unchecked.clear();
+    found.push(...this.fixesFrom(envelopeReports(this.readings)));
+    if (found.length > 0 && this.applySome(found.filter((fix) => this.isAllowed(fix)))) return true;
     for (const transform of transforms) {
       if (transform.substitutes) continue;
       const isPlugin = plugins?.includes(transform);
@@ -93,7 +96,10 @@ export class Rounds {
   }
 
   private fixesOf(transform: Transform): Fix[] {
-    const reports = gatherReports(transform, this.readings, this.unchecked);
+    return this.fixesFrom(gatherReports(transform, this.readings, this.unchecked));
+  }
+
+  private fixesFrom(reports: readonly Report[]): Fix[] {
     if (reports.length === 0) return [];
     const wanted = reports.filter((report) => this.isWanted(report));
     return groupReports(wanted, this.readings.length);
@@ -125,7 +131,8 @@ export class Rounds {
     return !fix.known && !fix.onRequest && (fix.kind === "safe" || (fix.kind === "unsafe" && !!settings.unsafe));
   }
 
-  private limitOf({ reports: [report] }: Fix): Restriction | undefined {
+  private limitOf({ reports }: Fix): Restriction | undefined {
+    const [report] = reports;
     const { resource, edits, check } = report;
     const { substitutes } = check.transform;
     if (resource.at("sops", "mac").exists) return { to: "none", reason: SOPS };
@@ -135,7 +142,8 @@ export class Rounds {
     }
     const restrict = resource.facts.restrict ?? this.around.source.config?.restrict;
     const limit = substitutes ? undefined : restrict?.(edits, check.id);
-    return limit ?? (this.unsafe ? { to: "unsafe", reason: this.unsafe } : undefined);
+    const reason = this.unsafe ?? unseenBy(reports);
+    return limit ?? (reason ? { to: "unsafe", reason } : undefined);
   }
 
   private isAccepted({ kind, reports: [{ check, resource, edits }] }: Fix): boolean {
@@ -199,4 +207,13 @@ export class Rounds {
     }
     return resource;
   }
+}
+
+/** An object cannot be called safe under a new version while some of what its migration looked through is not there. */
+function unseenBy(reports: readonly Report[]): string | undefined {
+  const { unseen } = reports.find((report) => report.unseen && report.fix === "safe" && newVersion(report)) ?? {};
+  return (
+    unseen &&
+    `a placeholder supplies ${spellPath(unseen) || "fields of the object"}: check that it suits the new version`
+  );
 }

@@ -1,40 +1,60 @@
 // Cuts a file into the pieces of text that are read one at a time.
 import type { Path } from "../plugin/index.ts";
-import { looksLikeHelm } from "../template/placeholders.ts";
+import { maskInline } from "../template/masks.ts";
+import { looksLikeHelm, maskPlaceholders } from "../template/placeholders.ts";
+import { startingIn } from "../text/lines.ts";
+import { applySplices } from "../text/splice.ts";
+import { listItems } from "../yaml/read/items.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
 import type { Region, Syntax } from "./format.ts";
 import type { Source } from "./types.ts";
 
-/** One YAML document of a file. */
+/** A `List` longer than this is read an item at a time, so that memory does not grow with it. */
+const LARGE_LIST = 2 ** 18;
+
+/** One YAML document of a file, or one item of a large `List`. */
 export interface Section extends Span {
   /** Which document of its file it is. */
   readonly index: number;
+  /** Which item of that document it is. */
+  readonly item: number | undefined;
   readonly syntax: Syntax;
-  /** Why every fix is unsafe. */
-  readonly unsafe: string | undefined;
-  /** The region that it is part of. */
-  readonly region: Span;
+  readonly region: Region;
 }
 
-export function sectionsOf({ text, template }: Source, regions: readonly Region[]): Section[] {
+export function sectionsOf(
+  { text, template }: Source,
+  regions: readonly Region[] = [{ start: 0, end: text.length }],
+  largeList = LARGE_LIST,
+): Section[] {
   const sections: Section[] = [];
+  let index = 0;
   for (const region of regions) {
-    const { start, unsafe } = region;
-    const body = text.slice(start, region.end);
-    const indent = start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
+    const body = text.slice(region.start, region.end);
+    const indent = region.start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
     const syntax = region.syntax ?? (template || looksLikeHelm(body) ? "helm" : "plain");
+    const add = ({ start, end }: Span, from: number, item: number | undefined) =>
+      sections.push({ start: from + start, end: from + end, index, item, syntax, region });
     for (const span of splitDocuments(body, indent)) {
-      sections.push({
-        start: start + span.start,
-        end: start + span.end,
-        index: sections.length,
-        syntax,
-        unsafe,
-        region,
-      });
+      const items = span.end - span.start > largeList ? listItems(body.slice(span.start, span.end)) : undefined;
+      if (items) for (const [item, each] of items.entries()) add(each, region.start + span.start, item);
+      else add(span, region.start, undefined);
+      index++;
     }
   }
   return sections;
+}
+
+/** The section's text with its placeholders hidden from the YAML parser. */
+export function maskedText(text: string, { start, end, syntax, region }: Section): string {
+  const own = text.slice(start, end);
+  if (!region.placeholders) return maskPlaceholders(own, syntax);
+  const splices = startingIn(region.placeholders, start, end).map((span) => ({
+    start: span.start - start,
+    end: span.end - start,
+    text: maskInline(text.slice(span.start, span.end)),
+  }));
+  return maskPlaceholders(applySplices(own, splices), syntax);
 }
 
 export function objectIdOf(file: string, document: number, path: Path): string {

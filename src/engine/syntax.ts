@@ -15,6 +15,23 @@ export const syntax: Transform = {
       topic: "invalid-yaml",
       cures: ["error converting YAML to JSON: yaml: line …", "invalid character … looking for beginning of …"],
     },
+    "invisible-character": {
+      description: "A key, an `apiVersion` or a `kind` holds a character that cannot be seen, such as U+200B.",
+      details:
+        "Such characters come along with text that is copied from a web page. The cluster reads another key than " +
+        "the one you see. Removing the character is safe where the cluster refuses the key as it stands.",
+      source: "https://www.unicode.org/faq/unsup_char.html",
+      topic: "invisible-character",
+      cures: ["error validating data: apiVersion not set", "error validating data: kind not set"],
+    },
+    "bare-array": {
+      description: "A JSON file holds an array of objects, as `jq .items` prints it.",
+      details: "manifix checks and fixes the objects, but kubectl reads them only as the `items` of a `List`.",
+      source: "https://kubernetes.io/docs/reference/using-api/api-concepts/#collections",
+      topic: "bare-array",
+      strict: true,
+      cures: ["json: cannot unmarshal array into Go value of type unstructured.detector"],
+    },
     encoding: {
       description: "A file that looks like a manifest is not valid UTF-8 or UTF-16.",
       details: "manifix never rewrites bytes that it cannot read as text. Save the file as UTF-8.",

@@ -4,10 +4,11 @@ import { Structure, type View } from "../template/structure.ts";
 import { ReadError } from "./errors.ts";
 import { attachFragments } from "./read/fragments.ts";
 import { buildLayout, type Entry, type Layout, type Node } from "./read/layout.ts";
-import { MAX_DOCUMENT_MEBIBYTES } from "./read/limits.ts";
+import { refuseHugeDocument } from "./read/limits.ts";
 import { parseTree } from "./read/parse.ts";
 import { effectiveEntries, resolveValues } from "./read/resolve.ts";
 import { scanLayout } from "./read/scan.ts";
+import { refuseJsonComments } from "./read/stray.ts";
 
 /** Searching so few costs less than indexing them. */
 const FEW_ENTRIES = 32;
@@ -38,9 +39,7 @@ export class Document {
     readonly text: string,
     readonly view: View = { branch: 0 },
   ) {
-    if (text.length > MAX_DOCUMENT_MEBIBYTES * 2 ** 20) {
-      throw new ReadError(0, `this document is larger than the limit of ${MAX_DOCUMENT_MEBIBYTES} MiB: split it`);
-    }
+    refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
     this.structure = new Structure(this.hasPlaceholders ? text : "", view);
     const { entangled } = this.structure;
@@ -51,6 +50,7 @@ export class Document {
     const scanned = scanLayout(this.visibleText);
     this.isSimple = scanned !== undefined && !this.isTemplate;
     this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
+    refuseJsonComments(this.layout.root, this.visibleText);
     if (!this.isSimple) {
       attachFragments(this.layout.root, this.structure, text);
       resolveValues(this.layout.root);

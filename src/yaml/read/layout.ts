@@ -105,7 +105,7 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
         if (!node.target)
           throw new ReadError(
             node.start,
-            "this alias has no anchor above it in its document: add one, or quote the value",
+            "This alias has no anchor above it in its document. Add the anchor, or quote the value.",
           );
         break;
       case "scalar":
@@ -187,7 +187,7 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
 function keyOf(written: Node): string {
   const node = written.target ?? written;
   if (node.type === "map" || node.type === "list") {
-    throw new ReadError(written.start, "this key is a map or a list, which Kubernetes cannot take: quote it");
+    throw new ReadError(written.start, "This key is a map or a list, which Kubernetes cannot take. Quote it.");
   }
   return node.type === "plain" && !node.tag ? String(resolvePlain(node.source)) : node.source;
 }

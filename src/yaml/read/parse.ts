@@ -6,13 +6,14 @@ import { lineEnd, lineStart } from "../../text/lines.ts";
 import { ReadError } from "../errors.ts";
 import { QUOTED } from "../scalars.ts";
 import { MAX_DEPTH } from "./limits.ts";
+import { strayTextIn } from "./stray.ts";
 
 /** kubectl does not mind these. */
 const HARMLESS = /^(?:TAG_RESOLVE_FAILED|KEY_OVER_1024_CHARS|BAD_COLLECTION_TYPE)$/;
 const MAX_JOINS = 500;
 const FLOW_TOKEN = new RegExp(String.raw`(?<=[\s[{,:])(?:${QUOTED.source})|(?<=\s)#[^\n]*|[[\]{}]`, "g");
 
-export const TOO_DEEP = `this nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
+export const TOO_DEEP = `This document nests deeper than the limit of ${MAX_DEPTH} levels. Flatten it.`;
 
 export function parseTree(text: string): CST.Document {
   let tokens = tokenize(text);
@@ -90,29 +91,21 @@ function endOfBracketed(text: string, start: number): number | undefined {
   return undefined;
 }
 
-/** Text that often comes along with a paste or a merge. The parser stumbles only some way after it. */
-const STRAY_TEXT: readonly [RegExp, string][] = [
-  [/\r(?!\n)/, "this line ends in a lone CR: save the file with LF or CRLF"],
-  [/^(?:<{7}|={7}|>{7})/m, "a merge conflict is marked here: resolve it"],
-  [/^```/m, "this is a Markdown fence: remove it"],
-  [/(?<=^ *(?:[\w./-]+:|-)?)[\u00A0\u3000]/m, "this is a non-breaking or wide space: use a plain one"],
-];
-
 /** The parser's words quote the text at times, which may be a secret, so the common faults get words of ours. */
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): ReadError {
   const line = text.slice(lineStart(text, offset), lineEnd(text, offset));
   const because = (cause: string) => new ReadError(offset, cause);
-  for (const [sign, cause] of STRAY_TEXT) if (sign.test(text)) return new ReadError(text.search(sign), cause);
-  if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return because("a tab indents this line: use spaces");
-  if (/^ *\/[/*]/.test(line)) return because("neither YAML nor JSON has this kind of comment: remove it");
+  const stray = strayTextIn(text, offset);
+  if (stray) return stray;
+  if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return because("This line is indented with a tab. Use spaces.");
   if (line !== unmask(line) && /^\s*\$(?:\w+|\{.*\})\s*$/.test(unmask(line))) {
-    return because("a placeholder stands for whole lines of YAML: render the file first, as with `manifix envsubst`");
+    return because("A placeholder stands for whole lines of YAML. Render the file first, as with `manifix envsubst`.");
   }
   if (code === "BLOCK_AS_IMPLICIT_KEY" || code === "MULTILINE_IMPLICIT_KEY") {
     return because(
-      'a value runs into a key here: check the indentation of this line and the next, and quote a value that holds ": "',
+      'A value runs into a key here. Check the indentation of this line and the next, and quote any value that holds ": ".',
     );
   }
   const cause = message.replace(/: .*| at line .*/s, "");
-  return because(`${cause.charAt(0).toLowerCase()}${cause.slice(1)}: mend the YAML here`);
+  return because(`This is not valid YAML: ${cause.charAt(0).toLowerCase()}${cause.slice(1)}.`);
 }
