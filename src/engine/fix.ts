@@ -6,6 +6,7 @@ import { ReadError } from "../yaml/errors.ts";
 import { ropeOf, splicesOf } from "../yaml/index.ts";
 import { readViews } from "../yaml/read/views.ts";
 import { withoutSeparator } from "./additions.ts";
+import { NO_OBJECT } from "./envelope.ts";
 import { objectsByKind } from "./gathered.ts";
 import { silencesIn, unusedSilences } from "./ignore.ts";
 import type { Reading, Surroundings } from "./reading.ts";
@@ -30,12 +31,19 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
   // The objects in a Markdown page, say, are not part of the run for other files.
   const objects = settings.objects && !found ? settings.objects : objectsByKind([source], settings, settings.objects);
   let { template } = source;
+  /** Where the documents start that have no sign of being an object. */
+  const strays: number[] = [];
 
   for (const section of sections) {
     if (section.syntax === "helm") template ??= settings.templateOf?.(file, text);
     fixSection({ source, settings, section, objects, template: section.syntax === "helm" ? template : undefined });
   }
   if (found) result.addNotices(found.notices);
+  if (strays.length > 0 && result.objects > 0) {
+    result.addNotices(
+      strays.map((offset) => ({ offset, topic: "not-an-object", severity: "warning", message: NO_OBJECT })),
+    );
+  }
   result.addNotices(unusedSilences(result.silences, settings));
   return resultOf(result);
 
@@ -43,7 +51,11 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
     const { section } = around;
     const { start } = section;
     const original = text.slice(start, section.end);
-    if (!source.config && !/kind|apiVersion/.test(original)) return;
+    if (!source.config && !/kind|apiVersion/i.test(original)) {
+      const content = /[{$]/.test(original) ? -1 : original.search(/(?<=^[ \t]*)[^\s#%]/m);
+      if (content >= 0 && section.syntax === "plain" && !found) strays.push(start + content);
+      return;
+    }
     if (hasMask(original)) {
       const offset = original.split("").findIndex(hasMask);
       result.addNotices([{ offset, topic: "invalid-yaml", severity: "error", message: NONCHARACTER }], start);

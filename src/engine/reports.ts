@@ -23,8 +23,8 @@ export interface Report {
   readonly severity: Severity;
   readonly fix: "safe" | "unsafe" | null;
   readonly edits: readonly (Operation | ObjectEdit)[];
-  /** A collection that the transform went through, unaware that a template supplies more of it. */
-  unseen?: Path | undefined;
+  /** The collections that the transform went through, unaware that a template supplies more of them. */
+  unseen?: readonly Path[];
 }
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
@@ -48,8 +48,8 @@ export function gatherReports(
         const before = reports.length;
         transform.resource(resource, contextFor(resource));
         if (reading.unseen.size === 0) continue;
-        const unseen = [...reading.unseen.values()].find((path) => path !== undefined);
-        for (const report of reports.slice(before)) report.unseen = unseen?.slice(resource.path.length);
+        const unseen = [...reading.unseen.values()].flatMap((path) => (path ? [path.slice(resource.path.length)] : []));
+        for (const report of reports.slice(before)) report.unseen = unseen;
         reading.unseen.clear();
       }
       if (source.config && reading.root.isMap)

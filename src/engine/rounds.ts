@@ -1,27 +1,23 @@
 // Runs the transforms over one document, in rounds, until none has more to change. In a round, the fixes that do not
 // touch each other are spliced together and verified once.
 import type { Field, Transform } from "../plugin/index.ts";
-import { hasMask } from "../template/masks.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
-import { spellPath } from "../yaml/values.ts";
 import { Additions, isObjectEdit } from "./additions.ts";
 import { isOn, waitsForRequest } from "./checks.ts";
 import { describe, offsetOf, stableName } from "./findings.ts";
 import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withoutOverlaps } from "./fixes.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
+import { limitOf } from "./limits.ts";
 import { Reading, type Surroundings } from "./reading.ts";
 import { concerns, envelopeReports, gatherReports, type Report } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
 import type { Located } from "./result.ts";
 import { redactor } from "./secrets.ts";
-import { type FindingIdentity, type Restriction, TransformError } from "./types.ts";
+import { type FindingIdentity, TransformError } from "./types.ts";
 
 /** In how many rounds one transform may change one document. */
 const MAX_ROUNDS = 50;
-
-const SOPS = "an edit would break this file's SOPS checksum: decrypt it, fix it and encrypt it again";
-const NONCHARACTER = "the value holds a Unicode noncharacter from U+FDD0 to U+FDEF: encode it";
 
 export class Rounds {
   readonly findings: Located[] = [];
@@ -125,25 +121,10 @@ export class Rounds {
     fix.known = settings.isKnown?.(this.identityOf(fix));
     if (!fix.kind) return false;
     const [{ check, severity }] = fix.reports;
-    const limit = this.limitOf(fix);
+    const limit = limitOf(fix, this.unsafe);
     if (limit) Object.assign(fix, { kind: limit.to === "none" ? null : "unsafe", reason: limit.reason });
     fix.onRequest = fix.kind !== null && waitsForRequest(check, severity, settings);
     return !fix.known && !fix.onRequest && (fix.kind === "safe" || (fix.kind === "unsafe" && !!settings.unsafe));
-  }
-
-  private limitOf({ reports }: Fix): Restriction | undefined {
-    const [report] = reports;
-    const { resource, edits, check } = report;
-    const { substitutes } = check.transform;
-    if (resource.at("sops", "mac").exists) return { to: "none", reason: SOPS };
-    if (substitutes && hasMask(JSON.stringify(edits.map((edit) => ({ ...edit, path: [] }))))) {
-      Object.assign(report, { severity: "error" });
-      return { to: "none", reason: NONCHARACTER };
-    }
-    const restrict = resource.facts.restrict ?? this.around.source.config?.restrict;
-    const limit = substitutes ? undefined : restrict?.(edits, check.id);
-    const reason = this.unsafe ?? unseenBy(reports);
-    return limit ?? (reason ? { to: "unsafe", reason } : undefined);
   }
 
   private isAccepted({ kind, reports: [{ check, resource, edits }] }: Fix): boolean {
@@ -207,13 +188,4 @@ export class Rounds {
     }
     return resource;
   }
-}
-
-/** An object cannot be called safe under a new version while some of what its migration looked through is not there. */
-function unseenBy(reports: readonly Report[]): string | undefined {
-  const { unseen } = reports.find((report) => report.unseen && report.fix === "safe" && newVersion(report)) ?? {};
-  return (
-    unseen &&
-    `a placeholder supplies ${spellPath(unseen) || "fields of the object"}: check that it suits the new version`
-  );
 }

@@ -15,14 +15,24 @@ export const syntax: Transform = {
       topic: "invalid-yaml",
       cures: ["error converting YAML to JSON: yaml: line …", "invalid character … looking for beginning of …"],
     },
-    "invisible-character": {
-      description: "A key, an `apiVersion` or a `kind` holds a character that cannot be seen, such as U+200B.",
+    "stray-character": {
+      description: "A key, an `apiVersion` or a `kind` holds an invisible character such as U+200B, or curly quotes.",
       details:
         "Such characters come along with text that is copied from a web page. The cluster reads another key than " +
         "the one you see. Removing the character is safe where the cluster refuses the key as it stands.",
       source: "https://www.unicode.org/faq/unsup_char.html",
-      topic: "invisible-character",
+      topic: "stray-character",
       cures: ["error validating data: apiVersion not set", "error validating data: kind not set"],
+    },
+    "not-an-object": {
+      description: "A document that is meant as a manifest, or stands among manifests, is not a Kubernetes object.",
+      details:
+        "Every document needs an `apiVersion` and a `kind`, spelt exactly so. A key such as `Kind` is renamed. A " +
+        "document with neither is often the rest of an object that a misplaced `---` cut off.",
+      source: "https://kubernetes.io/docs/concepts/overview/working-with-objects/#required-fields",
+      topic: "not-an-object",
+      strict: true,
+      cures: ["Object 'Kind' is missing in …", "error validating data: [apiVersion not set, kind not set]"],
     },
     "bare-array": {
       description: "A JSON file holds an array of objects, as `jq .items` prints it.",
