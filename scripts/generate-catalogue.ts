@@ -28,7 +28,8 @@ const servers = surveys.map((each) => each.release).join(" ");
 for (const source of later) surveys.push(derive(source, surveys));
 const last = later.at(-1) ?? control;
 
-const rows = apiRows(surveys).map(({ apiVersion, kind, resource, stock, introduced, deprecated, removed }) =>
+const lastOfEach = [...new Map(surveys.map((each) => [each.release, each])).values()];
+const rows = apiRows(lastOfEach).map(({ apiVersion, kind, resource, stock, introduced, deprecated, removed }) =>
   [apiVersion, kind, resource, stock ? "on" : "off", [introduced, deprecated, removed].join(",")].join(" "),
 );
 const { roots, types } = mergeTypes(surveys);

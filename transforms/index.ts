@@ -1,14 +1,18 @@
 import type { Transform } from "../src/plugin/index.ts";
+import deadImage from "./dead-image/index.ts";
 import deprecatedField from "./deprecated-field/index.ts";
 import env from "./env/index.ts";
 import invalidValue from "./invalid-value/index.ts";
+import kubeadm from "./kubeadm/index.ts";
 import missingGroup from "./missing-group/index.ts";
+import podSecurity from "./pod-security/index.ts";
 import removedApi from "./removed-api/index.ts";
 import staleReference from "./stale-reference/index.ts";
 import unknownField from "./unknown-field/index.ts";
+import volumeSnapshot from "./volume-snapshot/index.ts";
 
 /** These run first, in this order. Packs and plugins follow them. */
-export const migrations: readonly Transform[] = [env, missingGroup, removedApi, staleReference, deprecatedField];
+export const migrations: readonly Transform[] = [env, missingGroup, podSecurity, removedApi, staleReference, deprecatedField, deadImage, kubeadm, volumeSnapshot];
 
 /** These run last, so that they judge what the others wrote. */
 export const checks: readonly Transform[] = [unknownField, invalidValue];

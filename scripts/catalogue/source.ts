@@ -14,7 +14,7 @@ export interface Source {
 const TAG = /^v0\.(\d+)\.\d+(?:-(?:beta|rc)\.\d+)?$/;
 const API_FILE = /^\w+\/v\d\w*\/(?!generated\.|zz_generated\.(?!prerelease)|\w*_(?:test|generated)\.go)[\w.-]+\.go$/;
 
-/** The last tag of each release, from the minor release `first` on. */
+/** The last tag of each release, from the minor release `first` on. One that is not final also comes as it now stands. */
 export function readSources(clone: string, first: number): Source[] {
   const git = (...args: string[]) =>
     execFileSync("git", ["-C", clone, ...args], { encoding: "utf8", maxBuffer: Infinity });
@@ -24,15 +24,18 @@ export function readSources(clone: string, first: number): Source[] {
     const minor = Number(TAG.exec(tag)?.[1]);
     if (minor >= first) tags.set(minor, tag);
   }
-  return [...tags].map(([minor, tag]) => {
-    // Fields are still added after a beta, on the default branch until the next release is opened there.
-    const isOpen = tag.includes("-") && !all.some((other) => other.startsWith(`v0.${minor + 1}.`));
-    const commit = isOpen ? git("rev-parse", "--short=10", "HEAD").trim() : tag;
+  const read = (minor: number, version: string, commit: string): Source => {
     const packages = new Map<string, string[]>();
     for (const path of git("ls-tree", "-r", "--name-only", commit).split("\n")) {
       if (!API_FILE.test(path)) continue;
       packages.set(dirname(path), [...(packages.get(dirname(path)) ?? []), git("show", `${commit}:${path}`)]);
     }
-    return { release: `1.${minor}`, version: isOpen ? `${tag}+${commit}` : tag, packages };
+    return { release: `1.${minor}`, version, packages };
+  };
+  const head = git("rev-parse", "--short=10", "HEAD").trim();
+  return [...tags].flatMap(([minor, tag]) => {
+    // Fields still change after a beta, on the default branch until the next release is opened there.
+    const isOpen = tag.includes("-") && !all.some((other) => other.startsWith(`v0.${minor + 1}.`));
+    return [read(minor, tag, tag), ...(isOpen ? [read(minor, `${tag}+${head}`, head)] : [])];
   });
 }

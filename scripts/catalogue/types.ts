@@ -108,11 +108,11 @@ function enumValues(sightings: readonly Sighting[]): string[] {
   return [...values.keys()].sort().map((value) => value + values.get(value));
 }
 
-/** The releases that may have a field. One that was not surveyed gets the benefit of the doubt. */
+/** The releases that may have a field. One that was not surveyed, or is not final, gets the benefit of the doubt. */
 function span(sightings: readonly Sighting[], having: readonly Survey[]): string {
-  const indexes = sightings.map(({ survey }) => having.indexOf(survey));
-  const before = having[Math.min(...indexes) - 1];
-  const after = having[Math.max(...indexes) + 1];
+  const minors = sightings.map(({ survey }) => minorOf(survey.release));
+  const before = having.findLast(({ release }) => minorOf(release) < Math.min(...minors));
+  const after = having.find(({ release }) => minorOf(release) > Math.max(...minors));
   if (!before && !after) return "";
   return `@${before ? minorOf(before.release) + 1 : ""}-${after ? minorOf(after.release) - 1 : ""}`;
 }

@@ -1,7 +1,8 @@
 import { defineTransform, type Field } from "../../src/plugin/index.ts";
+import { checks } from "./checks.ts";
 import { applyReplacements, expand } from "./expand.ts";
+import { optsOut } from "./flux.ts";
 import { warnIfRefused } from "./leftovers.ts";
-import { page } from "./page.ts";
 import { selection } from "./selection.ts";
 import { sitesIn } from "./site.ts";
 import { rootSchema } from "./slots.ts";
@@ -10,21 +11,29 @@ import { tokenize } from "./syntax.ts";
 
 export default defineTransform({
   name: "env",
-  description: "Substitute variables when asked, and find placeholders left where a cluster cannot take them.",
+  description: "Substitute variables when asked, and find those left where a cluster cannot take them.",
   substitutes: true,
   options: {
-    vars: { description: "The only names to touch, such as `A,B,APP_*`." },
+    vars: { description: "Substitute only these names, such as `A,B,APP_*`.", flag: "names" },
     unset: {
-      description: "What every unset name does. By default it stays, as an error where it would do harm.",
+      description: "What becomes of an unset name. By default it stays, as an error where it would do harm.",
       choices: ["error", "empty", "keep"],
+      flag: "value",
+    },
+    syntax: {
+      description: "Whose rules for variables apply: a POSIX shell's, or Flux's with its string functions.",
+      choices: ["shell", "flux"],
+      default: "shell",
+      flag: "value",
     },
   },
-  page,
+  checks,
+  gathers: ["Kustomization"],
   resource(resource, context) {
     if (resource.placeholders().length === 0) return;
-    const { cluster, options, syntax, variables } = context;
+    const { cluster, options, variables } = context;
 
-    if (!variables) {
+    if (!variables || optsOut(resource)) {
       const root = rootSchema(resource, cluster, ({ text = "" }) => text);
       for (const site of sitesIn(resource, root, context)) {
         for (const token of site.tokens) warnIfRefused(site, token, context);
@@ -39,7 +48,7 @@ export default defineTransform({
       setByScript: () => false,
     };
     const resolve = ({ text = "" }: Field) =>
-      applyReplacements(text, expand(text, tokenize(text, syntax), rules).replacements);
+      applyReplacements(text, expand(text, tokenize(text, context), rules).replacements);
     const keys: KeysByMap = new Map();
     for (const site of sitesIn(resource, rootSchema(resource, cluster, resolve), context)) {
       substitute(site, rules, keys, context);

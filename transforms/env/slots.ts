@@ -9,6 +9,8 @@ export interface Slot {
   /** The cluster takes any text here, but a lone placeholder would become a password or a setting. */
   readonly wholeValueOf?: string;
   readonly base64?: boolean;
+  /** No schema says so: it follows from the names of the keys, inside a custom resource. */
+  readonly isGuess?: boolean;
 }
 
 const NEEDS: Partial<Record<Schema["type"], string>> = {
@@ -42,7 +44,7 @@ export function rootSchema(resource: Resource, cluster: Cluster, resolve: (field
 export function valueSlot(field: Field, resource: Resource, root: Schema | undefined): Slot {
   const path = field.path.slice(resource.path.length);
   const schema = field.schema ?? schemaAt(root, path);
-  if (!schema || schema.type === "any") return conventionalSlot(path);
+  if (!schema || schema.type === "any") return { ...conventionalSlot(path), isGuess: path.length > 1 && path[0] !== "metadata" };
   const { type } = schema;
   if (type !== "string") return { type, needs: NEEDS[type] };
   if (schema.enum) return { type, needs: `one of ${schema.enum.join(", ")}` };
