@@ -11,8 +11,20 @@ import staleReference from "./stale-reference/index.ts";
 import unknownField from "./unknown-field/index.ts";
 import volumeSnapshot from "./volume-snapshot/index.ts";
 
+export { variableUses } from "./env/uses.ts";
+
 /** These run first, in this order. Packs and plugins follow them. */
-export const migrations: readonly Transform[] = [env, missingGroup, podSecurity, removedApi, staleReference, deprecatedField, deadImage, kubeadm, volumeSnapshot];
+export const migrations: readonly Transform[] = [
+  env,
+  missingGroup,
+  podSecurity,
+  removedApi,
+  staleReference,
+  deprecatedField,
+  deadImage,
+  kubeadm,
+  volumeSnapshot,
+];
 
 /** These run last, so that they judge what the others wrote. */
 export const checks: readonly Transform[] = [unknownField, invalidValue];

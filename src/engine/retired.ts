@@ -1,17 +1,8 @@
+import { retirement } from "../kube/retirement.ts";
 import type { Cluster } from "../plugin/index.ts";
 import type { Notice } from "./format.ts";
 
-/** Says that the target no longer serves this version, and what takes its place. Undefined when it is served. */
-export function retirement(cluster: Cluster, apiVersion: string, kind: string | undefined): string | undefined {
-  const apis = cluster.apis(kind).filter((api) => api.apiVersion === apiVersion);
-  const [api] = apis;
-  // A version that lost its kinds may come back for new ones, which a stock cluster leaves off.
-  const isGone = apis.some(({ removed }) => removed !== undefined && cluster.atLeast(removed));
-  if (!api || !isGone || apis.some((each) => cluster.serves(apiVersion, each.kind))) return undefined;
-  if (kind === undefined) return `${apiVersion} is not served by ${cluster.release}`;
-  const successor = cluster.successor(api);
-  return `${apiVersion} ${kind} was removed in ${api.removed} (${successor ? `use ${successor.apiVersion}` : "it has no successor"})`;
-}
+export { retirement };
 
 /** Warns of the removed versions, found line by line, in a text that an obstacle keeps from being migrated. */
 export function retirementNotices(text: string, start: number, cluster: Cluster, obstacle: string): Notice[] {
@@ -25,7 +16,7 @@ export function retirementNotices(text: string, start: number, cluster: Cluster,
     const problem = retirement(cluster, apiVersion, kind?.[3] || undefined);
     if (!problem) return [];
     const offset = start + match.index + whole.length - apiVersion.length;
-    const message = `${problem}, and ${obstacle}: migrate it by hand`;
+    const message = `${problem}, but ${obstacle}. Migrate it by hand.`;
     return [{ offset, topic: "retired-version", severity: "warning", message }];
   });
 }

@@ -17,7 +17,12 @@ const documents = (text: string) => parseAllDocuments(text).map((document) => do
 
 async function migrate(kubeadm, text: string): Promise<string> {
   writeFileSync(join(folder, "old.yaml"), text);
-  const { status, stdout, stderr } = await run(kubeadm, ["config", "migrate", "--old-config", join(folder, "old.yaml")]);
+  const { status, stdout, stderr } = await run(kubeadm, [
+    "config",
+    "migrate",
+    "--old-config",
+    join(folder, "old.yaml"),
+  ]);
   expect(status, stderr).toBe(0);
   return stdout;
 }
@@ -39,29 +44,48 @@ const ENFORCE = "pod-security.kubernetes.io/enforce";
 
 /** Changes to a pod that meets `restricted`, given the pod's spec, a container and the pod's metadata. */
 const CHANGES = [
-  ...["hostNetwork", "hostPID", "hostIPC", "hostUsers"].flatMap((key) => [true, false].map((on) => (spec) => Object.assign(spec, { [key]: on }))),
-  ...[{ hostPath: { path: "/var" } }, { nfs: { server: "files", path: "/" } }, { secret: { secretName: "a" } }, { image: { reference: "a" } }, {}].map(
-    (source) => (spec) => Object.assign(spec, { volumes: [{ name: "data", ...source }] }),
+  ...["hostNetwork", "hostPID", "hostIPC", "hostUsers"].flatMap((key) =>
+    [true, false].map((on) => (spec) => Object.assign(spec, { [key]: on })),
   ),
-  ...[0, 8080].map((hostPort) => (_, container) => Object.assign(container, { ports: [{ containerPort: 8080, hostPort }] })),
-  ...["", "other"].map((host) => (_, container) => Object.assign(container, { livenessProbe: { tcpSocket: { port: 80, host } } })),
+  ...[
+    { hostPath: { path: "/var" } },
+    { nfs: { server: "files", path: "/" } },
+    { secret: { secretName: "a" } },
+    { image: { reference: "a" } },
+    {},
+  ].map((source) => (spec) => Object.assign(spec, { volumes: [{ name: "data", ...source }] })),
+  ...[0, 8080].map(
+    (hostPort) => (_, container) => Object.assign(container, { ports: [{ containerPort: 8080, hostPort }] }),
+  ),
+  ...["", "other"].map(
+    (host) => (_, container) => Object.assign(container, { livenessProbe: { tcpSocket: { port: 80, host } } }),
+  ),
   ...["unconfined", "runtime/default"].map((profile) => (_, { name }, metadata) => {
     metadata.annotations = { [`container.apparmor.security.beta.kubernetes.io/${name}`]: profile };
   }),
-  ...["net.ipv4.tcp_rmem", "kernel.msgmax"].map((name) => (spec) => Object.assign(spec.securityContext, { sysctls: [{ name, value: "1" }] })),
+  ...["net.ipv4.tcp_rmem", "kernel.msgmax"].map(
+    (name) => (spec) => Object.assign(spec.securityContext, { sysctls: [{ name, value: "1" }] }),
+  ),
   ...[
     { privileged: true, allowPrivilegeEscalation: undefined },
     { privileged: false },
     { allowPrivilegeEscalation: undefined },
     { procMount: "Unmasked" },
     { capabilities: { drop: ["NET_RAW"] } },
-    ...["NET_BIND_SERVICE", "CHOWN", "NET_ADMIN", "CAP_CHOWN"].map((name) => ({ capabilities: { drop: ["ALL"], add: [name] } })),
+    ...["NET_BIND_SERVICE", "CHOWN", "NET_ADMIN", "CAP_CHOWN"].map((name) => ({
+      capabilities: { drop: ["ALL"], add: [name] },
+    })),
   ].map((settings) => (_, container) => Object.assign(container.securityContext, settings)),
   ...[
     ...[true, false, undefined].map((runAsNonRoot) => ({ runAsNonRoot })),
     ...[0, 1000].map((runAsUser) => ({ runAsUser })),
-    ...[{ type: "Unconfined" }, { type: "RuntimeDefault" }, undefined].flatMap((type) => [{ seccompProfile: type }, { appArmorProfile: type }]),
-    ...[{ type: "spc_t" }, { type: "container_engine_t" }, { user: "root" }, { level: "s0" }].map((seLinuxOptions) => ({ seLinuxOptions })),
+    ...[{ type: "Unconfined" }, { type: "RuntimeDefault" }, undefined].flatMap((type) => [
+      { seccompProfile: type },
+      { appArmorProfile: type },
+    ]),
+    ...[{ type: "spc_t" }, { type: "container_engine_t" }, { user: "root" }, { level: "s0" }].map((seLinuxOptions) => ({
+      seLinuxOptions,
+    })),
   ].flatMap((settings) => [
     (spec) => Object.assign(spec.securityContext, settings),
     (_, container) => Object.assign(container.securityContext, settings),
@@ -69,7 +93,11 @@ const CHANGES = [
 ];
 
 function podWith(changes) {
-  const container = (name) => ({ name, image: "app", securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } } });
+  const container = (name) => ({
+    name,
+    image: "app",
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+  });
   const securityContext = { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } };
   const spec = { securityContext, containers: [container("main")], initContainers: [container("first")] };
   const metadata = { name: "probe" };
@@ -80,7 +108,9 @@ function podWith(changes) {
 test("a Namespace gets the strictest level at which the server admits its pod", async () => {
   const api = await server();
   for (const level of LEVELS) {
-    await send(api, "POST", "/api/v1/namespaces", { metadata: { name: `level-${level}`, labels: { [ENFORCE]: level } } });
+    await send(api, "POST", "/api/v1/namespaces", {
+      metadata: { name: `level-${level}`, labels: { [ENFORCE]: level } },
+    });
   }
   const mixes = fc.array(fc.tuple(fc.constantFrom(...CHANGES), fc.boolean()), { minLength: 2, maxLength: 3 });
   const cases = [
@@ -90,14 +120,18 @@ test("a Namespace gets the strictest level at which the server admits its pod", 
   const counts = { restricted: 0, baseline: 0, privileged: 0 };
   for (const pod of cases.map(podWith)) {
     const admitted = await Promise.all(
-      LEVELS.map(async (level) => (await send(api, "POST", `/api/v1/namespaces/level-${level}/pods?dryRun=All`, pod)).ok),
+      LEVELS.map(
+        async (level) => (await send(api, "POST", `/api/v1/namespaces/level-${level}/pods?dryRun=All`, pod)).ok,
+      ),
     );
     // Some mixes are invalid at every level.
     const level = LEVELS[admitted.indexOf(true)];
     if (!level) continue;
     const policy = { apiVersion: "policy/v1beta1", kind: "PodSecurityPolicy", metadata: { name: "old" } };
     const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "team" } };
-    const input = [namespace, policy, pod].map((object) => stringify(object, { aliasDuplicateObjects: false })).join("---\n");
+    const input = [namespace, policy, pod]
+      .map((object) => stringify(object, { aliasDuplicateObjects: false }))
+      .join("---\n");
     const { text } = await fix(input, { only: ["pod-security"], unsafe: true });
     expect(documents(text)[0].metadata.labels[ENFORCE], input).toBe(level);
     counts[level]++;

@@ -2,7 +2,9 @@ import { type Context, defineTransform, type Field } from "../../src/plugin/inde
 import { CHECKS, diagnose, nameOf } from "./places.ts";
 import { checkValues } from "./values.ts";
 
-const WORKLOADS = "Pod PodTemplate Deployment StatefulSet DaemonSet ReplicaSet ReplicationController Job CronJob".split(" ");
+const WORKLOADS = "Pod PodTemplate Deployment StatefulSet DaemonSet ReplicaSet ReplicationController Job CronJob".split(
+  " ",
+);
 
 export default defineTransform({
   name: "dead-image",
@@ -15,13 +17,15 @@ export default defineTransform({
   },
   configFile(root, { role }, context) {
     if (role === "helm-values") checkValues(root, context);
-    else for (const key of ["images", "imageTags"]) for (const entry of root.at(key).items()) checkEntry(entry, context);
+    else
+      for (const key of ["images", "imageTags"]) for (const entry of root.at(key).items()) checkEntry(entry, context);
   },
 });
 
 function checkImage(image: Field, tag: string | undefined, context: Context): void {
   const found = diagnose(image.text ?? "", tag);
-  if (found) context.report(image, found.message, { check: found.check, unsafe: found.move && [image.replace([found.move])] });
+  if (found)
+    context.report(image, found.message, { check: found.check, unsafe: found.move && [image.replace([found.move])] });
 }
 
 /** An entry's `name` selects the pods that it changes, so it must move exactly when their images do. */

@@ -64,7 +64,8 @@ const PLACES: readonly Place[] = [
   {
     check: "closed",
     prefix: /^gcr\.io\/kubernetes-helm\/tiller$/,
-    message: "gcr.io/kubernetes-helm/tiller no longer pulls. Use ghcr.io/helm/tiller, or move to Helm 3, which needs no Tiller.",
+    message:
+      "gcr.io/kubernetes-helm/tiller no longer pulls. Use ghcr.io/helm/tiller, or move to Helm 3, which needs no Tiller.",
   },
   {
     check: "closed",

@@ -30,7 +30,9 @@ export function checkValues(root: Field, context: Context): void {
   function visit(parent: Field): void {
     const tag = parent.at("tag").text ?? parent.at("imageTag").text;
     const registry = parent.at("registry");
-    const repository = registry.string ? REPOSITORY_KEYS.map((key) => parent.at(key)).find((each) => each.string) : undefined;
+    const repository = registry.string
+      ? REPOSITORY_KEYS.map((key) => parent.at(key)).find((each) => each.string)
+      : undefined;
     if (repository) checkParts(registry, repository, tag);
     for (const field of parent.isList ? parent.items() : parent.entries()) {
       if (field.isMap || field.isList) visit(field);

@@ -68,7 +68,11 @@ function expandVariable(text: string, variable: Variable, rules: Rules): Expansi
   }
   const gives = (result: string) => becomes(variable, rules.literal?.(result, variable) ?? result);
   if (apply) {
-    const inner = expand(text, word.tokens.filter(({ type }) => type !== "escape"), { ...rules, literal: undefined });
+    const inner = expand(
+      text,
+      word.tokens.filter(({ type }) => type !== "escape"),
+      { ...rules, literal: undefined },
+    );
     if (inner.leftovers.length > 0) return { ...inner, replacements: [], replaced: [] };
     const [first = "", second] = argumentsOf(text, variable, inner.replacements);
     return { ...gives(apply(value ?? "", first, second)), replaced: [variable, ...inner.replaced] };

@@ -28,14 +28,26 @@ export function fluxFills(token: Token, context: Context): boolean {
 }
 
 function survey(objects: readonly Resource[]): Supplied {
-  const specs = objects.flatMap((each) => (each.apiVersion?.startsWith("kustomize.toolkit.fluxcd.io/") ? each.at("spec") : []));
+  const specs = objects.flatMap((each) =>
+    each.apiVersion?.startsWith("kustomize.toolkit.fluxcd.io/") ? each.at("spec") : [],
+  );
   return {
-    names: new Set(specs.flatMap((spec) => spec.at("postBuild", "substitute").entries().map(({ key }) => key))),
+    names: new Set(
+      specs.flatMap((spec) =>
+        spec
+          .at("postBuild", "substitute")
+          .entries()
+          .map(({ key }) => key),
+      ),
+    ),
     // A parent often patches postBuild into all of its children.
     isOpen: specs.some(
       (spec) =>
         spec.at("postBuild", "substituteFrom").items().length > 0 ||
-        spec.at("patches").items().some((patch) => patch.at("patch").text?.includes("postBuild")),
+        spec
+          .at("patches")
+          .items()
+          .some((patch) => patch.at("patch").text?.includes("postBuild")),
     ),
   };
 }

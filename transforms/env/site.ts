@@ -31,7 +31,9 @@ export function sitesIn(resource: Resource, root: Schema | undefined, context: C
       said.add(message);
       context.report(field, message, { ...details, ...(isKey ? { at: "key" } : { offset: token?.start }) });
     };
-    return [{ resource, field, isKey, text, tokens, slot: (isKey ? keySlot : valueSlot)(field, resource, root), report }];
+    return [
+      { resource, field, isKey, text, tokens, slot: (isKey ? keySlot : valueSlot)(field, resource, root), report },
+    ];
   };
   return [...fields.flatMap((field) => site(field, false)), ...fields.flatMap((field) => site(field, true)).reverse()];
 }

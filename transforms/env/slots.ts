@@ -44,7 +44,8 @@ export function rootSchema(resource: Resource, cluster: Cluster, resolve: (field
 export function valueSlot(field: Field, resource: Resource, root: Schema | undefined): Slot {
   const path = field.path.slice(resource.path.length);
   const schema = field.schema ?? schemaAt(root, path);
-  if (!schema || schema.type === "any") return { ...conventionalSlot(path), isGuess: path.length > 1 && path[0] !== "metadata" };
+  if (!schema || schema.type === "any")
+    return { ...conventionalSlot(path), isGuess: path.length > 1 && path[0] !== "metadata" };
   const { type } = schema;
   if (type !== "string") return { type, needs: NEEDS[type] };
   if (schema.enum) return { type, needs: `one of ${schema.enum.join(", ")}` };

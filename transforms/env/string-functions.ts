@@ -59,5 +59,7 @@ function matches(part: string, character: string | undefined): boolean {
   if (character === undefined) return false;
   if (!part.startsWith("[") || part.length === 1) return part === "?" || part.at(-1) === character;
   const ranges = part.replace(/^\[\^?|\]$/g, "").matchAll(/\\?(.)(?:-\\?(.))?/gs);
-  return [...ranges].some(([, low = "", high = low]) => low <= character && character <= high) !== part.startsWith("[^");
+  return (
+    [...ranges].some(([, low = "", high = low]) => low <= character && character <= high) !== part.startsWith("[^")
+  );
 }

@@ -13,8 +13,11 @@ export type KeysByMap = Map<string, Set<unknown>>;
 /** Substitutes in one key or scalar. No message holds a value or anything made from one. */
 export function substitute(site: Site, rules: Omit<Rules, "setByScript">, keys: KeysByMap, context: Context): void {
   const script = site.isKey ? undefined : scriptNames(site.field, site.text);
-  const expansion = expand(site.text, site.tokens, { ...rules, setByScript: (name) => script?.has(name) ?? false,
- literal: (value, { start, end }) => literal(value, site.text.charAt(start - 1), site.text.charAt(end), context) });
+  const expansion = expand(site.text, site.tokens, {
+    ...rules,
+    setByScript: (name) => script?.has(name) ?? false,
+    literal: (value, { start, end }) => literal(value, site.text.charAt(start - 1), site.text.charAt(end), context),
+  });
   for (const leftover of expansion.leftovers) reportLeftover(site, leftover, context);
   if (expansion.replacements.length === 0) return;
 
@@ -61,7 +64,12 @@ function valueEdit(site: Site, expansion: Expansion, result: string): Edit {
   return edit ?? field.replace(expansion.replacements);
 }
 
-function scriptDoubt({ name }: Variable, value: string | undefined, field: Field, script: ReadonlySet<string> | undefined) {
+function scriptDoubt(
+  { name }: Variable,
+  value: string | undefined,
+  field: Field,
+  script: ReadonlySet<string> | undefined,
+) {
   const remedy = `If the container's own is meant, write $\${${name}} or leave it out of --vars.`;
   if (value === undefined) return script && `$${name} is not set here, but was replaced inside a script. ${remedy}`;
   if (script?.has(name)) return `$${name} was replaced inside a script that has a ${name} of its own. ${remedy}`;
@@ -70,7 +78,8 @@ function scriptDoubt({ name }: Variable, value: string | undefined, field: Field
 }
 
 function valueDoubt({ name }: Variable, value: string | undefined, field: Field): string | undefined {
-  if (value?.includes("\uFFFD")) return `The value of $${name} had bytes that are not UTF-8, which are lost. Encode it.`;
+  if (value?.includes("\uFFFD"))
+    return `The value of $${name} had bytes that are not UTF-8, which are lost. Encode it.`;
   if (!value?.includes("$$") || !isCommandOrEnv(field)) return undefined;
   return `The value of $${name} has doubled dollar signs, which the kubelet halves here. Pass it through a Secret or a ConfigMap.`;
 }

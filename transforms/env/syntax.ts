@@ -61,7 +61,16 @@ export function tokenize(text: string, { syntax, options }: Context): Token[] {
       } else if (!mark.endsWith("{")) {
         const word = { start: after, end: after, tokens: [] };
         const inAction = start < actionEnd;
-        tokens.push({ type: "variable", name: mark.slice(1), braced: false, operator: "", word, inAction, start, end: after });
+        tokens.push({
+          type: "variable",
+          name: mark.slice(1),
+          braced: false,
+          operator: "",
+          word,
+          inAction,
+          start,
+          end: after,
+        });
       } else if (syntax === "terraform") {
         resume = closer ?? after;
         tokens.push({ type: "action", name: "", start, end: resume + 1 });
@@ -81,7 +90,9 @@ export function tokenize(text: string, { syntax, options }: Context): Token[] {
     const isLength = isFlux && /^#[A-Za-z_]\w*$/.test(text.slice(inside, closer));
     const name = nameAt(isLength ? inside + 1 : inside);
     if (closer === undefined) return { type: "unsupported", name, start, end: inside + name.length };
-    const head = isLength ? `#${name}` : (isFlux ? FLUX_NAME_AND_OPERATOR : NAME_AND_OPERATOR).exec(text.slice(inside, closer))?.[0];
+    const head = isLength
+      ? `#${name}`
+      : (isFlux ? FLUX_NAME_AND_OPERATOR : NAME_AND_OPERATOR).exec(text.slice(inside, closer))?.[0];
     if (head === undefined || depth >= MAX_DEPTH) return { type: "unsupported", name, start, end: closer + 1 };
     const wordStart = inside + head.length;
     const word = { start: wordStart, end: closer, tokens: scan(wordStart, closer, depth + 1) };

@@ -27,7 +27,10 @@ export default defineTransform({
         "cannot read the result. Dropping kube-dns or the hyperkube image is always unsafe.",
       ].join("\n"),
       source: "https://kubernetes.io/docs/reference/config-api/kubeadm-config.v1beta4/",
-      cures: ["your configuration file uses an old API spec: …", "your configuration file uses a deprecated API spec: …"],
+      cures: [
+        "your configuration file uses an old API spec: …",
+        "your configuration file uses a deprecated API spec: …",
+      ],
     },
   },
   gathers: (has) => (has("ClusterConfiguration") ? ["ClusterConfiguration", "InitConfiguration"] : []),
@@ -45,7 +48,11 @@ export default defineTransform({
     const finding = { check: "version", severity: isRemoved ? "error" : "warning" } as const;
     const cause = `kubeadm ${isRemoved ? "stopped" : "stops"} reading ${old.name} in ${old.removed}.`;
     if (resource.kind === "ClusterStatus" && later.some(({ step }) => step)) {
-      context.report(resource.at("apiVersion"), `${cause} Later versions need no ClusterStatus, so delete it.`, finding);
+      context.report(
+        resource.at("apiVersion"),
+        `${cause} Later versions need no ClusterStatus, so delete it.`,
+        finding,
+      );
       return;
     }
     const migration = new Migration(resource, context, { ...finding, cause, to: newest.name });

@@ -11,7 +11,8 @@ export function toV1beta3(migration: Migration): void {
   migration.remove(hyperkube);
 
   const dns = resource.at("dns", "type");
-  if (dns.text && dns.text !== "CoreDNS") migration.risk("kubeadm can no longer install kube-dns, and installs CoreDNS.");
+  if (dns.text && dns.text !== "CoreDNS")
+    migration.risk("kubeadm can no longer install kube-dns, and installs CoreDNS.");
   const isAlone = dns.exists && resource.at("dns").entries().length === 1;
   migration.remove(isAlone ? resource.at("dns") : dns, "remove dns.type");
 }

@@ -36,7 +36,10 @@ function listArguments(migration: Migration, flags: Field): void {
     flags,
     "write the extra arguments as a list",
     ...entries.flatMap((entry) => (isText(entry) ? [] : entry.set(entry.text ?? ""))),
-    list.set(entries.map((entry) => ({ name: String(entry.key) })), { after: key }),
+    list.set(
+      entries.map((entry) => ({ name: String(entry.key) })),
+      { after: key },
+    ),
     ...entries.map((entry, index) => entry.moveTo(list.at(index, "value"))),
     flags.remove(),
     list.rename(key),
@@ -59,7 +62,11 @@ function giveUpTimeout(migration: Migration): void {
     return;
   }
   if (!init) {
-    const object = { apiVersion: V1BETA4, kind: "InitConfiguration", timeouts: { [NEW_TIMEOUT[1]]: timeout.value ?? null } };
+    const object = {
+      apiVersion: V1BETA4,
+      kind: "InitConfiguration",
+      timeouts: { [NEW_TIMEOUT[1]]: timeout.value ?? null },
+    };
     migration.change(timeout, step, resource.addObject(object, { comments: [{ path: NEW_TIMEOUT, from: timeout }] }));
   } else if (init.apiVersion === V1BETA4 && !init.at(...NEW_TIMEOUT).exists) {
     migration.block(`First set ${NEW_TIMEOUT.join(".")} in the InitConfiguration to this timeout.`, timeout);
@@ -79,5 +86,7 @@ function isCustom({ text }: Field): boolean {
 }
 
 function neighbour({ resource, context }: Migration, kind: string): Resource | undefined {
-  return context.objects(kind).find((other) => other.file === resource.file && other.apiVersion?.startsWith("kubeadm."));
+  return context
+    .objects(kind)
+    .find((other) => other.file === resource.file && other.apiVersion?.startsWith("kubeadm."));
 }

@@ -2,7 +2,10 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 
 export function removeGrants(role: Resource, context: Context): void {
-  const grants = role.at("rules").items().filter((rule) => isGrant(rule, context));
+  const grants = role
+    .at("rules")
+    .items()
+    .filter((rule) => isGrant(rule, context));
   const [first] = grants;
   if (!first || role.partial) return;
   if (isOnlyGrants(role, context)) {
@@ -23,7 +26,8 @@ export function removeBinding(binding: Resource, context: Context): void {
     .objects(kind)
     .filter((role) => role.at("metadata", "name").text === name && namespaceOf(role) === namespaceOf(binding));
   if (roles.length === 0 || !roles.every((role) => !role.partial && isOnlyGrants(role, context))) return;
-  const message = "This binds a role that only grants the use of a PodSecurityPolicy, which no longer exists. Delete it.";
+  const message =
+    "This binds a role that only grants the use of a PodSecurityPolicy, which no longer exists. Delete it.";
   context.report(reference.at("name"), message, { check: "grant", unsafe: [binding.removeObject()] });
 }
 
@@ -35,7 +39,10 @@ function isOnlyGrants(role: Resource, context: Context): boolean {
 function isGrant(rule: Field, context: Context): boolean {
   if (!isAll(rule.at("resources"), ({ string }) => string === "podsecuritypolicies")) return false;
   if (!isAll(rule.at("verbs"), ({ string }) => string === "use")) return false;
-  const names = rule.at("resourceNames").items().map(({ text }) => text);
+  const names = rule
+    .at("resourceNames")
+    .items()
+    .map(({ text }) => text);
   const policies = context.objects("PodSecurityPolicy");
   return names.length === 0 || policies.some((policy) => names.includes(policy.at("metadata", "name").text));
 }

@@ -68,12 +68,15 @@ function removePolicy(policy: Resource, context: Context): void {
   const notes = [];
   if (!policy.partial) notes.push(`The level nearest to this policy is ${policyLevel(policy)}.`);
   const defaults = policyDefaults(policy);
-  if (defaults.length > 0) notes.push(`Pods no longer get these from the policy, so set them yourself: ${defaults.join(", ")}.`);
+  if (defaults.length > 0)
+    notes.push(`Pods no longer get these from the policy, so set them yourself: ${defaults.join(", ")}.`);
   const namespaces = undefinedNamespaces(context);
   if (namespaces.length > 0) {
     const more = namespaces.length - MOST_NAMESPACES_NAMED;
     const named = namespaces.slice(0, MOST_NAMESPACES_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-    notes.push(`No file here defines these namespaces, so label them yourself with the level that their workloads meet: ${named}.`);
+    notes.push(
+      `No file here defines these namespaces, so label them yourself with the level that their workloads meet: ${named}.`,
+    );
   }
   const message = `PodSecurityPolicy was removed in 1.25. Delete it, and label each namespace with ${ENFORCE} to use Pod Security Admission.`;
   // Kustomize refuses a patch file that has been emptied.

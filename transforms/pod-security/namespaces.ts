@@ -3,7 +3,16 @@ import type { Context, Resource } from "../../src/plugin/index.ts";
 import { LEVELS, podLevel, type Verdict } from "./pod-level.ts";
 
 export const ENFORCE = "pod-security.kubernetes.io/enforce";
-export const WORKLOADS = ["Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job", "CronJob"];
+export const WORKLOADS = [
+  "Pod",
+  "Deployment",
+  "StatefulSet",
+  "DaemonSet",
+  "ReplicaSet",
+  "ReplicationController",
+  "Job",
+  "CronJob",
+];
 
 interface Judged extends Verdict {
   readonly workload: Resource;

@@ -27,7 +27,13 @@ const SYSCTLS = [
   ["1.37", /^net\.ipv4\.tcp_(?:slow_start_after_idle|notsent_lowat)$/],
 ] as const;
 
-const HANDLERS = [["livenessProbe"], ["readinessProbe"], ["startupProbe"], ["lifecycle", "postStart"], ["lifecycle", "preStop"]];
+const HANDLERS = [
+  ["livenessProbe"],
+  ["readinessProbe"],
+  ["startupProbe"],
+  ["lifecycle", "postStart"],
+  ["lifecycle", "preStop"],
+];
 
 /** The fields that a control looks at, and which of their values it allows. An absent field is always allowed. */
 type Control = readonly [reason: string, fields: readonly Field[], allows: (text: string, field: Field) => boolean];
@@ -62,7 +68,9 @@ function baselineControls({ spec, containers, isRemapped, cluster }: Pod): Contr
   const isOff = (_: string, field: Field) => field.boolean === false;
   const isEmpty = (text: string) => text === "";
   const annotations = spec.parent?.at("metadata", "annotations").entries() ?? [];
-  const hosts = HANDLERS.flatMap((path) => ["httpGet", "tcpSocket"].flatMap((key) => inContainers(...path, key, "host")));
+  const hosts = HANDLERS.flatMap((path) =>
+    ["httpGet", "tcpSocket"].flatMap((key) => inContainers(...path, key, "host")),
+  );
   return [
     ["runs a privileged container", inContainers("securityContext", "privileged"), isOff],
     ["shares a namespace with the node", ["hostNetwork", "hostPID", "hostIPC"].map((key) => spec.at(key)), isOff],
@@ -86,7 +94,8 @@ function baselineControls({ spec, containers, isRemapped, cluster }: Pod): Contr
     [
       "sets its own SELinux type",
       inContexts("seLinuxOptions", "type"),
-      (type) => /^(?:container_(?:init_|kvm_)?t)?$/.test(type) || (type === "container_engine_t" && cluster.atLeast("1.31")),
+      (type) =>
+        /^(?:container_(?:init_|kvm_)?t)?$/.test(type) || (type === "container_engine_t" && cluster.atLeast("1.31")),
     ],
     [
       "sets an unsafe sysctl",
@@ -112,16 +121,20 @@ function beyondRestricted({ spec, containers, isRemapped }: Pod): string | undef
     if (!holds(["runAsNonRoot"], (field) => field.boolean === true)) return "does not set runAsNonRoot";
   }
   const sources = itemsOf(spec.at("volumes")).flatMap((volume) => volume.entries());
-  if (sources.some((source) => source.key !== "name" && !isUnset(source) && !RESTRICTED_VOLUMES.test(String(source.key)))) {
+  if (
+    sources.some((source) => source.key !== "name" && !isUnset(source) && !RESTRICTED_VOLUMES.test(String(source.key)))
+  ) {
     return "uses a type of volume that restricted forbids";
   }
   if (own.some((context) => context.at("procMount").string === "Unmasked")) return "unmasks /proc";
   if (spec.at("os", "name").string === "windows") return undefined;
 
-  if (own.some((context) => context.at("allowPrivilegeEscalation").boolean !== false)) return "allows privilege escalation";
+  if (own.some((context) => context.at("allowPrivilegeEscalation").boolean !== false))
+    return "allows privilege escalation";
   const names = (context: Field, key: string) => itemsOf(context.at("capabilities", key)).map((item) => item.string);
   if (own.some((context) => !names(context, "drop").includes("ALL"))) return "does not drop all capabilities";
-  if (own.some((context) => names(context, "add").some((name) => name !== "NET_BIND_SERVICE"))) return "adds a capability";
+  if (own.some((context) => names(context, "add").some((name) => name !== "NET_BIND_SERVICE")))
+    return "adds a capability";
   return holds(["seccompProfile", "type"], (field) => field.state === "known") ? undefined : "sets no seccomp profile";
 }
 

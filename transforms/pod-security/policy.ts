@@ -11,7 +11,10 @@ export function policyLevel(policy: Resource): (typeof LEVELS)[number] {
   const added = [...texts(spec.at("allowedCapabilities")), ...texts(spec.at("defaultAddCapabilities"))];
   const isPrivileged =
     ["privileged", "hostNetwork", "hostPID", "hostIPC"].some((key) => mayBeTrue(spec.at(key))) ||
-    spec.at("hostPorts").items().some((range) => range.at("max").number !== 0) ||
+    spec
+      .at("hostPorts")
+      .items()
+      .some((range) => range.at("max").number !== 0) ||
     volumes.some((volume) => volume === "*" || volume === "hostPath") ||
     added.some((name) => !BASELINE_CAPABILITIES.test(name)) ||
     texts(spec.at("allowedUnsafeSysctls")).length > 0 ||
