@@ -56,6 +56,7 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
       if (content >= 0 && section.syntax === "plain" && !found) strays.push(start + content);
       return;
     }
+    if (around.template?.leavesOut?.(section)) return;
     if (hasMask(original)) {
       const offset = original.split("").findIndex(hasMask);
       result.addNotices([{ offset, topic: "invalid-yaml", severity: "error", message: NONCHARACTER }], start);
@@ -71,7 +72,7 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
       rounds.run();
     } catch (error) {
       if (!(error instanceof ReadError)) throw error;
-      const { notices, reason } = unreadable(masked, error, settings);
+      const { notices, reason } = unreadable(masked, error, settings, around.template);
       result.addNotices(notices, start);
       if (reason) result.countUnchecked(reason);
       return;

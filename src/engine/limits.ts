@@ -15,7 +15,9 @@ export function limitOf({ reports }: Fix, unsafe: string | undefined): Restricti
   const { resource, edits, check } = report;
   const { substitutes } = check.transform;
   if (resource.at("sops", "mac").exists) return { to: "none", reason: SOPS };
-  if (substitutes && hasMask(JSON.stringify(edits.map((edit) => ({ ...edit, path: [] }))))) {
+  const { variables } = resource.reading.around.settings;
+  const mayHoldMask = substitutes && [...(variables?.values() ?? [])].some(hasMask);
+  if (mayHoldMask && hasMask(JSON.stringify(edits.map((edit) => ({ ...edit, path: [] }))))) {
     Object.assign(report, { severity: "error" });
     return { to: "none", reason: NONCHARACTER };
   }

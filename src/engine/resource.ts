@@ -22,15 +22,19 @@ export class WrittenResource extends WrittenField implements Resource {
   /** Which transforms its version and kind concern, as far as they have been asked. */
   concerned: Map<Transform, boolean> | undefined;
   readonly isInTypedList: boolean;
-  readonly kind: string | undefined;
+  private readonly statedKind: string | undefined;
   private readonly statedVersion: string | undefined;
 
   /** `list` is the typed list that it is an item of, such as a `DeploymentList`, which may state its kind for it. */
   constructor(field: WrittenField, list?: WrittenResource) {
     super(field.reading, field.parent, field.key, field.value);
     this.isInTypedList = list !== undefined;
-    this.kind = this.stated("kind", list?.kind?.replace(/List$/, ""));
+    this.statedKind = this.stated("kind", list?.kind?.replace(/List$/, ""));
     this.statedVersion = this.stated("apiVersion", list?.apiVersion);
+  }
+
+  get kind(): string | undefined {
+    return this.facts.computedKind ?? this.statedKind;
   }
 
   get apiVersion(): string | undefined {

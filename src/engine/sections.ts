@@ -7,6 +7,7 @@ import { applySplices } from "../text/splice.ts";
 import { listItems } from "../yaml/read/items.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
 import type { Region, Syntax } from "./format.ts";
+import { splitTemplate } from "./template.ts";
 import type { Source } from "./types.ts";
 
 /** A `List` longer than this is read an item at a time, so that memory does not grow with it. */
@@ -23,7 +24,7 @@ export interface Section extends Span {
 }
 
 export function sectionsOf(
-  { text, template }: Source,
+  { text, template, config }: Source,
   regions: readonly Region[] = [{ start: 0, end: text.length }],
   largeList = LARGE_LIST,
 ): Section[] {
@@ -32,10 +33,10 @@ export function sectionsOf(
   for (const region of regions) {
     const body = text.slice(region.start, region.end);
     const indent = region.start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
-    const syntax = region.syntax ?? (template || looksLikeHelm(body) ? "helm" : "plain");
+    const syntax = region.syntax ?? (template || (!config && looksLikeHelm(body)) ? "helm" : "plain");
     const add = ({ start, end }: Span, from: number, item: number | undefined) =>
       sections.push({ start: from + start, end: from + end, index, item, syntax, region });
-    for (const span of splitDocuments(body, indent)) {
+    for (const span of (syntax === "helm" ? splitTemplate : splitDocuments)(body, indent)) {
       const items = span.end - span.start > largeList ? listItems(body.slice(span.start, span.end)) : undefined;
       if (items) for (const [item, each] of items.entries()) add(each, region.start + span.start, item);
       else add(span, region.start, undefined);

@@ -75,7 +75,9 @@ export interface ObjectFacts {
   readonly built?: Value | undefined;
   readonly incomplete?: boolean | undefined;
   /** The `apiVersion` that a chart computes. A fix calls `moveTo` in place of writing over the action. */
-  readonly computedVersion?: { readonly value: string; moveTo(version: string): void };
+  readonly computedVersion?: { readonly value: string; moveTo(version: string): void } | undefined;
+  /** The `kind` that a chart computes. */
+  readonly computedKind?: string | undefined;
   /** Makes a fix unsafe, or withholds it. The reason is added to its message. It is not asked about substitution. */
   readonly restrict?: (edits: readonly Edit[], check: string) => Restriction | undefined;
 }

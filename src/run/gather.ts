@@ -1,6 +1,8 @@
 // Facts that cross files are gathered before any fix, so that no result depends on which files were written first.
+import { posix } from "node:path";
 import { kindsIn, objectsByKind } from "../engine/gathered.ts";
 import type { Settings } from "../engine/types.ts";
+import { KUSTOMIZATION_NAMES } from "../formats/kustomize/model.ts";
 import { isWholeYaml } from "./formats.ts";
 
 /**
@@ -15,7 +17,10 @@ export function gather(
   const wishes = all.flatMap(({ transforms }) => transforms.flatMap(({ gathers }) => (gathers ? [gathers] : [])));
   const filesByKind = new Map<string, string[]>();
   for (const file of wishes.length > 0 ? files.filter(isWholeYaml) : []) {
-    for (const kind of kindsIn(read(file) ?? "")) {
+    const kinds = kindsIn(read(file) ?? "");
+    // An old kustomization does not state its kind.
+    if (KUSTOMIZATION_NAMES.includes(posix.basename(file))) kinds.add("Kustomization");
+    for (const kind of kinds) {
       if (!filesByKind.has(kind)) filesByKind.set(kind, []);
       filesByKind.get(kind)?.push(file);
     }

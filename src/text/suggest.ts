@@ -1,4 +1,4 @@
-import { editDistance } from "../../transforms/shared/edit-distance.ts";
+import { editDistance } from "../plugin/edit-distance.ts";
 
 /** The end of a message about an unknown name: the nearest known one, or else all of them. */
 export function suggest(name: string, known: readonly string[]): string {

@@ -1,6 +1,7 @@
 // Turns edits into new text, and proves the text right by reading it again.
 import type { Value } from "../../plugin/index.ts";
 import { undeclaredVariables } from "../../template/actions.ts";
+import { shiftsJoinedBlock } from "../../template/blocks.ts";
 import { unmask } from "../../template/masks.ts";
 import { Rope, type Strand } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
@@ -31,6 +32,9 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   const text = strands.map((strand) => strand.text).join("");
   if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
     throw new Refusal("the edit would use a variable of the template before it is set");
+  }
+  if (hasPlaceholders && shiftsJoinedBlock(old, text)) {
+    throw new Refusal("the edit would move a block of the template whose lines cannot be indented again");
   }
   const verified = views.map((before, index) =>
     verify(before, text, (plans[index] as Plan).expected, views.length > 1),
