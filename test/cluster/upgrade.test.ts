@@ -35,8 +35,11 @@ test("kubeadm reads the same settings from the fixed file as from its own migrat
       /[eE]xtraArgs$/.test(key) ? value.toSorted((a, b) => a.name.localeCompare(b.name)) : value,
     );
   const theirs = await migrate("kubeadm", await migrate("kubeadm-1.25", input));
-  expect(settings(await migrate("kubeadm", output))).toEqual(settings(theirs));
-  expect(theirs).toContain("controlPlaneComponentHealthCheck: 9m0s");
+  expect(settings(await migrate("kubeadm", output))).toEqual(settings(await migrate("kubeadm", theirs)));
+  // Migrating a file that is already v1beta4 resets one of the timeouts, so those are also compared as written.
+  const timeouts = (text: string) => documents(text).map((document) => document.timeouts);
+  expect(timeouts(theirs)).toMatchObject(timeouts(output));
+  expect(timeouts(output)[0]).toEqual({ controlPlaneComponentHealthCheck: "9m0s" });
 });
 
 const LEVELS = ["restricted", "baseline", "privileged"];
