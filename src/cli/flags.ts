@@ -78,17 +78,9 @@ const OWN_FLAGS = {
   }),
 } satisfies Record<string, Flag>;
 
-const UNMARKED = new Map<string, Flag["kind"]>([
-  ["defaults", "value"],
-  ["selector", "value"],
-  ["unset", "value"],
-  ["vars", "names"],
-]);
-
 /** The flags that are short for an option of a built-in transform. Each has its option's name. */
 export const OPTION_FLAGS = allTransforms().flatMap(({ name: transform, options = {}, substitutes }) =>
-  Object.entries(options).flatMap(([name, { flag, description, choices, default: fallback }]) => {
-    const kind = flag ?? UNMARKED.get(name);
+  Object.entries(options).flatMap(([name, { flag: kind, description, choices, default: fallback }]) => {
     const help = description.replaceAll("`", "").replace(/\.$/, "");
     const group = substitutes ? VARIABLES : WHAT_TO_FIX;
     return kind ? [{ name, transform, substitutes, flag: { kind, group, help, choices, fallback } }] : [];

@@ -1,12 +1,9 @@
-import { selection } from "../../transforms/env/selection.ts";
-import { sitesIn } from "../../transforms/env/site.ts";
-import { variablesIn } from "../../transforms/env/syntax.ts";
 import { fixText } from "../engine/fix.ts";
 import type { Finding, Settings, Source } from "../engine/types.ts";
-import type { Transform } from "../plugin/index.ts";
 import { visible } from "../report/escape.ts";
 import { UsageError } from "../run/errors.ts";
 import { formatOf } from "../run/formats.ts";
+import { variableUses } from "../run/settings.ts";
 import type { Work } from "./work.ts";
 
 interface Use {
@@ -23,37 +20,19 @@ interface Listed {
   readonly uses: readonly Use[];
 }
 
-/** Reports each use of a variable as a note: its name, and a question mark if it is optional. */
-const collector: Transform = {
-  name: "list-vars",
-  description: "Finds the uses of variables.",
-  substitutes: true,
-  resource(resource, context) {
-    for (const site of sitesIn(resource, undefined, context)) {
-      for (const variable of variablesIn(site.tokens)) {
-        const { name, operator, inAction } = variable;
-        if (inAction && !context.variables?.has(name)) continue;
-        const where = site.isKey ? { at: "key" as const } : { offset: variable.start };
-        context.report(site.field, /[-=+]/.test(operator) ? `${name}?` : name, { severity: "note", ...where });
-      }
-    }
-  },
-};
-
 /** Prints each variable, whether it is set and where it is used. Exits with 1 if a manifest cannot be read. */
 export async function listVariables(jobs: Work["jobs"], settings: Settings, format: string): Promise<number> {
   if (format !== "text" && format !== "json") throw new UsageError(`--list-vars prints text or json, not ${format}`);
-  const { cluster, variables = new Map<string, string>() } = settings;
-  const selected = selection(settings.options?.env?.vars);
+  const { cluster, options, variables = new Map<string, string>() } = settings;
   const uses = new Map<string, Use[]>();
   const unreadable: Finding[] = [];
 
   for await (const source of sourcesOf(jobs)) {
-    for (const finding of fixText(source, { cluster, variables, transforms: [collector] }).findings) {
+    for (const finding of fixText(source, { cluster, options, variables, transforms: [variableUses] }).findings) {
       const { file, line, column, message, transform, severity } = finding;
       if (transform === "syntax" && severity !== "note") unreadable.push(finding);
       const name = message.replace("?", "");
-      if (transform !== collector.name || !selected(name)) continue;
+      if (transform !== variableUses.name) continue;
       if (!uses.has(name)) uses.set(name, []);
       uses.get(name)?.push({ file, line, column, optional: name !== message });
     }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FindingIdentity, Settings } from "../engine/types.ts";
+import { targetCaveat } from "../kube/cluster.ts";
 import type { Transform } from "../plugin/index.ts";
 import type { Baseline } from "../run/baseline.ts";
 import type { Config } from "../run/config.ts";
@@ -9,7 +10,7 @@ import type { Excluded } from "../run/find.ts";
 import type { Job } from "../run/jobs.ts";
 import { type SettingsByPath, settingsByPath } from "../run/overrides.ts";
 import { relativeTo, upFrom } from "../run/paths.ts";
-import { allTransforms, type Choices, targetNote } from "../run/settings.ts";
+import { allTransforms, type Choices } from "../run/settings.ts";
 import { type Flags, OPTION_FLAGS } from "./flags.ts";
 import { divertStrayOutput } from "./output.ts";
 import { substitutes } from "./usage.ts";
@@ -43,7 +44,7 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
     live: await referenceTexts(flags.live ?? [], "object", note),
   };
   const byPath = settingsByPath(choices, base, overrides);
-  for (const aboutTarget of new Set(byPath.all.map(targetNote))) if (aboutTarget) note(aboutTarget);
+  for (const caveat of new Set(byPath.all.map(({ cluster }) => targetCaveat(cluster)))) if (caveat) note(caveat);
 
   const baselinePath = flags.baseline ?? (flags["no-baseline"] ? undefined : config?.baseline);
   const updating = flags["update-baseline"] ?? false;

@@ -42,7 +42,7 @@ export async function findWork(
   const quoting = search.quoting.filter(isOther);
   return {
     count: files.length,
-    jobs: (await import("../run/plan.ts")).planJobs(files, allSettings, log),
+    jobs: (await import("../run/divide.ts")).divideIntoJobs(files, allSettings, log),
     quoting: quoting.length > 0 ? (await import("../run/quoting.ts")).quotingJobs(quoting) : [],
     testData: search.testData.map(({ name }) => name),
   };

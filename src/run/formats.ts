@@ -15,6 +15,7 @@ const FORMATS: readonly Row[] = [
   { markers: ["Chart.yaml"], load: async () => (await import("../formats/helm/index.ts")).helm },
   { markers: KUSTOMIZATION_NAMES, load: async () => (await import("../formats/kustomize/index.ts")).kustomize },
   { names: /\.(md|markdown|mdx)$/i, load: async () => (await import("../formats/markdown/index.ts")).markdown },
+  { names: /\.(ba|k|z)?sh$/i, load: async () => (await import("../formats/shell/index.ts")).shell },
   { names: /\.(tf|tofu)$/i, load: async () => (await import("../formats/terraform/index.ts")).loadTerraform() },
 ];
 

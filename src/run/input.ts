@@ -47,18 +47,17 @@ export function bytesOf({ bytes, decoded }: Input, result: Result): Uint8Array {
 export function notText(input: Input): Result {
   if (!looksLikeManifest(input.bytes)) return untouched(input);
   const fault = { file: input.name, ...encodingFault(input.bytes) };
-  return untouched(input, [
-    { ...fault, transform: "syntax", check: "syntax/encoding", severity: "error", fix: null, applied: false },
-  ]);
+  const finding = { ...fault, transform: "syntax", check: "syntax/encoding", fix: null, applied: false };
+  return { ...untouched(input, [{ ...finding, severity: "error" }]), unchecked: new Map([["not text", 1]]) };
 }
 
 function encodingFault(bytes: Buffer): Pick<Finding, "line" | "column" | "message"> {
-  const remedy = "so the file is left as it is: save it as UTF-8";
+  const remedy = "so the file is left as it is. Save it as UTF-8.";
   const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   if (text.slice(0, 4).includes("\0")) {
-    return { line: 1, column: 1, message: `this is UTF-32, or UTF-16 without a byte order mark, ${remedy}` };
+    return { line: 1, column: 1, message: `This is UTF-32, or UTF-16 without a byte order mark, ${remedy}` };
   }
-  const message = `these bytes are not valid ${encoding.toUpperCase()}, ${remedy}`;
+  const message = `These bytes are not valid ${encoding.toUpperCase()}, ${remedy}`;
   return { ...positionsIn(text)(text.indexOf("\uFFFD")), message };
 }

@@ -5,6 +5,8 @@ import * as library from "../index.ts";
 import type { Transform } from "../plugin/index.ts";
 import { causeOf, UsageError } from "./errors.ts";
 
+const NAME = /^[a-z][a-z\d]*(?:-[a-z\d]+)*$/;
+
 export interface PluginRequest {
   /** A path or a package's name. */
   readonly name: string;
@@ -52,8 +54,8 @@ function shapeFault(value: unknown): string | undefined {
   if (!isObject(value) || !("name" in value || "resource" in value)) {
     return "its default export must be { name, description, resource(resource, context) }, or a list of those";
   }
-  const { name, description, resource, options = {} } = value;
-  if (typeof name !== "string" || !/^[a-z][a-z\d]*(?:-[a-z\d]+)*$/.test(name)) {
+  const { name, description, resource, options = {}, checks = {} } = value;
+  if (typeof name !== "string" || !NAME.test(name)) {
     return 'name must be lower-case words joined by hyphens, such as "frozen-registry"';
   }
   if (name === "syntax") return "the name syntax is taken by findings about text that cannot be read";
@@ -63,6 +65,11 @@ function shapeFault(value: unknown): string | undefined {
     isObject(option) && Array.isArray(option.choices ?? []) && typeof (option.default ?? "") === "string";
   if (!isObject(options) || !Object.values(options).every(isOption)) {
     return `each option of ${name} must be { description, choices?: string[], default?: string }`;
+  }
+  const isCheck = ([key, check]: [string, unknown]) =>
+    NAME.test(key) && isObject(check) && typeof check.description === "string";
+  if (!isObject(checks) || !Object.entries(checks).every(isCheck)) {
+    return `each check of ${name} needs a description, and a name of lower-case words joined by hyphens`;
   }
   return undefined;
 }

@@ -5,10 +5,12 @@ import { liveLookup, objectsByKind } from "../engine/gathered.ts";
 import { syntax } from "../engine/syntax.ts";
 import type { Settings, Source } from "../engine/types.ts";
 import { chartFor, withoutHelpers } from "../formats/helm/chart.ts";
-import { createCluster, NEWEST_RELEASE } from "../kube/cluster.ts";
+import { createCluster } from "../kube/cluster.ts";
 import type { Severity, Transform } from "../plugin/index.ts";
 import { suggest } from "../text/suggest.ts";
 import { UsageError } from "./errors.ts";
+
+export { variableUses } from "../../transforms/index.ts";
 
 /** What a user asked for, through flags, a config file or the library. */
 export interface Choices {
@@ -126,10 +128,4 @@ export function parseTarget(target: string): string {
     throw new UsageError(`the target ${target} is too old: the oldest supported is 1.${OLDEST_MINOR}${lostZero}`);
   }
   return `1.${minor}`;
-}
-
-/** What to tell a user whose cluster is newer than the catalogue. */
-export function targetNote({ cluster }: Settings): string | undefined {
-  if (cluster.release === NEWEST_RELEASE || !cluster.atLeast(NEWEST_RELEASE)) return undefined;
-  return `${cluster.release} is newer than ${NEWEST_RELEASE}, the newest release verified against a real server: later changes may be missed`;
 }

@@ -13,7 +13,7 @@ export async function whyNotApplicable({ name, real }: Input): Promise<string | 
   return [...upFrom(dirname(real))].some(inChart) ? "it is a Helm template" : undefined;
 }
 
-/** One file's part of a YAML stream: it opens with a separator and ends its last line. */
+/** One file as documents of a YAML stream: it opens with a separator and ends its last line. */
 export function asDocuments(text: string): string {
   const body = separateJson(text.replace(/^\uFEFF/, ""));
   // The separator also comes first in the stream: kubectl reads a stream that opens with `{` as JSON alone.

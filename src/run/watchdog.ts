@@ -22,15 +22,20 @@ export function createWatchdog(plugins: readonly Transform[]): Watchdog {
   let lastCalled = "";
   let timeouts = 0;
 
+  function call({ name }: Transform, method: string, work: () => unknown): void {
+    lastCalled = name;
+    const returned = work();
+    if (!(returned instanceof Promise)) return;
+    returned.catch(() => {});
+    throw new Error(`${method}() must not be async, since what it reports later would be lost`);
+  }
+
   const watched = (plugin: Transform): Transform => ({
     ...plugin,
-    resource(...args) {
-      lastCalled = plugin.name;
-      const returned: unknown = plugin.resource(...args);
-      if (!(returned instanceof Promise)) return;
-      returned.catch(() => {});
-      throw new Error("resource() must not be async, since what it reports later would be lost");
-    },
+    resource: (...args) => call(plugin, "resource", () => plugin.resource(...args)),
+    ...(plugin.configFile && {
+      configFile: (...args) => call(plugin, "configFile", () => plugin.configFile?.(...args)),
+    }),
   });
 
   const watch = ({ inputs, fix }: Job): Job => ({

@@ -109,3 +109,65 @@ test("markdown fits a pull request, and says what it left out", () => {
   expect(Number(/and (\d+) more findings/.exec(text)[1]) + text.match(/problem/g).length).toBe(3000);
   expect(print("markdown", [result({ findings })], { verbosity: "verbose" })).toContain("problem 2999");
 });
+
+const named = () => [
+  result({
+    findings: [finding({ check: "demo/size", severity: "warning", notes: ["It also leaks."] })],
+    unchecked: new Map([["no CRD", 2]]),
+  }),
+];
+
+test.each(["json", "sarif", "github", "markdown", "gitlab", "junit"])("%s gives the check and its notes", (format) => {
+  expect(print(format, named())).toMatch(/demo\/size[\s\S]*It also leaks|It also leaks[\s\S]*demo\/size/);
+});
+
+test.each([
+  ["json", '"checked":1,"unchecked":2,"uncheckedByReason":{"no CRD":2}'],
+  ["sarif", '"checked":1,"unchecked":2,"uncheckedByReason":{"no CRD":2}'],
+  ...["github", "markdown", "junit"].map((format) => [format, "2 objects were not checked (no CRD: 2)."]),
+])("%s counts what was not checked", (format, counts) => {
+  expect(print(format, named())).toContain(counts);
+});
+
+test("sarif describes each check as a rule", () => {
+  const transforms = [{ name: "demo", checks: { size: { description: "Too big.", source: "https://example.com/" } } }];
+  const [run] = JSON.parse(print("sarif", named(), { transforms })).runs;
+  expect(run.tool.driver.rules.find(({ id }) => id === run.results[0].ruleId)).toMatchObject({
+    shortDescription: { text: "Too big." },
+    helpUri: "https://example.com/",
+  });
+});
+
+test("gitlab's fingerprints differ within a file, and survive moved lines", () => {
+  const at = (line) =>
+    JSON.parse(print("gitlab", [result({ findings: [finding({ line }), finding({ line: line + 1 })] })]));
+  const fingerprints = (issues) => issues.map(({ fingerprint }) => fingerprint);
+  expect(at(1)[0]).toMatchObject({
+    check_name: "demo",
+    severity: "major",
+    location: { path: "a.yaml", lines: { begin: 1 } },
+  });
+  expect(new Set(fingerprints(at(1))).size).toBe(2);
+  expect(fingerprints(at(7))).toEqual(fingerprints(at(1)));
+  expect(JSON.parse(print("gitlab", []))).toEqual([]);
+});
+
+test("junit gives each finding a test of its own name, and keeps text as text", () => {
+  const findings = [finding({ message: '</a> & "b"\u0000\uFFFF' }), finding({ severity: "note" })];
+  expect(print("junit", [result({ findings }), result({ file: "b.yaml" })])).toMatchInlineSnapshot(`
+    "<?xml version="1.0" encoding="UTF-8"?>
+    <testsuites name="manifix">
+      <testsuite name="a.yaml" tests="2" failures="1" errors="0">
+        <testcase classname="a.yaml" file="a.yaml" name="demo Pod/web"><failure type="error" message="&lt;/a&gt; &amp; &quot;b&quot;\\u0000�">a.yaml:1:1: Pod/web: &lt;/a&gt; &amp; &quot;b&quot;\\u0000�</failure></testcase>
+        <testcase classname="a.yaml" file="a.yaml" name="demo Pod/web (2)"><system-out>a.yaml:1:1: Pod/web: it is wrong</system-out></testcase>
+      </testsuite>
+      <testsuite name="b.yaml" tests="1" failures="0" errors="0">
+        <testcase classname="b.yaml" file="b.yaml" name="no findings"></testcase>
+      </testsuite>
+      <testsuite name="manifix" tests="1" failures="0" errors="0">
+        <testcase classname="manifix" name="summary"><system-out>Checked 2 objects in 2 files for Kubernetes 1.34.</system-out></testcase>
+      </testsuite>
+    </testsuites>
+    "
+  `);
+});

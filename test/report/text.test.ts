@@ -111,3 +111,32 @@ test.each([
   expect(report([result({ original, splices: append })]).stderr.includes("its generator")).toBe(expected);
   expect(report([result({ original })]).stderr).not.toContain("its generator");
 });
+
+test("notes stand under their finding, and so do the notes that follow from its fix", () => {
+  const findings = [
+    fixed({ check: "demo/move", notes: ["First."] }),
+    finding({ check: "demo/move", line: 2, message: "Second.", severity: "note", consequence: true }),
+  ];
+  expect(report([result({ splices, findings })]).stderr).toMatch(
+    /^a.yaml:1:1 {2}Pod\/web {2}demo\/move {2}fix\n {2}it is wrong\n {2}note: First.\n {2}note: Second.\n\nChecked/,
+  );
+});
+
+test.each(["text", "json"])("advice for the whole run is given once in %s", (format) => {
+  const advised = (file) => result({ file, findings: [finding({ file, severity: "warning", once: true })] });
+  const { screen, totals } = report([advised("a.yaml"), advised("b.yaml")], { format });
+  expect([screen.match(/it is wrong/g).length, totals.warnings, totals.files]).toEqual([1, 1, 2]);
+});
+
+test("after --write the summary ends with what is left, by check", () => {
+  const findings = [fixed(), finding({ check: "demo/a" }), finding({ check: "demo/b" }), finding({ check: "demo/b" })];
+  expect(report([result({ splices, findings })], { mode: "write" }).stderr).toMatch(
+    /person.*:\n {2}2 {2}demo\/b\n {2}1 {2}demo\/a\n$/,
+  );
+});
+
+test("a clean run claims nothing about what it did not check", () => {
+  expect(report([result({ unchecked: new Map([["a template", 1]]) })]).stderr).toContain(
+    "Nothing to fix in what was checked\n1 object was not checked (a template: 1).\n",
+  );
+});

@@ -1,6 +1,6 @@
-import type { Format, FoundYaml, Notice, Region } from "../../engine/format.ts";
-import { retirementNotices } from "../../engine/retired.ts";
+import type { Format, FoundYaml, Region } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
+import { quotedOutside, quotedVersions } from "../shell/quoted.ts";
 import { fencesIn } from "./fences.ts";
 
 const YAML_INFO = /^\{?\.?ya?ml(?![\w+-])/i;
@@ -11,18 +11,16 @@ const ELISION = /^[ \t]*(?:- +|[\w./-]+: +)?[[(<{]?(?:\.{3,}|…)[\])>}]?[ \t]*(
 export const markdown: Format = { findYaml };
 
 function findYaml(text: string, cluster: Cluster): FoundYaml {
+  const fences = text.includes("apiVersion") ? fencesIn(text).filter(({ language }) => YAML_INFO.test(language)) : [];
   const regions: Region[] = [];
-  const notices: Notice[] = [];
-  for (const { start, end, language, quoted } of text.includes("apiVersion") ? fencesIn(text) : []) {
+  const notices = quotedOutside(text, fences, cluster, "Only yaml blocks are rewritten, so migrate this by hand.");
+  for (const { start, end, quoted } of fences) {
     const body = text.slice(start, end);
-    if (!YAML_INFO.test(language) || !body.includes("apiVersion")) continue;
-    const obstacle = quoted ? "is inside a block quote" : obstacleIn(body);
-    if (obstacle) notices.push(...retirementNotices(body, start, cluster, `this block ${obstacle}`));
-    else regions.push({ start, end });
+    if (!body.includes("apiVersion")) continue;
+    const obstacle = quoted ? "is inside a block quote" : ELISION.test(body) && "leaves parts out";
+    const advice = `This block ${obstacle}, so migrate it by hand.`;
+    if (obstacle) notices.push(...quotedVersions(body, start, cluster, advice, "warning"));
+    else regions.push({ start, end, incomplete: true });
   }
   return { regions, notices };
-}
-
-function obstacleIn(body: string): string | undefined {
-  return ELISION.test(body) ? "leaves parts out" : undefined;
 }

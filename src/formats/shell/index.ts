@@ -1,6 +1,6 @@
-import type { Format, Notice, Region } from "../../engine/format.ts";
+import type { Format, Region } from "../../engine/format.ts";
 import { expansionsIn, type Heredoc, heredocsIn } from "./heredocs.ts";
-import { quotedVersions } from "./quoted.ts";
+import { quotedOutside, quotedVersions } from "./quoted.ts";
 
 /** kubectl, under its usual aliases, reads stdin. */
 const KUBECTL = /(?:kubectl|\b(?:oc|k|kc)\s).*\s(?:-f|--filename)(?:\s+|=)?["']?(?:-|\/dev\/stdin)(?![\w-])/is;
@@ -8,24 +8,17 @@ const KUBECTL = /(?:kubectl|\b(?:oc|k|kc)\s).*\s(?:-f|--filename)(?:\s+|=)?["']?
 /** The heredocs that a script feeds to kubectl. */
 export const shell: Format = {
   findYaml(text, cluster) {
+    const heredocs = text.includes("apiVersion") ? heredocsIn(text).filter(({ command }) => KUBECTL.test(command)) : [];
     const regions: Region[] = [];
-    const notices: Notice[] = [];
-    let scanned = 0;
-    const noteUpTo = (end: number, advice: string) => {
-      notices.push(...quotedVersions(text.slice(scanned, end), scanned, cluster, advice));
-      scanned = end;
-    };
-    for (const heredoc of text.includes("apiVersion") ? heredocsIn(text) : []) {
-      if (!KUBECTL.test(heredoc.command)) continue;
+    const notices = quotedOutside(text, heredocs, cluster, ELSEWHERE);
+    for (const heredoc of heredocs) {
       const { start, end, expands } = heredoc;
-      noteUpTo(start, ELSEWHERE);
       const placeholders = expands ? expansionsIn(text, heredoc) : [];
       const obstacle = obstacleIn(text, heredoc, placeholders);
-      if (obstacle) noteUpTo(end, `This heredoc ${obstacle}, so migrate it by hand.`);
-      else regions.push({ start, end, ...{ placeholders } });
-      scanned = end;
+      const advice = `This heredoc ${obstacle}, so migrate it by hand.`;
+      if (obstacle) notices.push(...quotedVersions(text.slice(start, end), start, cluster, advice, "warning"));
+      else regions.push({ start, end, placeholders });
     }
-    noteUpTo(text.length, ELSEWHERE);
     return { regions, notices };
   },
 };
@@ -37,6 +30,7 @@ function obstacleIn(text: string, { start, end, expands }: Heredoc, expansions: 
   const body = text.slice(start, end);
   if (/^\t/m.test(body)) return "is indented with tabs";
   if (expands && /\\\r?\n/.test(body)) return "joins lines with a backslash";
+  if (expansions.some((span) => text[span.start] === "`")) return "runs a command in backticks";
   const addsLines = expansions.some((span) => {
     const standsAlone = /(?:^|\n) *$/.test(text.slice(Math.max(0, span.start - 200), span.start));
     const expansion = text.slice(span.start, span.end);

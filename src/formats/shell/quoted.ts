@@ -1,8 +1,9 @@
 // Scripts, documents and templates of other languages, which are never rewritten but may quote a manifest.
 import type { Format, Notice } from "../../engine/format.ts";
-import { retirement } from "../../engine/retired.ts";
+import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { lineStart } from "../../text/lines.ts";
+import type { Span } from "../../yaml/read/split.ts";
 
 /** As YAML, JSON, HCL and most programming languages spell them. A line of a diff that removes one is no use of it. */
 const KEY = /^---|^-(?! ).*|(?<![\w.])(apiVersion|kind)\\?["']?[ \t]*[:=][ \t]*\\?["']?([\w./-]*)/gm;
@@ -17,8 +18,14 @@ export function quoted(advice: string): Format {
   };
 }
 
-/** A note at each removed version in a text that is not parsed. */
-export function quotedVersions(text: string, start: number, cluster: Cluster, advice: string): Notice[] {
+/** A finding at each removed version in a text that is not parsed. */
+export function quotedVersions(
+  text: string,
+  start: number,
+  cluster: Cluster,
+  advice: string,
+  severity: "note" | "warning" = "note",
+): Notice[] {
   const keys = text.includes("apiVersion") ? [...text.matchAll(KEY)] : [];
   return keys.flatMap(({ 0: whole, 1: key, 2: apiVersion = "", index: at }, index): Notice[] => {
     if (key !== "apiVersion") return [];
@@ -36,9 +43,15 @@ export function quotedVersions(text: string, start: number, cluster: Cluster, ad
     )
       return [];
     const offset = start + at + whole.length - apiVersion.length;
-    const message = `${problem.replace(/\.$/, "")}. ${advice}`;
-    return [
-      { offset, topic: "retired-version", severity: "note", message, field: `${apiVersion} ${kind ?? ""}`.trim() },
-    ];
+    const message = `${problem}. ${advice}`;
+    return [{ offset, topic: "retired-version", severity, message, field: `${apiVersion} ${kind ?? ""}`.trim() }];
+  });
+}
+
+/** The notes for all of a text but some spans, which come in order. */
+export function quotedOutside(text: string, spans: readonly Span[], cluster: Cluster, advice: string): Notice[] {
+  return [...spans, { start: text.length }].flatMap(({ start: end }, index) => {
+    const start = spans[index - 1]?.end ?? 0;
+    return quotedVersions(text.slice(start, end), start, cluster, advice);
   });
 }

@@ -18,7 +18,9 @@ export function downloadNotices(blocks: readonly Block[], cluster: Cluster): Not
       offset: at.startIndex,
       topic: "retired-version",
       severity: "warning",
-      message: advice(name, url, cluster),
+      message: `The manifest that data.http.${name} downloads cannot be checked. Keep a migrated copy, and read it with file().`,
+      notes: [howToCopy(name, url, cluster)],
+      field: `data.http.${name}`,
     });
 
   for (const { node, header, attributes } of blocks) {
@@ -35,12 +37,12 @@ export function downloadNotices(blocks: readonly Block[], cluster: Cluster): Not
   return notices;
 }
 
-function advice(name: string, url: string, cluster: Cluster): string {
+function howToCopy(name: string, url: string, cluster: Cluster): string {
   const file = /\/(\w[\w.-]*\.ya?ml)(?:$|[?#])/.exec(url)?.[1] ?? `${name.replace(/\W/g, "_")}.yaml`;
   const source = `${url.startsWith("-") ? "--url " : ""}'${url.replaceAll("'", "'\\''")}'`;
   const command = `curl -fsSL ${/[[{]/.test(url) ? "-g " : ""}${source} | manifix --target ${cluster.release} > ${file}`;
-  const filling = url.includes("${") ? ", with each ${…} filled in" : "";
-  return `the manifest that data.http.${name} downloads could not be checked: keep a migrated copy and read it with file()${filling}: ${command}`;
+  const filling = url.includes("${") ? ", fill in each ${…} and run" : "";
+  return `To make the copy${filling}: ${command}`;
 }
 
 function definitionsIn(blocks: readonly Block[]): Definitions {
@@ -99,9 +101,9 @@ function spelling(expression: Node, definitions: Definitions, depth = 0): string
   if (definition && depth < 4) return spelling(definition, definitions, depth + 1);
   const [template] = childrenOfType(childrenOfType(expression, "template_expr")[0], "quoted_template");
   if (!template) return `\${${expression.text.replace(/\s+/g, " ")}}`;
-  const parts = template.namedChildren.slice(1, -1).map((part) => {
+  const texts = template.namedChildren.slice(1, -1).map((part) => {
     const [inner] = childrenOfType(part, "expression");
     return inner ? spelling(inner, definitions, depth) : decodeEscapes(part.text);
   });
-  return parts.join("");
+  return texts.join("");
 }

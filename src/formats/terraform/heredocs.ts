@@ -1,10 +1,12 @@
 import type { FoundYaml, Notice, Region } from "../../engine/format.ts";
-import { retirementNotices } from "../../engine/retired.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { lineStart, nextLineStart } from "../../text/lines.ts";
+import { quotedVersions } from "../shell/quoted.ts";
 import { childrenOfType, type Node } from "./syntax.ts";
 
-export const RECREATION = "the Terraform provider may recreate the object, which for a CRD deletes its resources";
+export const RECREATION =
+  "Terraform may recreate the object, and recreating a CRD deletes its resources. Read the plan.";
+const MIXED = "This heredoc holds more than YAML manifests, so migrate it by hand.";
 
 export function readHeredocs(root: Node, text: string, cluster: Cluster): FoundYaml {
   const regions: Region[] = [];
@@ -18,7 +20,7 @@ export function readHeredocs(root: Node, text: string, cluster: Cluster): FoundY
     end = lineStart(text, closing.endIndex);
     const body = text.slice(start, end);
     if (holdsManifests(body)) regions.push({ start, end, syntax: "terraform", unsafe: RECREATION });
-    else notices.push(...retirementNotices(body, start, cluster, "this heredoc is not just YAML manifests"));
+    else notices.push(...quotedVersions(body, start, cluster, MIXED, "warning"));
   }
   return { regions, notices };
 }

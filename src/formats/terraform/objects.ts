@@ -1,5 +1,5 @@
 import type { Notice } from "../../engine/format.ts";
-import { retirement } from "../../engine/retired.ts";
+import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { RECREATION } from "./heredocs.ts";
 import { type Block, entriesOf, literalOf, type Node } from "./syntax.ts";
@@ -18,8 +18,8 @@ const TYPED_RESOURCES = new Map([
 
 /** Removed versions in objects written as HCL: `kubernetes_manifest`, `yamlencode`, a local. */
 export function objectNotices(root: Node, cluster: Cluster): Notice[] {
-  return root.descendantsOfType("object").flatMap((object) => {
-    const entries = entriesOf(object);
+  return root.descendantsOfType("object").flatMap((node) => {
+    const entries = entriesOf(node);
     const version = entries.get("apiVersion");
     if (!version) return [];
     const kind = literalOf(entries.get("kind"));
@@ -28,20 +28,23 @@ export function objectNotices(root: Node, cluster: Cluster): Notice[] {
     return version.descendantsOfType("string_lit").flatMap((string): Notice[] => {
       const problem = retirement(cluster, string.text.slice(1, -1), kind);
       if (!problem) return [];
-      const message = `${problem}: migrate this HCL object by hand, and read the plan, as ${RECREATION}`;
-      return [
-        { offset: string.startIndex, topic: "retired-version", severity: certain ? "error" : "warning", message },
-      ];
+      const message = `${problem}. Objects written in HCL are not rewritten, so migrate it by hand.`;
+      const severity = certain ? "error" : "warning";
+      const name = literalOf(entriesOf(entries.get("metadata")?.descendantsOfType("object")[0]).get("name"));
+      const object = kind && name ? `${kind}/${name}` : kind;
+      return [{ offset: string.startIndex, topic: "retired-version", severity, message, notes: [RECREATION], object }];
     });
   });
 }
 
 export function typedResourceNotices(blocks: readonly Block[], cluster: Cluster): Notice[] {
-  return blocks.flatMap(({ node, header: [keyword, type = ""] }): Notice[] => {
+  return blocks.flatMap(({ node, header: [keyword, type = "", name] }): Notice[] => {
     const [apiVersion, kind] = TYPED_RESOURCES.get(type) ?? [];
     const problem = keyword === "resource" && apiVersion && retirement(cluster, apiVersion, kind);
     if (!problem) return [];
-    const message = `${problem}, and ${type} always uses it: change to another of the provider's resource types`;
-    return [{ offset: node.startIndex, topic: "retired-version", severity: "warning", message }];
+    const message = `${problem}. The resource type ${type} always uses it, so change to the provider's newer type.`;
+    return [
+      { offset: node.startIndex, topic: "retired-version", severity: "warning", message, field: `${type}.${name}` },
+    ];
   });
 }

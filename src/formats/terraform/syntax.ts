@@ -53,7 +53,7 @@ export function blocksOf(root: Node): Block[] {
 }
 
 /** The values of an object expression, by key. */
-export function entriesOf(object: Node): Map<string, Node> {
+export function entriesOf(object: Node | undefined): Map<string, Node> {
   return pairs(childrenOfType(object, "object_elem"));
 }
 

@@ -15,7 +15,7 @@ import { markerTest, workspaceAt } from "./workspace.ts";
  * Reads each job's files only when its turn comes, so that memory does not grow with their number. `all` holds every
  * choice of settings that the jobs will be given.
  */
-export async function* planJobs(
+export async function* divideIntoJobs(
   files: readonly Found[],
   all: readonly [Settings, ...Settings[]],
   log: Log,

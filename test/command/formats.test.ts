@@ -7,7 +7,9 @@ import { CHART, TERRAFORM, TREES } from "../support/trees.ts";
 function migrate(files, ...args) {
   const { run, read } = project(files);
   const { status, stdout } = run([...(args.length > 0 ? args : ["."]), "--write", "--format", "json"]);
-  const open = JSON.parse(stdout).findings.filter(({ applied }) => !applied);
+  const open = JSON.parse(stdout)
+    .findings.filter(({ applied, severity }) => !applied && severity !== "note")
+    .map(({ message, notes = [], ...finding }) => ({ ...finding, message: [message, ...notes].join(" ") }));
   const changed = Object.fromEntries(
     Object.keys(files).flatMap((name) => (read(name) === files[name] ? [] : [[name, read(name)]])),
   );
@@ -42,7 +44,7 @@ test("overlays that need different things of one base hold it back", () => {
   expect(open[0]).toMatchObject({
     file: "base/object.yaml",
     severity: "error",
-    message: expect.stringContaining("the build of"),
+    message: expect.stringMatching(/the build of/i),
   });
 });
 
@@ -95,4 +97,49 @@ test("Markdown is fixed only when it is asked for", () => {
   const page = (manifest) => `# Roles\n\n\`\`\`yaml\n${manifest}\`\`\`\n\n\`\`\`text\n${OLD_ROLE}\`\`\`\n`;
   expect(migrate({ "a.md": page(OLD_ROLE) }).changed).toEqual({});
   expect(migrate({ "a.md": page(OLD_ROLE) }, "*.md").changed).toEqual({ "a.md": page(NEW_ROLE) });
+});
+
+test.each([
+  ["in a list", (body) => `1. Apply:\n\n${`\`\`\`yaml\n${body}\`\`\`\n`.replace(/^(?=.)/gm, "   ")}`],
+  ["under an MkDocs tab", (body) => `=== "Role"\n\n${`\`\`\`yaml\n${body}\`\`\`\n`.replace(/^(?=.)/gm, "    ")}`],
+  ["in an MDX tag", (body) => `\uFEFF<Tab>\n~~~yml title="a"\n${body}~~~\n</Tab>\n`.replaceAll("\n", "\r\n")],
+  [
+    "after an example of a fence",
+    (body) => `\`\`\`\`md\n\`\`\`yaml\n${OLD_ROLE}\`\`\`\n\`\`\`\`\n\n\`\`\`yaml\n${body}\`\`\`\n`,
+  ],
+])("a Markdown block %s is fixed", async (_, page) => {
+  expect((await fix(page(OLD_ROLE), { filename: "a.md" })).text).toBe(page(NEW_ROLE));
+});
+
+test("a value that would end its heredoc is refused", async () => {
+  const manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  a: |\n    ${var.a}$VALUE\n";
+  const { run } = project({ "a.tf": `locals {\n  a = <<EOF\n${manifest}EOF\n}\n` });
+  const fill = (value) => run(["a.tf", "--unsafe", "--stdout", "--set", `VALUE=${value}`]);
+  expect(fill("one\ntwo").stdout).toContain("}one\n    two\nEOF");
+  expect(fill("one\nEOF\ntwo")).toMatchObject({ status: 1, stderr: expect.stringContaining("would end this heredoc") });
+});
+
+const EXPANDED = `${OLD_ROLE.replace("reader", "$TEAM")}  labels:\n    by: $(id -un | tr ':' "#")\nrules: $1\n`;
+
+test.each([
+  ["kubectl apply -f - <<END\n", "END\n"],
+  ["echo '<<NOT' $((1<<2)) # <<NOR\ncat <<-END | \\\n  \"$KUBECTL\" -n a create --filename=-\n", "END\necho done\n"],
+  ['out="$(oc apply -f /dev/stdin << END\n', 'END\n)"\n'],
+  ["cat <<END |\n", "END\nkubectl replace -f -"],
+])("the heredoc of %j is migrated, with what the shell expands left alone", async (before, after) => {
+  const { text, findings } = await fix(before + EXPANDED + after, { filename: "a.sh" });
+  expect([text, findings.filter(({ severity }) => severity === "error").length]).toEqual([
+    before + EXPANDED.replace("v1beta1", "v1") + after,
+    1,
+  ]);
+});
+
+test.each([
+  ["cat > role.yaml <<END\n", OLD_ROLE, "note"],
+  ["kubectl apply -f - <<-END\n", OLD_ROLE.replace(/^(?=.)/gm, "\t"), "warning"],
+  ["kubectl apply -f - <<END\n", `${OLD_ROLE}rules: \`rules\`\n`, "warning"],
+  ["kubectl apply -f - <<END\n", `${OLD_ROLE}$(more_fields)\n`, "warning"],
+])("the heredoc of %j with %j is only reported", async (command, body, severity) => {
+  const text = `${command}${body}END\n`;
+  expect(await fix(text, { filename: "a.sh" })).toMatchObject({ text, findings: [{ line: 2, severity }] });
 });

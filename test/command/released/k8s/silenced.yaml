@@ -1,0 +1,5 @@
+# manifix-ignore-file
+apiVersion: rbac.authorization.k8s.io/v1beta1
+kind: Role
+metadata:
+  name: by-file
