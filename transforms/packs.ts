@@ -4,8 +4,18 @@ import emissary from "./emissary/index.ts";
 import externalSecrets from "./external-secrets/index.ts";
 import flux from "./flux/index.ts";
 import gatewayApi from "./gateway-api/index.ts";
+import ingressToGateway from "./ingress-to-gateway/index.ts";
 import istio from "./istio/index.ts";
 import traefik from "./traefik/index.ts";
 
 /** Migrations for other projects' APIs. They follow the operator's release, so each is off until it is asked for. */
-export const packs: readonly Transform[] = [certManager, emissary, externalSecrets, flux, gatewayApi, istio, traefik];
+export const packs: readonly Transform[] = [
+  certManager,
+  emissary,
+  externalSecrets,
+  flux,
+  gatewayApi,
+  ingressToGateway,
+  istio,
+  traefik,
+];

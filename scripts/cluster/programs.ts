@@ -39,6 +39,7 @@ const TOOLS = {
   helm4: ["kubernetes-helm=4.2.0", "helm"],
   kustomize: ["kustomize=5.8.1", "kustomize"],
   tofu: ["opentofu=1.11.5", "tofu"],
+  traefik: ["traefik=3.7.1", "traefik"],
   yq: ["go-yq=4.53.2", "yq"],
   envsubst: ["gettext", "envsubst"],
 } as const;

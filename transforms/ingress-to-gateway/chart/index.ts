@@ -1,0 +1,60 @@
+// For an Ingress that a chart fills from its values.
+import type { Context, Resource } from "../../../src/plugin/index.ts";
+import { answerTo, isOff, PREFIX } from "../annotations.ts";
+import { protectionMessage } from "../convert/draft.ts";
+import { namedGateway } from "../convert/listeners.ts";
+import { protectionsOf } from "../nginx/ingress.ts";
+import { readTemplate, Unfit } from "./read.ts";
+import { FOR_CONTROLLER, writeTemplate } from "./write.ts";
+
+export function reportTemplate(resource: Resource, context: Context): void {
+  if (hasRoutes(resource, context)) return;
+  const field = resource.at("kind");
+  try {
+    const ingress = readTemplate(resource.source);
+    const annotations = ingress.literalAnnotations;
+    const [protection] = protectionsOf({ annotations });
+    if (protection) {
+      context.report(field, protectionMessage(protection), { check: "protection" });
+      return;
+    }
+    for (const [key, value] of annotations) {
+      const isPlainRedirect = key === `${PREFIX}ssl-redirect` && /^(?:true|false)$/.test(value);
+      const matters =
+        new RegExp(FOR_CONTROLLER).test(key) && answerTo(key)?.verdict !== "needless" && !isOff(key, value);
+      if (matters && !isPlainRedirect) throw new Unfit(`it sets ${key}`);
+    }
+    const portNamed = (name: string) => portExpression(name, resource, context);
+    const { text, key } = writeTemplate(ingress, { gateway: namedGateway(context), portNamed });
+    const message = `ingress-nginx was retired in March 2026. Add a template for HTTPRoutes with the same hosts and paths, which is off until ${key}.enabled is set.`;
+    context.report(field, message, { check: "chart", safe: [resource.addObject(text, { unconditional: true })] });
+  } catch (error) {
+    if (!(error instanceof Unfit)) throw error;
+    const message = `No HTTPRoute template can be made from this Ingress, since ${error.message}. Write one by hand, or convert the output of helm template.`;
+    context.report(field, message, { check: "chart" });
+  }
+}
+
+function ofChart(kind: string, { file }: Resource, context: Context): Resource[] {
+  const templates = /^.*templates[/\\]/s.exec(file)?.[0] ?? file;
+  return context.objects(kind).filter((each) => each.file.startsWith(templates));
+}
+
+/** A route in another Ingress's file is that one's. */
+function hasRoutes(resource: Resource, context: Context): boolean {
+  const others = ofChart("Ingress", resource, context).filter(({ file }) => file !== resource.file);
+  return (
+    resource.source.includes("$httpRoute :=") ||
+    ofChart("HTTPRoute", resource, context).some(({ file }) => !others.some((each) => each.file === file))
+  );
+}
+
+/** Only a number or a plain value means the same in another file. */
+function portExpression(name: string, resource: Resource, context: Context): string | undefined {
+  const ports = ofChart("Service", resource, context)
+    .flatMap((service) => service.at("spec", "ports").items())
+    .filter((port) => port.at("name").text === name)
+    .map((port) => port.at("port").expression ?? port.at("port").text ?? "");
+  const [only = "", other] = new Set(ports);
+  return other === undefined && /^(?:\d+|\$?\.Values\.[\w.]+)$/.test(only) ? only.replace(/^\./, "$.") : undefined;
+}

@@ -1,0 +1,137 @@
+// Which listeners of a Gateway that is already there a site attaches to.
+import type { Field, Resource } from "../../../src/plugin/index.ts";
+import { DEFAULT_CLASS, isPrivate } from "../nginx/class.ts";
+import { type Ingress, textsOf } from "../nginx/ingress.ts";
+import { folderOf, indexBy, type Run } from "../run.ts";
+import { compact, type Data, type Site, type Work } from "./types.ts";
+
+/** The `parentRefs` for each scheme. */
+export interface Parents {
+  readonly plain: readonly Data[];
+  readonly secure: readonly Data[];
+  /** For a route that answers both alike. */
+  readonly both: readonly Data[];
+}
+
+/** The Gateway that the option `gateway` names. */
+export function namedGateway({
+  options,
+}: Pick<Run, "options">): { name: string; namespace: string | undefined } | undefined {
+  const [name, namespace] = options.gateway?.split("/").reverse() ?? [];
+  return name ? { name, namespace } : undefined;
+}
+
+export function referenceTo(gateway: { name: string; namespace: string | undefined }, from: Ingress): Data {
+  return compact({
+    name: gateway.name,
+    namespace: gateway.namespace === from.namespace ? undefined : gateway.namespace,
+  });
+}
+
+export function findNamedGateway(ingress: Ingress, run: Run): Resource | undefined {
+  const named = namedGateway(run);
+  return named && run.find("Gateway", { ...named, namespace: named.namespace ?? ingress.namespace }, ingress)[0];
+}
+
+/** Undefined when the site needs a new Gateway. */
+export function existingParents(ingress: Ingress, site: Site, run: Run): Parents | undefined {
+  const named = namedGateway(run);
+  if (named) {
+    const reference = referenceTo(named, ingress);
+    const gateway = findNamedGateway(ingress, run);
+    if (gateway) return { ...sections(reference, listenersFor(gateway, ingress, site), site), both: [reference] };
+    // Without the Gateway's file its listeners' names are unknown, but ingress-nginx served these two ports.
+    const chosen = (option: string, port: number) => {
+      const sectionName = run.options[option];
+      return [{ ...reference, ...(sectionName ? { sectionName } : { port }) }];
+    };
+    return { plain: chosen("http-listener", 80), secure: chosen("https-listener", 443), both: [reference] };
+  }
+  for (const gateway of run.all("Gateway")) {
+    const listeners = listenersFor(gateway.resource, ingress, site).filter((each) => hostOf(each) === site.host);
+    if (listeners.length === 0 || !run.sees(ingress, gateway)) continue;
+    // A Gateway that an earlier run wrote has the name of one of its Ingresses.
+    const byName = run.once(existingParents, "", () => indexBy(run.ingresses, ({ name }) => [name]));
+    const origin = byName.get(gateway.name)?.find(({ namespace }) => namespace === gateway.namespace);
+    const fits = origin
+      ? (origin.className ?? DEFAULT_CLASS) === (ingress.className ?? DEFAULT_CLASS)
+      : !isPrivate(ingress);
+    if (fits && (site.host !== "" || folderOf(gateway) === folderOf(ingress))) {
+      return sections(referenceTo(gateway, ingress), listeners, site);
+    }
+  }
+  return undefined;
+}
+
+/** Stops at a site that its Gateway cannot serve. */
+export function checkListeners({ ingress, run, reasons }: Work, sites: readonly Site[]): void {
+  for (const site of sites) {
+    const { host, certificate, plainRules, kind } = site;
+    const at = site.at ?? ["spec"];
+    const label = host || "requests without a known host";
+    const needsTls = !!(certificate ?? plainRules);
+    const parents = existingParents(ingress, site, run);
+    if (parents) {
+      const missing = needsTls ? parents.secure.length === 0 : parents.plain.length + parents.secure.length === 0;
+      const protocol = kind === "TLSRoute" ? "TLS" : needsTls ? "HTTPS" : "HTTP";
+      const secret = certificate?.secret ? `, with the certificate ${certificate.secret}` : "";
+      if (missing) {
+        const message = `The Gateway has no ${protocol} listener for ${label} that admits routes from this namespace. Add one${secret}.`;
+        reasons.stop("listener", at, message);
+      } else if (parents.plain.length === 0) {
+        reasons.differ(`The Gateway has no HTTP listener for ${label}, so plain HTTP is no longer answered.`);
+      }
+      if (plainRules && !certificate && kind !== "TLSRoute") {
+        reasons.differ(
+          "The redirect to HTTPS goes by the listener. If a load balancer ends TLS before the Gateway, it never stops.",
+        );
+      }
+    } else if (needsTls && kind !== "TLSRoute" && !certificate?.secret) {
+      const message = `ingress-nginx serves ${label} with its default certificate, and a listener needs a Secret. Name one under tls, or name your own Gateway in the option gateway.`;
+      reasons.stop("listener", certificate ? ["spec", "tls"] : at, message);
+    } else if (certificate?.isGuess && host) {
+      reasons.differ(
+        `${host} gets the certificate ${certificate.secret}, though tls does not list that host. ingress-nginx used it only if it was valid for the host.`,
+      );
+    }
+  }
+}
+
+function sections(reference: Data, listeners: readonly Field[], site: Site): Parents {
+  const named = (protocol: string) => {
+    const fitting = listeners.filter((each) => each.at("protocol").string === protocol);
+    // A request goes to the listener that names its host most closely.
+    const closeness = (each: Field) => (hostOf(each) === site.host ? Infinity : hostOf(each).length);
+    const best = Math.max(...fitting.map(closeness));
+    return fitting
+      .filter((each) => closeness(each) === best)
+      .map((each) => ({ ...reference, sectionName: each.at("name").text ?? "" }));
+  };
+  const [plain, secure] = [named("HTTP"), named(site.kind === "TLSRoute" ? "TLS" : "HTTPS")];
+  return { plain, secure, both: [...plain, ...secure] };
+}
+
+function listenersFor(gateway: Resource, ingress: Ingress, { host }: Site): Field[] {
+  const home = gateway.at("metadata", "namespace").text;
+  const covers = (name: string) =>
+    name === "" || name === host || (name.startsWith("*") && host.endsWith(name.slice(1)));
+  const admits = (namespaces: Field) => {
+    const from = namespaces.at("from").string ?? "Same";
+    if (from === "Same") return !home || !ingress.namespace || home === ingress.namespace;
+    // A namespace's other labels are not known here, so only a selector by name can rule it out.
+    const byName = namespaces.at("selector", "matchExpressions", 0);
+    const isByName = byName.at("key").string === NAME_LABEL && byName.at("operator").string === "In";
+    const names = isByName ? textsOf(byName.at("values")) : [namespaces.at("selector", "matchLabels", NAME_LABEL).text];
+    return from === "All" || !ingress.namespace || names.some((name) => !name || name === ingress.namespace);
+  };
+  return gateway
+    .at("spec", "listeners")
+    .items()
+    .filter((listener) => covers(hostOf(listener)) && admits(listener.at("allowedRoutes", "namespaces")));
+}
+
+export const NAME_LABEL = "kubernetes.io/metadata.name";
+
+function hostOf(listener: Field): string {
+  return listener.at("hostname").text ?? "";
+}

@@ -1,0 +1,36 @@
+import { defineTransform } from "../../src/plugin/index.ts";
+import { reportTemplate } from "./chart/index.ts";
+import { isIngress, readIngress } from "./nginx/ingress.ts";
+import { checks, page } from "./page.ts";
+import { reportIngress } from "./report.ts";
+import { GATHERED } from "./run.ts";
+
+export default defineTransform({
+  name: "ingress-to-gateway",
+  description: "Write the Gateway API routes that do what the Ingresses of ingress-nginx do.",
+  options: {
+    gateway: {
+      description: "The Gateway that routes attach to, as `namespace/name`. Without it, Gateways are written.",
+    },
+    class: { description: "The GatewayClass of the Gateways that are written. By default, the Ingress's class." },
+    ingress: {
+      description: "Whether an Ingress stays beside its routes. Removing it is unsafe.",
+      choices: ["keep", "replace"],
+      default: "keep",
+    },
+    "ingress-class": { description: "Convert only the Ingresses of this class, and take it to be ingress-nginx's." },
+    "http-listener": {
+      description: "The Gateway's listener for HTTP, if its file is not in the run. By default, port 80.",
+    },
+    "https-listener": { description: "The same for HTTPS. By default, port 443." },
+  },
+  page,
+  checks,
+  gathers: (has) => (has("Ingress") ? GATHERED : []),
+  concerns: isIngress,
+  resource(resource, context) {
+    if (resource.partial) return;
+    if (context.syntax === "helm" && readIngress(resource).unread) reportTemplate(resource, context);
+    else reportIngress(resource, context);
+  },
+});

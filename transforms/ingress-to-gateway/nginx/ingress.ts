@@ -1,0 +1,167 @@
+// An Ingress of any version, as plain data.
+import type { Field, Path, Resource, Value } from "../../../src/plugin/index.ts";
+import { answerTo, isOff, PREFIX } from "../annotations.ts";
+
+/** Where an object stands. The namespace is undefined when it is left to whoever applies the file. */
+export interface Placed {
+  readonly file: string;
+  readonly name: string;
+  readonly namespace: string | undefined;
+}
+
+export interface Backend {
+  /** Undefined for a backend that is not a Service. */
+  readonly service: string | undefined;
+  readonly port: number | string | undefined;
+  readonly at: Path;
+  readonly portAt: Path;
+}
+
+/** One path of one host, which nginx calls a location. */
+export interface Location {
+  /** Empty for a rule without a host. */
+  readonly host: string;
+  readonly path: string;
+  /** ingress-nginx reads every other path type as Prefix. */
+  readonly isExact: boolean;
+  readonly backend: Backend | undefined;
+  readonly at: Path | undefined;
+}
+
+export interface Ingress extends Placed {
+  readonly id: string;
+  readonly className: string | undefined;
+  readonly labels: Value | undefined;
+  readonly annotations: ReadonlyMap<string, string>;
+  /** Each with the first rule that names it. */
+  readonly hosts: ReadonlyMap<string, Path>;
+  readonly locations: readonly Location[];
+  readonly defaultBackend: Backend | undefined;
+  /** It has a default backend and no rules, so it takes the requests for every host that no other Ingress names. */
+  readonly isCatchAll: boolean;
+  readonly tls: readonly { readonly hosts: readonly string[]; readonly secret: string | undefined }[];
+  /** The first field that the routes depend on and that holds a placeholder. */
+  readonly unread: Path | undefined;
+}
+
+/** Stands for a host that holds a placeholder, and so may be any. */
+export const UNKNOWN_HOST = "?";
+
+export function isIngress(apiVersion: string, kind: string): boolean {
+  return kind === "Ingress" && /^(?:networking\.k8s\.io\/|extensions\/|$)/.test(apiVersion);
+}
+
+export function placeOf(resource: Resource): Placed {
+  const metadata = resource.at("metadata");
+  const namespace = metadata.at("namespace").text || undefined;
+  return { file: resource.file, name: metadata.at("name").text ?? "", namespace };
+}
+
+export function readIngress(resource: Resource): Ingress {
+  const spec = resource.at("spec");
+  const annotations = new Map<string, string>();
+  for (const { key, text = "" } of resource.at("metadata", "annotations").entries()) {
+    annotations.set(String(key), text);
+  }
+  const rules = spec.at("rules").items();
+  const fallback = [spec.at("defaultBackend"), spec.at("backend")].find(({ isMap }) => isMap);
+  const isCatchAll = rules.length === 0 && fallback !== undefined;
+  const hosts = new Map<string, Path>(isCatchAll ? [["", ["spec"]]] : []);
+  const within = (field: Field) => field.path.slice(resource.path.length);
+  const readBackend = (field: Field): Backend => {
+    const [name = field, ...ports] = field.at("service").exists
+      ? [["name"], ["port", "number"], ["port", "name"]].map((path) => field.at("service", ...path))
+      : [field.at("serviceName"), field.at("servicePort")];
+    const port = ports.find(({ state }) => state !== "absent") ?? field;
+    return { service: name.text, port: port.number ?? port.text, at: within(field), portAt: within(port) };
+  };
+
+  const locations = rules.flatMap((rule) => {
+    const host = rule.at("host").state === "unknown" ? UNKNOWN_HOST : (rule.at("host").text ?? "");
+    if (!hosts.has(host)) hosts.set(host, within(rule));
+    return rule
+      .at("http", "paths")
+      .items()
+      .map((entry) => ({
+        host,
+        path: entry.at("path").text || "/",
+        isExact: entry.at("pathType").string === "Exact",
+        backend: readBackend(entry.at("backend")),
+        at: within(entry),
+      }));
+  });
+  const unread = unreadField(resource);
+  return {
+    ...placeOf(resource),
+    id: resource.id,
+    className: spec.at("ingressClassName").text || annotations.get("kubernetes.io/ingress.class") || undefined,
+    labels: resource.at("metadata", "labels").value ?? undefined,
+    annotations,
+    hosts,
+    locations,
+    defaultBackend: fallback && readBackend(fallback),
+    isCatchAll,
+    tls: spec
+      .at("tls")
+      .items()
+      .map((entry) => ({ hosts: textsOf(entry.at("hosts")), secret: entry.at("secretName").text || undefined })),
+    unread: unread && within(unread),
+  };
+}
+
+export function textsOf(list: Field): string[] {
+  return list.items().flatMap(({ text }) => text ?? []);
+}
+
+function unreadField(resource: Resource): Field | undefined {
+  const placeholders = resource.placeholders();
+  const hides = (field: Field) => field.fragments().length > 0 || field.conditional;
+  const within = (field: Field): Field[] => [field, ...[...field.entries(), ...field.items()].flatMap(within)];
+  // `$1` and `$request_uri` belong to nginx.
+  const isVariable = ({ text = "{{" }: Field) => /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
+  return (
+    placeholders.find((field) => {
+      const [top, part, key] = field.path.slice(resource.path.length);
+      if (top === "status" || (top === "metadata" && part === "labels")) return false;
+      if (part !== "annotations" || key === undefined) return true;
+      const name = String(key);
+      return !/^[\w./-]+$/.test(name) || (/ingress\./.test(name) && isVariable(field));
+    }) ?? within(resource).find(hides)
+  );
+}
+
+/** The value of one of ingress-nginx's annotations. */
+export function setting(ingress: Ingress, name: string): string | undefined {
+  return ingress.annotations.get(PREFIX + name)?.trim() || undefined;
+}
+
+/** Read as Go reads a boolean. Anything else leaves the default in place. */
+export function flag(ingress: Ingress, name: string): boolean | undefined {
+  const value = setting(ingress, name) ?? "";
+  if (/^(?:1|t|T|true|True|TRUE)$/.test(value)) return true;
+  return /^(?:0|f|F|false|False|FALSE)$/.test(value) ? false : undefined;
+}
+
+export function integer(ingress: Ingress, name: string): number | undefined {
+  const value = setting(ingress, name) ?? "";
+  return /^[+-]?\d{1,9}$/.test(value) ? Number(value) : undefined;
+}
+
+export function listed(text: string | undefined): string[] {
+  return [...new Set(text?.split(",").map((each) => each.trim()))].filter(Boolean);
+}
+
+export function annotationAt(name: string): Path {
+  return ["metadata", "annotations", name.includes("/") ? name : PREFIX + name];
+}
+
+/** The keys of the annotations that guard it. */
+export function protectionsOf({ annotations }: Pick<Ingress, "annotations">): string[] {
+  return [...annotations]
+    .filter(([key, value]) => answerTo(key)?.verdict === "protection" && !isOff(key, value.trim()))
+    .map(([key]) => key);
+}
+
+export function isCanary(ingress: Ingress): boolean {
+  return flag(ingress, "canary") === true;
+}

@@ -1,0 +1,81 @@
+import type { Check, Page } from "../../src/plugin/index.ts";
+import { ANSWERS, type Verdict } from "./annotations.ts";
+
+const NGINX = "https://kubernetes.github.io/ingress-nginx/user-guide";
+const GATEWAY = "https://gateway-api.sigs.k8s.io";
+
+function table(verdict: Verdict, heading: string): string {
+  const answers = ANSWERS.filter((each) => each.verdict === verdict);
+  const rows = answers.map(({ names, advice }) => `| \`${names.replaceAll(" ", "`, `")}\` | ${advice} |`);
+  return [`| ${heading} | |`, "| --- | --- |", ...rows].join("\n");
+}
+
+export const page: Page = {
+  get finds() {
+    return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and need the standard channel of Gateway API 1.5 or later.
+
+Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers.
+
+${table("translated", "Translated")}
+
+${table("needless", "Needless")}
+
+${table("no equivalent", "No standard equivalent: the fix is unsafe")}
+
+${table("protection", "A protection: no route is written")}`;
+  },
+  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Run the Ingress and its routes side by side, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
+  unsafe: `- Routes that answer some request otherwise than ingress-nginx did. The finding says which.
+- Removing the Ingress.
+
+"Safe" covers what the Ingresses say. The controller's own settings do not follow: HSTS, the default certificate, the limits of 1 MB and 60 seconds, the \`X-Real-IP\` and \`X-Request-ID\` headers, cleaning a path before matching it, and dropping a final slash in a redirect to HTTPS or \`www\`.`,
+};
+
+export const checks: Readonly<Record<string, Check>> = {
+  routes: {
+    description: "An Ingress whose routes can be written, or that can go because it has them.",
+    details:
+      "The routes follow what ingress-nginx does, which is not always what the Ingress specification says. `ImplementationSpecific` means `Prefix`. A path that ends in a slash redirects the path without it. `use-regex` or `rewrite-target` on one Ingress makes every path of its host a regular expression that ignores case. A certificate for a host redirects all of its Ingresses to HTTPS. A canary shares every path of the main Service.",
+    source: `${NGINX}/ingress-path-matching/`,
+  },
+  protection: {
+    description: "An Ingress whose routes would be open to more clients than it is.",
+    details:
+      "No route is written, even with `--unsafe`. That also holds for an Ingress whose routes would get the requests of a protected one, such as `/` above a protected `/admin`; for a protection in the controller's ConfigMap, if that is in the run; and for a class that looks private. Write the protected route by hand, and the next run converts the rest.",
+    source: `${NGINX}/nginx-configuration/annotations/`,
+  },
+  "no-equivalent": {
+    description: "A path, rewrite, redirect or backend that no standard route can express.",
+    source: `${GATEWAY}/reference/spec/`,
+  },
+  "named-port": {
+    description: "A backend port that has only a name, where no Service in the run gives its number.",
+    source: `${GATEWAY}/reference/spec/#backendobjectreference`,
+  },
+  listener: {
+    description: "A host for which the Gateway has no listener, or for which a listener would have no certificate.",
+    source: `${GATEWAY}/guides/tls/`,
+  },
+  canary: {
+    description: "A canary Ingress that cannot join the routes of its main Ingress.",
+    source: `${NGINX}/nginx-configuration/annotations/#canary`,
+  },
+  "other-controller": {
+    description: "An Ingress that another controller serves, whose behaviour this pack does not know.",
+    source: "https://kubernetes.io/docs/concepts/services-networking/ingress/#ingress-class",
+  },
+  unread: {
+    description: "An Ingress whose routes depend on a placeholder, or on an object that is not in the run.",
+    source: `${NGINX}/nginx-configuration/annotations/#custom-headers`,
+  },
+  "out-of-step": {
+    description: "A path or canary that was added to an Ingress after its routes were written.",
+    source: `${GATEWAY}/api-types/httproute/`,
+  },
+  chart: {
+    description: "A chart's Ingress template that has no HTTPRoute template beside it.",
+    details:
+      "The new template takes its hosts, paths and TLS from the Ingress's values, and renders nothing until `httpRoute.enabled` is set. `httpRoute.parentRefs` names the Gateways, and `httpRoute.filters` goes on every rule. Annotations in the values are not translated: rendering fails on each one until you have replaced it and listed it in `httpRoute.replacedAnnotations`.",
+    source: "https://helm.sh/docs/chart_best_practices/templates/",
+  },
+};

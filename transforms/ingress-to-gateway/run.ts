@@ -1,0 +1,155 @@
+// The other objects of the run, as one Ingress sees them.
+import type { Context, Resource } from "../../src/plugin/index.ts";
+import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
+import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
+import { type Server, serverOf } from "./nginx/server.ts";
+
+export const GROUP = "gateway.networking.k8s.io";
+export const ROUTE_KINDS = ["HTTPRoute", "GRPCRoute", "TLSRoute"];
+export const GATHERED = ["Ingress", "IngressClass", "Service", "ConfigMap", "Gateway", ...ROUTE_KINDS];
+
+export interface Found extends Placed {
+  readonly resource: Resource;
+}
+
+const runs = new WeakMap<object, Run>();
+
+export class Run {
+  /** Those of ingress-nginx. */
+  readonly ingresses: readonly Ingress[];
+  readonly options: Context["options"];
+  private readonly objects: Context["objects"];
+  private readonly byHost: Map<string, Ingress[]>;
+  private readonly copies: Map<string, Ingress[]>;
+  private readonly byId: Map<string, Ingress>;
+  private readonly known = new Map<unknown, Map<unknown, unknown>>();
+
+  static of(context: Context): Run {
+    const key = context.objects("Ingress");
+    const known = runs.get(key);
+    const run = known && JSON.stringify(known.options) === JSON.stringify(context.options) ? known : new Run(context);
+    // Runs that have no Ingress to gather may share one empty list.
+    if (key.length > 0) runs.set(key, run);
+    return run;
+  }
+
+  private constructor(context: Context) {
+    this.options = context.options;
+    this.objects = (kind) => context.objects(kind);
+    this.ingresses = this.objects("Ingress")
+      .filter(({ apiVersion = "", partial }) => !partial && isIngress(apiVersion, "Ingress"))
+      .map(readIngress)
+      .filter((each) => !otherController(each, this));
+    this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
+    this.copies = indexBy(this.ingresses, (each) => [identity(each)]);
+    this.byId = new Map(this.ingresses.map((each) => [each.id, each]));
+  }
+
+  /** The Ingress as it is now, which earlier fixes may have changed. */
+  read(resource: Resource): Ingress {
+    const [now, gathered] = [readIngress(resource), this.byId.get(resource.id)];
+    const spelt = (ingress: Ingress) =>
+      JSON.stringify(ingress, (_, value) => (value instanceof Map ? [...value] : value));
+    return gathered && spelt(gathered) === spelt(now) ? gathered : now;
+  }
+
+  /** Works something out once for each topic and key. */
+  once<T>(topic: unknown, key: unknown, make: () => T): T {
+    const results = this.known.get(topic) ?? new Map();
+    this.known.set(topic, results);
+    if (!results.has(key)) results.set(key, make());
+    return results.get(key);
+  }
+
+  /** The other Ingresses that name a host. */
+  neighbours(ingress: Ingress, host: string): Ingress[] {
+    return (this.byHost.get(host) ?? []).filter((other) => this.isNeighbour(ingress, other));
+  }
+
+  isNeighbour(ingress: Ingress, other: Ingress): boolean {
+    if (other.id === ingress.id || identity(other) === identity(ingress)) return false;
+    return shareController(ingress, other) && this.sees(ingress, other) && this.sees(other, ingress);
+  }
+
+  server(ingress: Ingress, host: string): Server {
+    return this.once(ingress, host, () => {
+      const named = this.byHost.get(host) ?? [];
+      const members = named.flatMap((each) => {
+        if (each.id === ingress.id) return [ingress];
+        return this.isNeighbour(ingress, each) ? [each] : [];
+      });
+      if (ingress.hosts.has(host) && !members.includes(ingress)) members.push(ingress);
+      return serverOf(
+        host,
+        members.filter((each) => !isCanary(each)),
+      );
+    });
+  }
+
+  /**
+   * A repository often holds one Ingress several times, once for each environment. Another object goes with the copies
+   * that are nearest to it among the folders.
+   */
+  sees(ingress: Ingress, object: Placed): boolean {
+    const copies = this.copies.get(identity(ingress)) ?? [];
+    return copies.length < 2 || copies.every((copy) => nearness(copy, object) <= nearness(ingress, object));
+  }
+
+  all(kind: string): readonly Found[] {
+    return this.once("all", kind, () => {
+      const group = ["Gateway", ...ROUTE_KINDS].includes(kind) ? GROUP : kind === "IngressClass" ? "networking" : "v1";
+      return this.objects(kind)
+        .filter(({ apiVersion, partial }) => !partial && apiVersion?.startsWith(group))
+        .map((resource) => ({ ...placeOf(resource), resource }));
+    });
+  }
+
+  /** The nearest objects of that name. One without a namespace may be applied to any. */
+  find(kind: string, { name, namespace }: Omit<Placed, "file">, from: Ingress): Resource[] {
+    const byName = this.once("names", kind, () => indexBy(this.all(kind), (each) => [each.name]));
+    const named = byName.get(name) ?? [];
+    const exact = named.filter((each) => each.namespace === namespace);
+    const found = exact.length > 0 ? exact : named.filter((each) => !each.namespace || !namespace);
+    const best = Math.max(...found.map((each) => nearness(from, each)));
+    return found.filter((each) => nearness(from, each) === best).map(({ resource }) => resource);
+  }
+
+  /** The controller of an IngressClass in the run; with no name, of the default one. */
+  controllerOf(className: string | undefined): string | undefined {
+    const isDefault = ({ resource }: Found) =>
+      resource.at("metadata", "annotations", "ingressclass.kubernetes.io/is-default-class").text === "true";
+    const found = this.all("IngressClass").find((each) => (className ? each.name === className : isDefault(each)));
+    return found?.resource.at("spec", "controller").string;
+  }
+
+  classes(): Set<string> {
+    return this.once("classes", "", () => new Set(this.ingresses.map(({ className = DEFAULT_CLASS }) => className)));
+  }
+}
+
+export function folderOf({ file }: Pick<Placed, "file">): string {
+  return file.replace(/[^/\\]*$/, "");
+}
+
+export function indexBy<T>(items: Iterable<T>, keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
+  const index = new Map<string, T[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      const list = index.get(key) ?? [];
+      index.set(key, list);
+      list.push(item);
+    }
+  }
+  return index;
+}
+
+function identity({ namespace = "", name }: Placed): string {
+  return `${namespace}/${name}`;
+}
+
+/** How many leading parts two files' paths share. */
+function nearness(one: Placed, other: Placed): number {
+  const [left, right] = [one.file.split(/[/\\]/), other.file.split(/[/\\]/)];
+  const first = left.findIndex((part, index) => part !== right[index]);
+  return first < 0 ? left.length : first;
+}
