@@ -19,7 +19,7 @@ export function checkIngressClass(ingress: Resource, context: Context): void {
     if (name !== field.string) {
       const message = `The cluster refuses a new Ingress whose ${ANNOTATION} annotation and ingressClassName differ. Keep one of them.`;
       report(annotation, message, { check, severity: "error", at: "key" });
-    } else if (!cluster.atLeast("1.26")) {
+    } else if (!cluster.atLeast("1.27")) {
       const message = `Kubernetes ${cluster.release} refuses a new Ingress that has both ${ANNOTATION} and ingressClassName. Remove the annotation.`;
       report(annotation, message, { check, severity: "error", at: "key", unsafe: [removeEntry(annotation)] });
     }

@@ -14,7 +14,9 @@ had no effect takes effect as a field.`,
 export const checks = {
   "service-account": {
     description: "A pod that names its account with `serviceAccount`, the old name of `serviceAccountName`.",
-    details: "The server stores the same object for both names, so the fix is safe.",
+    details: `The server stores the same object for both names, so the fix is safe, with one exception. If you changed
+\`serviceAccount\` after the object was created, \`kubectl apply\` kept the first account. The rename makes that change take
+effect, and starts a rollout. With \`--live\`, that case is found and the fix is unsafe.`,
     source: "https://kubernetes.io/docs/tasks/configure-pod-container/configure-service-account/",
   },
   seccomp: {

@@ -23,7 +23,7 @@ export function removeEntry(entry: Field): Edit {
 export function renameEntry(entry: Field, key: string): Edit[] | undefined {
   const twin = entry.parent?.at(key);
   if (!twin?.exists) return twin?.state === "absent" ? [entry.rename(key)] : undefined;
-  return twin.text === entry.text && !twin.conditional ? [entry.remove()] : undefined;
+  return entry.text !== undefined && twin.text === entry.text && !twin.conditional ? [entry.remove()] : undefined;
 }
 
 /**

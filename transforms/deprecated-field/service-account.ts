@@ -1,10 +1,10 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { reportKey } from "./replace.ts";
 
-/** The server stores both spellings with one value, so the rename does not even start a rollout. */
+/** The server stores both spellings with one value, so the rename leaves the object as its file describes it. */
 export function checkServiceAccountAlias(pod: Field, resource: Resource, { report }: Context): void {
   const alias = pod.at("serviceAccount");
-  if (!alias.exists || alias.state === "absent") return;
+  if (!alias.exists || alias.state === "absent" || alias.text === undefined) return;
   const name = pod.at("serviceAccountName");
   // Both, with one value, is how the server itself writes a pod.
   if (name.text === alias.text) return;
@@ -22,10 +22,16 @@ export function checkServiceAccountAlias(pod: Field, resource: Resource, { repor
   // If a patch or its base has the other spelling, a rename could change which of the two wins.
   const rival = resource.built.at(...name.path.slice(resource.path.length));
   const free = !name.exists && name.state === "absent" && !rival.exists;
+  // Once both are stored, the server ignores a change to the alias alone. The rename makes such a change take effect.
+  const running = resource.live?.podSpec()?.at("serviceAccountName").string;
+  const differs = running !== undefined && alias.string !== undefined && running !== alias.string;
+  const edits = free ? [alias.rename("serviceAccountName")] : undefined;
   report(alias, `${cause}. ${free ? "Rename it to" : "Use only"} serviceAccountName.`, {
     check,
     at: "key",
-    ...(free && { safe: [alias.rename("serviceAccountName")] }),
+    ...(differs
+      ? { unsafe: edits, notes: [`The live pods run as ${running}, so this restarts them under another account.`] }
+      : { safe: edits }),
   });
 }
 

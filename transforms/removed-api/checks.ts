@@ -21,10 +21,12 @@ export const checks = {
 
 The old server selected all the labels of the pod template, and a selector cannot change in \`apps/v1\`. If one of those
 labels holds a version, the cluster will refuse its next value, and a warning says so. \`--selector stable\` leaves such
-labels out, which suits a fresh install.
+labels out, which suits a fresh install. A live selector is smaller if pod labels were added after the object was
+created. A run says so once, and with \`--live\` it writes the selector and defaults that the cluster has.
 
 The fix is unsafe in a Helm chart when the selector leaves out a conditional label, or one that changes with each
-release: a live object must then be deleted and created again. It is also unsafe for a workload with no selector and no
+release: a live object must then be deleted and created again. It is unsafe when the chart's values add pod labels, since
+they could never change again. It is also unsafe for a workload with no selector and no
 pod labels, which can only be a patch for an object elsewhere.`,
     source: `${GUIDE}#deployment-v116`,
     severity,
@@ -48,7 +50,11 @@ pod labels, which can only be a patch for an object elsewhere.`,
 A v1 definition deletes the fields that its schema does not name. So every object in the schema gets
 \`x-kubernetes-preserve-unknown-fields\`, whatever \`--defaults\` says, unless the definition had
 \`preserveUnknownFields: false\`. A field with no type gets that marker and no type, since a type would refuse values that
-were valid. A rule that v1 cannot hold, such as a \`oneOf\` between types, is removed with a warning.`,
+were valid. A rule that v1 cannot hold, such as a \`oneOf\` between types, is removed with a warning.
+
+The fix writes \`preserveUnknownFields: false\`. A live definition would otherwise keep the old default, and refuse any
+\`default\` in its schema. The server does not show a \`false\` there, so remove the line once every cluster has it if a
+GitOps tool reports it as a difference.`,
     source: `${GUIDE}#customresourcedefinition-v122`,
     severity,
     cures: ["spec.versions[0].schema.openAPIV3Schema: Required value"],
@@ -57,6 +63,8 @@ were valid. A rule that v1 cannot hold, such as a \`oneOf\` between types, is re
     description: "A webhook configuration from before `admissionregistration.k8s.io/v1`.",
     details: `Each webhook gets \`admissionReviewVersions\`, \`sideEffects\`, a unique name, and the old defaults for
 \`failurePolicy\`, \`matchPolicy\` and \`timeoutSeconds\`.
+
+Webhooks that share a name are all renamed, since an apply merges them by name and would delete one that kept it.
 
 Setting \`sideEffects\` is unsafe. v1 has no value for "unknown", so you must know that a dry run is harmless.`,
     source: `${GUIDE}#webhook-resources-v122`,

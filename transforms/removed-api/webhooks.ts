@@ -52,23 +52,29 @@ function declareSideEffects(migration: ApiMigration, field: Field, isWhole: bool
   migration.risk("Check that the webhook has no side effects during a dry run.");
 }
 
+/**
+ * kubectl and Helm merge webhooks by name. If one twin kept the old name, the patch would delete it from the live
+ * object along with the other, so all of them get a new one.
+ */
 function makeNamesUnique(migration: ApiMigration, webhooks: readonly Field[]): void {
   const names = webhooks.filter(({ conditional }) => !conditional).map((webhook) => webhook.at("name"));
-  const taken = new Set(names.map(({ string }) => string));
-  const seen = new Set<string>();
-  for (const field of names) {
+  const taken = new Set(names.map(({ text }) => text));
+  const repeated = names.filter(
+    (field) => field.text && names.some((other) => other !== field && other.text === field.text),
+  );
+  for (const field of repeated) {
     const name = field.string;
-    if (name === undefined) continue;
-    if (seen.has(name)) {
-      let unique = name;
-      for (let n = 2; taken.has(unique); n++) unique = name.replace(/\.|$/, `-${n}$&`);
-      taken.add(unique);
-      migration.change(field, "give each webhook its own name", field.set(unique));
-      migration.warn(
-        field,
-        "v1 requires unique webhook names, so this one gets a number. The new name shows in metrics and audit logs.",
-      );
+    if (name === undefined) {
+      migration.block("Several webhooks have the same name, which v1 refuses. Give each of them a new name.", field);
+      return;
     }
-    seen.add(name);
+    let unique = name;
+    for (let n = 1; taken.has(unique); n++) unique = name.replace(/\.|$/, `-${n}$&`);
+    taken.add(unique);
+    migration.change(field, "give each webhook its own name", field.set(unique));
+    migration.warn(
+      field,
+      "v1 requires unique webhook names, so this one gets a number. The new name shows in metrics and audit logs.",
+    );
   }
 }

@@ -20,8 +20,19 @@ export function migrateDefinition(migration: ApiMigration): void {
   }
   migrateVersions(migration, isPatch);
   migrateConversion(migration, spec.at("conversion"));
-  const preserve = spec.at("preserveUnknownFields");
-  if (preserve.boolean === true) migration.remove(preserve);
+  stopPreserving(migration, spec.at("preserveUnknownFields"), isPatch);
+}
+
+/** A live definition keeps the old default of `true` unless told otherwise, and then refuses defaults in its schema. */
+function stopPreserving(migration: ApiMigration, preserve: Field, isPatch: boolean): void {
+  const step = "set preserveUnknownFields to false";
+  if (preserve.boolean === true) {
+    if (migration.has(preserve)) migration.change(preserve, step, preserve.set(false));
+  } else if (!migration.repairing && preserve.exists && preserve.state === "unknown") {
+    migration.risk("A placeholder supplies spec.preserveUnknownFields, so check that it is false.");
+  } else if (!migration.repairing && !isPatch && migration.built(preserve).state === "absent") {
+    migration.change(preserve, step, preserve.set(false, { after: "group" }));
+  }
 }
 
 function addScope(migration: ApiMigration, scope: Field): void {

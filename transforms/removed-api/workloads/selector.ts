@@ -1,11 +1,13 @@
 import type { Edit, Field } from "../../../src/plugin/index.ts";
 import { inWords } from "../../shared/words.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { sameValue } from "../fields.ts";
+import { isHidden, sameValue } from "../fields.ts";
 import { above } from "../old-defaults.ts";
-import { carriesVersion, changesWithRelease, includeWithout, releaseLabelsIn } from "./version-labels.ts";
+import { carriesVersion, changesWithRelease, includeWithout, isOpenEnded, releaseLabelsIn } from "./version-labels.ts";
 
 const STEP = "add a selector that matches the pod labels";
+const MAY_BE_SMALLER =
+  "If pod labels were added after a workload was created, its live selector is smaller than the new one and the apply fails. Check with kubectl get KIND NAME -o jsonpath='{.spec.selector}', or use --live.";
 
 /** Writes the selector that the old server implied: all the labels of the pod template. */
 export function addSelector(migration: ApiMigration): void {
@@ -35,8 +37,12 @@ export function addSelector(migration: ApiMigration): void {
 
   const matchLabels = selector.at("matchLabels");
   const builtLabels = migration.built(labels);
+  if (!repairing && (builtLabels.entries().length > 1 || isHidden(builtLabels))) {
+    migration.warn(labels, MAY_BE_SMALLER, { once: true });
+  }
   if (!sameValue(builtLabels.value, labels.value)) {
-    migration.risk("A patch changes the pod labels, so the selector fits only the overlays that apply that patch.");
+    if (resource.incomplete)
+      migration.risk("A patch changes the pod labels, so the selector fits only the overlays that apply that patch.");
     migration.change(selector, STEP, selector.set({ matchLabels: builtLabels.value ?? {} }, above(spec, "template")));
     return;
   }
@@ -106,9 +112,19 @@ function chooseLabels(
   for (const fragment of labels.isMap ? labels.fragments() : [labels]) {
     const changing = releaseLabelsIn(fragment);
     const filtered = changing.length > 0 ? includeWithout(fragment, changing) : undefined;
-    if (fragment.conditional || (changing.length > 0 && !filtered)) {
-      leftOut.push(`those from ${fragment.expression ?? "a placeholder"}`);
-    } else if (filtered) {
+    const source = fragment.expression ?? "a placeholder";
+    const isOpen = context.syntax === "helm" && isOpenEnded(fragment);
+    if (
+      fragment.conditional ||
+      (!filtered && (changing.length > 0 || (isOpen && context.options.selector === "stable")))
+    ) {
+      leftOut.push(`those from ${source}`);
+      continue;
+    }
+    if (isOpen) {
+      migration.risk(`The selector takes labels from ${source}, so the cluster will refuse any later change to them.`);
+    }
+    if (filtered) {
       leftOut.push(...changing);
       edits.push(matchLabels.at(context.placeholder(filtered)).set(null, placement));
     } else {

@@ -26,6 +26,12 @@ export function releaseLabelsIn(fragment: Field): string[] {
   return [...keys];
 }
 
+/** Whoever installs the chart decides which labels this action writes, or its helper is not in sight. */
+export function isOpenEnded(fragment: Field): boolean {
+  if (!/^(include|template)\s/.test(fragment.expression ?? "")) return true;
+  return /^\s*\{\{-?\s*(include|template)\s|\{\{[^}]*\b(toYaml|range)\b/.test(fragment.expanded ?? "");
+}
+
 /** An action that writes what this `include` writes, less some keys. Undefined for any other action. */
 export function includeWithout(fragment: Field, keys: readonly string[]): string | undefined {
   const call = /^(?:include|template)\s+([^|]+?)\s*(?:\||$)/.exec(fragment.expression ?? "")?.[1];
