@@ -28,6 +28,25 @@ export class ApiMigration extends Migration {
     super.block(reason, this.repairing ? field : undefined);
   }
 
+  /**
+   * Removes an old field only if it holds what such a field should: a scalar, a list of them, or a map with no keys but
+   * these. Anything else may be content that slipped under it.
+   */
+  override remove(field: Field, step?: string, keys: readonly Field["key"][] = []): void {
+    if (!this.has(field)) return;
+    const stray =
+      field.entries().find(({ key }) => !keys.includes(key)) ?? field.items().find((item) => item.isMap || item.isList);
+    if (stray)
+      this.block(`${this.name(field)} has to go, but holds ${this.name(stray)}. Move or remove that first.`, stray);
+    else super.remove(field, step);
+  }
+
+  /** Removes a map whose entries have been dealt with, one by one. */
+  removeMap(field: Field, step?: string): void {
+    if (field.state !== "known" || field.isMap) super.remove(field, step);
+    else this.block(`${this.name(field)} must be a map. Correct it first.`, field);
+  }
+
   /** Makes the fix unsafe when a template fills this field with content that may need migrating too. */
   riskIfHidden(field: Field, need: string): void {
     if (this.repairing || !field.exists || !isHidden(field)) return;

@@ -33,11 +33,11 @@ export function migrateAutoscaler(migration: ApiMigration): void {
   }
   migrateCpuPercentage(migration, spec, metrics);
   if (!hadOldMetrics) return;
-  if (!isEmpty(spec.at("behavior")))
-    migration.risk("autoscaling/v2beta1 ignored spec.behavior, which will now take effect.");
+
   // An exported object reports its metrics in the old form too. A server ignores them, but kubectl checks them.
   const reported = resource.at("status", "currentMetrics");
-  if (!isEmpty(reported)) migration.remove(reported);
+  if (!isEmpty(reported) && migration.has(reported))
+    migration.change(reported, "remove status.currentMetrics", reported.remove());
 }
 
 function migrateSource(migration: ApiMigration, source: Field, targets: readonly Target[]): void {
@@ -77,6 +77,13 @@ function migrateCpuPercentage(migration: ApiMigration, spec: Field, metrics: rea
   }
 
   const list = spec.at("metrics");
+  if (metrics.length === 0 && !isEmpty(list)) {
+    migration.block(
+      "Add targetCPUUtilizationPercentage to the list spec.metrics by hand, as a cpu metric.",
+      percentage,
+    );
+    return;
+  }
   const metric = { type: "Resource", resource: { name: "cpu", target: { type: "Utilization" } } };
   migration.change(
     percentage,

@@ -74,10 +74,7 @@ Setting \`sideEffects\` is unsafe. v1 has no value for "unknown", so you must kn
   autoscaler: {
     description: "A HorizontalPodAutoscaler in a beta version, or with the fields of another version.",
     details: `Each metric gets the fields \`metric\` and \`target\`. Under \`autoscaling/v2\`, \`targetCPUUtilizationPercentage\`
-becomes a cpu metric.
-
-The fix is unsafe when the old version ignored a field that the new one obeys, such as \`behavior\` under
-\`autoscaling/v2beta1\`.`,
+becomes a cpu metric.`,
     source: `${GUIDE}#horizontalpodautoscaler-v125`,
     severity,
     cures: ['unknown field "spec.targetCPUUtilizationPercentage"'],

@@ -51,7 +51,7 @@ export function migrateResourceSlice(migration: ApiMigration): void {
       migration.block("A placeholder supplies fields of basic. Move them up one level by hand.", basic);
     for (const field of basic.entries())
       migration.moveTo(field, device.at(String(field.key)), { step, before: "basic" });
-    migration.remove(basic, step);
+    migration.removeMap(basic, step);
   }
 }
 

@@ -25,10 +25,9 @@ function migrateTopology(migration: ApiMigration, endpoint: Field): void {
   for (const entry of topology.entries()) {
     const home = HOMES.get(String(entry.key));
     if (home === undefined) lost.push(String(entry.key));
-    else if (endpoint.at(home).state === "absent")
-      migration.moveTo(entry, endpoint.at(home), { step: STEP, before: "topology" });
+    else migration.moveTo(entry, endpoint.at(home), { step: STEP, before: "topology" });
   }
-  migration.remove(topology, STEP);
+  migration.removeMap(topology, STEP);
   if (lost.length > 0)
     migration.warn(
       topology,

@@ -36,7 +36,7 @@ export function migrateEvent(migration: ApiMigration): void {
   }
   for (const field of [first, last, count, source]) {
     if (isEmpty(field) || field.number === 0) continue;
-    migration.remove(field, STEP);
+    migration.remove(field, STEP, ["component", "host"]);
     migration.risk("Whatever reads the old timestamps, count or source will find them empty.");
   }
 

@@ -25,3 +25,8 @@ export function isEmpty(field: Field): boolean {
   const { value } = field;
   return typeof value === "object" && value !== null && Object.keys(value).length === 0 && !isHidden(field);
 }
+
+/** A key that swallowed a comment, a colon or pasted white space, so that real content may hang under it. */
+export function isGarbled(key: Field["key"]): boolean {
+  return typeof key === "string" && /[^!-~]|[:#"]|^\/[/*]/.test(key);
+}

@@ -10,9 +10,9 @@ import { ApiMigration } from "./api-migration.ts";
 import { isOldAuditPolicy, migrateAuditPolicy } from "./audit-policy.ts";
 import { checks } from "./checks.ts";
 import { FAMILIES } from "./families.ts";
-import { migrateIgnoredKeys } from "./ignored-keys.ts";
 import { remedyWithoutSuccessor } from "./no-successor.ts";
 import { page } from "./page.ts";
+import { migrateUnmatchedKeys } from "./unmatched-keys.ts";
 
 export default defineTransform({
   name: "removed-api",
@@ -57,7 +57,7 @@ export default defineTransform({
     const [check = "version", migrate] = FAMILIES.get(kind) ?? [];
     const migration = new ApiMigration(resource, context, api, successor, { ...reason, check });
     migrate?.(migration);
-    migrateIgnoredKeys(migration);
+    migrateUnmatchedKeys(migration);
     migration.report();
   },
 });

@@ -11,9 +11,12 @@ behaves differently.
 Where a default changed, the old one is written out. \`--defaults new\` gives a smaller diff, and a warning for each
 thing that will behave differently.
 
-A key that neither version has was ignored by the old server, and kubectl refuses it today. The fix removes it with a
-warning, unless it looks misspelt or misplaced: then it is left to \`unknown-field\`.`,
+A key that neither version has was ignored by the old server, and kubectl refuses it today. If it is one plain setting,
+the fix removes it with a warning. If it has content under it, or looks misspelt or misplaced, it is left to
+\`unknown-field\`. An object is not migrated while it has a key that cannot be read, or a field that the new version has no
+place for.`,
 
-  unsafe: `A fix is unsafe when a placeholder supplies something that the move depends on, such as a strategy, a list of
+  unsafe: `A fix is unsafe when the object has a field that the old version ignored and the new one obeys, such as
+\`defaultBackend\` in a beta Ingress. It is also unsafe when a placeholder supplies something that the move depends on, such as a strategy, a list of
 paths or a port that may be a name. The finding says what to check. Each check below lists its other unsafe cases.`,
 };

@@ -13,5 +13,5 @@ export function migrateRuntimeClass(migration: ApiMigration): void {
     const key = field.key === "runtimeHandler" ? "handler" : String(field.key);
     migration.moveTo(field, resource.at(key), { step: STEP, before: "spec" });
   }
-  migration.remove(spec, STEP);
+  migration.removeMap(spec, STEP);
 }

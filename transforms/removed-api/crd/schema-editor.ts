@@ -1,6 +1,8 @@
 import type { Field, Path, SetOptions, Value } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
 
+import { isGarbled } from "../fields.ts";
+
 const STEP = "make the schema structural";
 
 /** Edits one schema by path, so that a walk over its plain value makes a Field only where something changes. */
@@ -28,7 +30,9 @@ export class SchemaEditor {
   /** Removes what decided nothing about which objects are valid. */
   remove(path: Path): void {
     const field = this.at(path);
-    this.migration.change(field, STEP, field.remove());
+    if (isGarbled(field.key))
+      this.migration.block(`The key ${JSON.stringify(field.key)} cannot be a schema keyword. Correct it first.`, field);
+    else this.migration.change(field, STEP, field.remove());
   }
 
   /** Removes a rule, after which more is valid than before. */

@@ -1,6 +1,6 @@
 import type { Field } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { isEmpty } from "../fields.ts";
+import { isEmpty, isHidden } from "../fields.ts";
 import { PRESERVE } from "./keywords.ts";
 import { makeStructural } from "./schema.ts";
 
@@ -27,7 +27,15 @@ export function migrateVersions(migration: ApiMigration, isPatch: boolean): void
     }
     const schema = holder.at(holder === spec ? "validation" : "schema");
     migration.riskIfHidden(schema, "a structural schema");
-    if (!isBlank(schema)) makeStructural(migration, schema.at("openAPIV3Schema"), preserve);
+    if (isBlank(schema)) continue;
+    const root = schema.at("openAPIV3Schema");
+    if (root.state !== "absent") makeStructural(migration, root, preserve);
+    else if (!migration.repairing || holder === spec) {
+      migration.block(
+        `${migration.name(schema)} has no openAPIV3Schema, so the server ignored it. Correct or remove it first.`,
+        schema,
+      );
+    }
   }
 
   if (isPatch) {
@@ -62,7 +70,7 @@ export function migrateVersions(migration: ApiMigration, isPatch: boolean): void
   }
 
   if (!isEmpty(list) || isEmpty(version)) migration.remove(version);
-  for (const [key] of SHARED) if (isBlank(spec.at(key))) migration.remove(spec.at(key));
+  for (const [key] of SHARED) if (isBlank(spec.at(key))) migration.remove(spec.at(key), undefined, ["openAPIV3Schema"]);
 }
 
 /** v1beta1 stored fields that the schema did not name, unless told not to. */
@@ -75,7 +83,10 @@ function isBlank(field: Field): boolean {
   // The server stores an empty `subresources` as it is.
   if (field.key === "subresources" && field.isMap) return false;
   const holdsSchema = field.key === "validation" || field.key === "schema";
-  return isEmpty(field) || (holdsSchema && field.at("openAPIV3Schema").state === "absent");
+  return (
+    isEmpty(field) ||
+    (holdsSchema && field.isMap && !isHidden(field) && field.entries().every(({ state }) => state === "absent"))
+  );
 }
 
 function distribute(migration: ApiMigration, field: Field, places: readonly Field[]): void {

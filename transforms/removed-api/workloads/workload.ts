@@ -33,7 +33,7 @@ export function migrateWorkload(migration: ApiMigration): void {
 
 function dropRollback(migration: ApiMigration, rollbackTo: Field): void {
   if (!migration.has(rollbackTo)) return;
-  migration.remove(rollbackTo);
+  migration.remove(rollbackTo, undefined, ["revision"]);
   if (rollbackTo.state !== "absent")
     migration.warn(
       rollbackTo,
@@ -45,7 +45,7 @@ function dropRollback(migration: ApiMigration, rollbackTo: Field): void {
 function keepImpliedLabels(migration: ApiMigration): void {
   const labels = migration.resource.at("metadata", "labels");
   const podLabels = migration.resource.at("spec", "template", "metadata", "labels");
-  if (!isEmpty(migration.built(labels)) || isEmpty(podLabels)) return;
+  if (!isEmpty(labels) || !isEmpty(migration.built(labels)) || isEmpty(podLabels)) return;
   if (migration.context.options.defaults === "new") {
     migration.warn(
       labels,
