@@ -19,8 +19,9 @@ export default defineTransform({
   description: "Move objects from removed and deprecated API versions to ones that the target serves.",
   options: {
     defaults: {
-      description: "Where a default changed: write out the old one, or take the new one and list what will differ.",
-      choices: ["old", "new"],
+      description:
+        "Where a default changed: write out the old one, only if it affects a rollout or a request, or take the new one.",
+      choices: ["old", "rollout", "new"],
       default: "old",
       flag: "value",
     },

@@ -1,28 +1,48 @@
 import type { Edit, Field, Placement, SetOptions, Value } from "../../src/plugin/index.ts";
 import { inWords } from "../shared/words.ts";
 import type { ApiMigration } from "./api-migration.ts";
-import { isHidden, isValueMap } from "./fields.ts";
+import { isHidden, isValueMap, sameValue } from "./fields.ts";
 
 /** A default that the new version changed. */
 export interface OldDefault {
   readonly field: Field;
   /** A map holds defaults for the fields inside it. */
   readonly value: Value;
+  /** The new default, in the same shape. */
+  readonly replacement: Value;
+  /** Pods are rolled out and requests are served the same way under either default. */
+  readonly harmless?: boolean;
   /** What the new default does instead. */
   readonly otherwise: string;
   readonly options?: SetOptions;
 }
 
-/** Writes out the old defaults that the object relied on or, with `defaults: new`, says what will change. */
-export function keepOldDefaults(migration: ApiMigration, defaults: readonly OldDefault[]): void {
+const SHORTER_DIFF =
+  "Old defaults such as revisionHistoryLimit were written out, so that nothing changes. For a smaller diff, --defaults rollout leaves out those that do not affect how pods are replaced.";
+
+/**
+ * Writes out the old defaults that the object relied on or, with `defaults: new`, says what will change. `live` is the
+ * map that holds these fields in the cluster, whose values then take the place of the old defaults.
+ */
+export function keepOldDefaults(
+  migration: ApiMigration,
+  defaults: readonly OldDefault[],
+  live: Field | undefined,
+): void {
   if (migration.repairing || migration.resource.partial) return;
+  const choice = migration.context.options.defaults;
   const kept: OldDefault[] = [];
   for (const old of defaults) {
-    const { field, value, otherwise, options } = old;
+    const { field, otherwise, options, harmless } = old;
+    if (harmless && choice === "rollout") continue;
+    const inCluster = live?.at(String(field.key));
+    const value = inCluster?.state === "known" ? valueToKeep(old.value, old.replacement, inCluster) : old.value;
+    if (value === undefined) continue;
+    const isOld = sameValue(value, old.value);
     const hidden: Field[] = [];
-    const edits = fillIn(migration, field, value, options, hidden);
+    const edits = fillIn(migration, field, value, isOld ? options : withoutComment(options), hidden);
     if (edits.length === 0 && hidden.length === 0) continue;
-    if (migration.context.options.defaults === "new") {
+    if (choice === "new") {
       migration.warn(field, `${migration.name(field)} takes the new default, so ${otherwise}.`);
       continue;
     }
@@ -31,10 +51,29 @@ export function keepOldDefaults(migration: ApiMigration, defaults: readonly OldD
         `A placeholder may supply ${migration.name(field)}. Unless it sets ${spell(value)}, ${otherwise}.`,
       );
     }
-    if (edits.length > 0) kept.push(old);
+    if (edits.length === 0) continue;
     migration.edits.push(...edits);
+    if (isOld) kept.push(old);
+    else migration.note(`The fix writes ${field.key} ${spell(value)}, as the live object has it.`);
+    if (isOld && harmless) migration.warn(field, SHORTER_DIFF, { severity: "note", once: true });
   }
   if (kept.length > 0) migration.note(describeKept(kept));
+}
+
+/** The live values of the fields in `old`, without those that the new default gives anyway. */
+function valueToKeep(old: Value, replacement: Value | undefined, live: Field): Value | undefined {
+  if (!isValueMap(old) || !isValueMap(replacement)) return sameValue(live.value, replacement) ? undefined : live.value;
+  // Such as a strategy of another type, which has none of these fields.
+  if (Object.keys(old).every((key) => !live.at(key).exists)) return live.value;
+  const parts = Object.entries(old).flatMap(([key, part]) => {
+    const value = valueToKeep(part, replacement[key], live.at(key));
+    return value === undefined ? [] : [[key, value] as const];
+  });
+  return parts.length > 0 ? Object.fromEntries(parts) : undefined;
+}
+
+function withoutComment({ comment: _, ...options }: SetOptions = {}): SetOptions {
+  return options;
 }
 
 function describeKept(kept: readonly OldDefault[]): string {

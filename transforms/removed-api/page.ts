@@ -8,8 +8,9 @@ the best version that the target serves, or stays as it was.`,
   why: `A cluster refuses a removed version. Changing only the \`apiVersion\` is often refused too, or is accepted and
 behaves differently.
 
-Where a default changed, the old one is written out. \`--defaults new\` gives a smaller diff, and a warning for each
-thing that will behave differently.
+Where a default changed, the old one is written out. \`--defaults rollout\` takes the new \`revisionHistoryLimit\` and
+\`progressDeadlineSeconds\`, which do not affect how pods are replaced, and writes out the rest. \`--defaults new\` writes
+none, and warns of each thing that will behave differently.
 
 A key that neither version has was ignored by the old server, and kubectl refuses it today. If it is one plain setting,
 the fix removes it with a warning. If it has content under it, or looks misspelt or misplaced, it is left to

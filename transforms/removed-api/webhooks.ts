@@ -17,19 +17,35 @@ export function migrateWebhooks(migration: ApiMigration): void {
     if (isWhole) addReviewVersions(migration, webhook.at("admissionReviewVersions"));
     declareSideEffects(migration, webhook.at("sideEffects"), isWhole);
     if (!isWhole) continue;
-    keepOldDefaults(migration, [
-      {
-        field: webhook.at("failurePolicy"),
-        value: "Ignore",
-        otherwise: "requests are refused while the webhook is down",
-      },
-      {
-        field: webhook.at("matchPolicy"),
-        value: "Exact",
-        otherwise: "the webhook is also called for other versions of its resources",
-      },
-      { field: webhook.at("timeoutSeconds"), value: 30, otherwise: "a call times out after 10 seconds, not 30" },
-    ]);
+    const { string: name } = webhook.at("name");
+    const live = migration.resource.live
+      ?.at("webhooks")
+      .items()
+      .find((each) => each.at("name").string === name);
+    keepOldDefaults(
+      migration,
+      [
+        {
+          field: webhook.at("failurePolicy"),
+          value: "Ignore",
+          replacement: "Fail",
+          otherwise: "requests are refused while the webhook is down",
+        },
+        {
+          field: webhook.at("matchPolicy"),
+          value: "Exact",
+          replacement: "Equivalent",
+          otherwise: "the webhook is also called for other versions of its resources",
+        },
+        {
+          field: webhook.at("timeoutSeconds"),
+          value: 30,
+          replacement: 10,
+          otherwise: "a call times out after 10 seconds, not 30",
+        },
+      ],
+      live,
+    );
   }
   makeNamesUnique(migration, webhooks);
 }

@@ -68,6 +68,13 @@ export function addSelector(migration: ApiMigration): void {
   }
 }
 
+export function warnOfVersion(migration: ApiMigration, label: Field): void {
+  migration.warn(
+    label,
+    `The label ${label.key} holds a version and is now in the selector, so the cluster will refuse a new value for it. For a fresh install, use --selector stable.`,
+  );
+}
+
 /** For the renderings that leave a conditional selector out. */
 function addFallback(migration: ApiMigration, selector: Field, labels: Field): void {
   const stable = labels
@@ -101,12 +108,7 @@ function chooseLabels(
       continue;
     }
     edits.push(label.copyTo(matchLabels.at(key), placement));
-    if (versioned) {
-      migration.warn(
-        label,
-        `The label ${key} holds a version and is now in the selector, so the cluster will refuse a new value for it. For a fresh install, use --selector stable.`,
-      );
-    }
+    if (versioned) warnOfVersion(migration, label);
   }
 
   for (const fragment of labels.isMap ? labels.fragments() : [labels]) {

@@ -2,6 +2,7 @@ import type { Field } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
 import { isEmpty } from "../fields.ts";
 import { above, keepOldDefaults, type OldDefault } from "../old-defaults.ts";
+import { followLiveSelector } from "./live-selector.ts";
 import { addSelector } from "./selector.ts";
 
 const UNLIMITED = 2147483647;
@@ -24,11 +25,11 @@ export function migrateWorkload(migration: ApiMigration): void {
       );
     return;
   }
-  addSelector(migration);
+  if (!followLiveSelector(migration)) addSelector(migration);
   // apps/v1beta2 already had the defaults of apps/v1.
   if (from.version !== "v1beta1") return;
   keepImpliedLabels(migration);
-  keepOldDefaults(migration, oldDefaults(migration, spec));
+  keepOldDefaults(migration, oldDefaults(migration, spec), resource.live?.at("spec"));
 }
 
 function dropRollback(migration: ApiMigration, rollbackTo: Field): void {
@@ -46,6 +47,8 @@ function keepImpliedLabels(migration: ApiMigration): void {
   const labels = migration.resource.at("metadata", "labels");
   const podLabels = migration.resource.at("spec", "template", "metadata", "labels");
   if (!isEmpty(labels) || !isEmpty(migration.built(labels)) || isEmpty(podLabels)) return;
+  // The live object shows whether the server ever copied them.
+  if (migration.resource.live?.at("metadata", "labels").state === "absent") return;
   if (migration.context.options.defaults === "new") {
     migration.warn(
       labels,
@@ -58,10 +61,11 @@ function keepImpliedLabels(migration: ApiMigration): void {
 
 function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
   const options = above(spec, "template");
-  const history = spec.at("revisionHistoryLimit");
+  const history = { field: spec.at("revisionHistoryLimit"), replacement: 10, harmless: true };
   const onDelete = {
     field: spec.at("updateStrategy"),
     value: { type: "OnDelete" },
+    replacement: { type: "RollingUpdate" },
     otherwise: "a change to the template restarts the pods",
     options,
   };
@@ -70,7 +74,7 @@ function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
       return [
         ...noDeadline(migration, spec),
         {
-          field: history,
+          ...history,
           value: UNLIMITED,
           otherwise: "10 old revisions are kept, not all",
           options: { ...options, comment: "keep all revisions" },
@@ -78,7 +82,7 @@ function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
         ...onePodAtATime(migration, spec),
       ];
     case "apps Deployment":
-      return [{ field: history, value: 2, otherwise: "10 old revisions are kept, not 2", options }];
+      return [{ ...history, value: 2, otherwise: "10 old revisions are kept, not 2", options }];
     case "extensions DaemonSet":
       return [onDelete];
     case "apps StatefulSet":
@@ -102,7 +106,14 @@ function noDeadline(migration: ApiMigration, spec: Field): OldDefault[] {
     return [];
   }
   return [
-    { field, value: UNLIMITED, otherwise: `a rollout fails after ${NEW_DEADLINE} seconds without progress`, options },
+    {
+      field,
+      value: UNLIMITED,
+      replacement: NEW_DEADLINE,
+      harmless: true,
+      otherwise: `a rollout is reported as failed after ${NEW_DEADLINE} seconds without progress`,
+      options,
+    },
   ];
 }
 
@@ -111,7 +122,8 @@ function onePodAtATime(migration: ApiMigration, spec: Field): OldDefault[] {
   const type = migration.built(strategy).at("type");
   const value = { rollingUpdate: { maxSurge: 1, maxUnavailable: 1 } };
   const otherwise = "a rollout replaces 25% of the pods at a time, not one";
-  const rolling = { field: strategy, value, otherwise, options: above(spec, "template") };
+  const replacement = { rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
+  const rolling = { field: strategy, value, replacement, otherwise, options: above(spec, "template") };
 
   if (type.string === "Recreate") {
     if (!strategy.conditional && !type.conditional) return [];
