@@ -1,6 +1,7 @@
 import { defineTransform } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
 import { checkIngressClass } from "./ingress.ts";
+import { checkDockerSocket, checkGpuResource } from "./node-features.ts";
 import { checkNodeLabels, checkPodPlacement } from "./node-labels.ts";
 import { checks, page } from "./page.ts";
 import { checkPodAnnotations } from "./pod-annotations.ts";
@@ -24,7 +25,11 @@ export default defineTransform({
       checkServiceAccountAlias(pod, resource, context);
       checkPodAnnotations(pod, resource, context);
       checkPodPlacement(pod, context);
-      for (const volume of pod.at("volumes").items()) checkVolumeSource(volume, context);
+      checkGpuResource(resource, context);
+      for (const volume of pod.at("volumes").items()) {
+        checkVolumeSource(volume, context);
+        checkDockerSocket(volume, context);
+      }
     }
     if (resource.kind === "Service") checkService(resource, context);
     if (resource.kind === "ServiceAccount") checkServiceAccount(resource, context);

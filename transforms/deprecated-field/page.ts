@@ -99,9 +99,23 @@ GKE's classes are left alone, since its controller reads only the annotation.`,
     description: "A volume type or provisioner that is deprecated, or that nodes can no longer mount.",
     details: `These are \`cephfs\`, \`rbd\`, \`glusterfs\`, \`flocker\`, \`quobyte\`, \`storageos\`, \`scaleIO\`,
 \`photonPersistentDisk\`, \`gitRepo\` and \`flexVolume\`. The server accepts them all. One that the target's nodes cannot mount
-is an error. There is no fix.`,
+is an error. There is no fix. Kubelets have \`gitRepo\` off by default since 1.33.`,
     source: "https://kubernetes.io/docs/concepts/storage/volumes/#volume-types",
     cures: ["deprecated in v…, non-functional in v…", "no volume plugin matched"],
+  },
+  "gpu-resource": {
+    description: "A container that asks for `alpha.kubernetes.io/nvidia-gpu`, which no node has offered since 1.11.",
+    details: "The fix asks for `nvidia.com/gpu`. The nodes need NVIDIA's device plugin to offer that.",
+    source: "https://kubernetes.io/docs/tasks/manage-gpus/scheduling-gpus/",
+    cures: ["Insufficient alpha.kubernetes.io/nvidia-gpu"],
+  },
+  "docker-socket": {
+    description: "A pod that mounts Docker's socket from its node.",
+    details: "Since 1.24, a node has that socket only if Docker was installed on it separately. There is no fix.",
+    source:
+      "https://kubernetes.io/docs/tasks/administer-cluster/migrating-from-dockershim/check-if-dockershim-removal-affects-you/",
+    severity: "note",
+    cures: ["hostPath type check failed: /var/run/docker.sock is not a socket file"],
   },
 } satisfies Record<string, Check>;
 

@@ -26,7 +26,10 @@ const VOLUME_TYPES = new Map<unknown, VolumeType>([
       remedy: "Use the CSI driver rbd.csi.ceph.com.",
     },
   ],
-  ["gitRepo", { deprecated: "1.11", remedy: "Clone the repository into an emptyDir from an init container." }],
+  [
+    "gitRepo",
+    { deprecated: "1.11", removed: "1.33", remedy: "Clone the repository into an emptyDir from an init container." },
+  ],
   ["flexVolume", { deprecated: "1.23" }],
 ]);
 
@@ -64,7 +67,7 @@ function reportVolumeType(field: Field, subject: string, type: VolumeType, { clu
   if (removed && cluster.atLeast(removed)) {
     // A template may offer the type as one choice among several.
     const severity = field.conditional || field.parent?.conditional ? "warning" : "error";
-    report(field, `${subject} cannot be mounted since ${removed}. ${remedy}`, {
+    report(field, `${subject} are accepted by the API, but nodes refuse to mount them since ${removed}. ${remedy}`, {
       check: "volume-type",
       severity,
       at: "key",

@@ -61,7 +61,7 @@ function migrateSource(migration: ApiMigration, source: Field, targets: readonly
   }
 }
 
-/** The one target of autoscaling/v1, left behind when the version was raised by hand. */
+/** The one target of autoscaling/v1, which is also left behind when the version is raised by hand. */
 function migrateCpuPercentage(migration: ApiMigration, spec: Field, metrics: readonly Field[]): void {
   const percentage = spec.at("targetCPUUtilizationPercentage");
   if (!migration.has(percentage)) return;
@@ -92,7 +92,8 @@ function migrateCpuPercentage(migration: ApiMigration, spec: Field, metrics: rea
     percentage.moveTo(list.at(metrics.length, "resource", "target", "averageUtilization")),
   );
   // With no metrics at all, a server aims for 80% CPU.
-  if (!migration.repairing && (metrics.length > 0 || percentage.number !== 80)) {
+  const wasIgnored = !migration.repairing && migration.from.version !== "v1";
+  if (wasIgnored && (metrics.length > 0 || percentage.number !== 80)) {
     migration.risk(`${migration.from.apiVersion} ignored targetCPUUtilizationPercentage, which will now take effect.`);
   }
 }

@@ -79,6 +79,14 @@ becomes a cpu metric.`,
     severity,
     cures: ['unknown field "spec.targetCPUUtilizationPercentage"'],
   },
+  "autoscaler-v1": {
+    description: "A HorizontalPodAutoscaler in `autoscaling/v1` that has `metrics` or `behavior`.",
+    details: `Only \`autoscaling/v2\` has those fields, so the fix moves the object there and keeps them. That is unsafe,
+because the server ignored them until now.`,
+    source: "https://kubernetes.io/docs/tasks/run-application/horizontal-pod-autoscale/#api-object",
+    strict: true,
+    cures: ['unknown field "spec.metrics"', 'unknown field "spec.behavior"'],
+  },
   "disruption-budget": {
     description: "A PodDisruptionBudget in `policy/v1beta1`.",
     details:
@@ -165,7 +173,8 @@ redesign of 1.31 have no fix.`,
   },
   "newer-api": {
     description: "An API that only a release after the target serves.",
-    details: "There is no fix. Use the version that the target serves, or raise `--target`.",
+    details:
+      "With no `--target` this is a note, since your cluster may be that new. With one it is an error, and has no fix.",
     source: "https://kubernetes.io/docs/reference/using-api/#api-versioning",
     severity,
   },

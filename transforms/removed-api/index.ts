@@ -8,6 +8,7 @@ import {
 } from "../../src/plugin/index.ts";
 import { ApiMigration } from "./api-migration.ts";
 import { isOldAuditPolicy, migrateAuditPolicy } from "./audit-policy.ts";
+import { hasNewerFields, raiseAutoscaler } from "./autoscaler-v1.ts";
 import { checks } from "./checks.ts";
 import { FAMILIES } from "./families.ts";
 import { remedyWithoutSuccessor } from "./no-successor.ts";
@@ -48,7 +49,8 @@ export default defineTransform({
     if (!cluster.atLeast(api.introduced)) return reportTooNew(resource, api, context);
 
     const reason = reasonToLeave(api, cluster);
-    if (!reason) return repair(resource, api, context);
+    if (!reason)
+      return hasNewerFields(resource) ? raiseAutoscaler(resource, api, context) : repair(resource, api, context);
     const successor = cluster.successor(api);
     if (!successor || successor.apiVersion === apiVersion) {
       const message = `${reason.cause} ${remedyWithoutSuccessor(resource, api, cluster)}`;
@@ -78,6 +80,11 @@ function reasonToLeave(api: Api, cluster: Cluster): { cause: string; severity: S
 }
 
 function reportTooNew(resource: Resource, api: Api, { cluster, report }: Context): void {
+  if (cluster.assumed) {
+    const message = `${api.apiVersion} ${api.kind} needs Kubernetes ${api.introduced} or later. Give --target to check it against your cluster's release.`;
+    report(resource.at("apiVersion"), message, { check: "newer-api", severity: "note" });
+    return;
+  }
   // An alpha may have been there behind a flag before the first release that the catalogue saw it in.
   if (api.version.includes("alpha")) return;
   const older = cluster.successor(api);
