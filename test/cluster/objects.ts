@@ -1,10 +1,13 @@
 // Asks real servers what they make of an object.
 import { collectionPath, discover, send } from "../../scripts/cluster/client.ts";
 import { readValues } from "../../src/yaml/index.ts";
-import { server } from "./support.ts";
+import { run, server } from "./support.ts";
 
 /** Between them these serve each removed version beside its successor. */
 const RELEASES = ["1.15", "1.21", "1.24", "1.29", "1.34"];
+const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+/** Without the OpenAPI document, which is slow to fetch. */
+const APPLY = ["apply", "--validate=false", "--openapi-patch=false", "-f", "-"];
 const discoveries = new Map();
 
 export function objectsIn(text: string) {
@@ -26,27 +29,38 @@ export async function refusal(object, release?: string) {
   return ok ? undefined : body.message;
 }
 
-/** What a server stores for the old object and for the new one, both read at the new version. */
+/**
+ * What a server stores, read at the new version: for the old object, for the new one applied over that, and for the new
+ * one alone. Undefined when no server stores the old object.
+ */
 export async function storedForms(before, after) {
   for (const release of RELEASES) {
     const connection = await server(release, { everyApi: true });
     const [from, to] = [await pathOf(connection, before), await pathOf(connection, after)];
-    if (!from || !to) continue;
-    const forms = [];
-    for (const [path, object] of [
-      [from, before],
-      [to, after],
-    ]) {
-      const created = await send(connection, "POST", path, object);
-      if (!created.ok)
-        throw new Error(`${release} refuses ${object.apiVersion} ${object.kind}: ${created.body.message}`);
-      const address = `${to}/${object.metadata.name}`;
-      forms.push(meaningOf((await send(connection, "GET", address)).body));
-      await remove(connection, address);
-    }
-    return forms;
+    if (!from || !to || !before.metadata?.name) continue;
+    const address = `${to}/${after.metadata.name}`;
+    const read = async () => formOf((await send(connection, "GET", address)).body);
+
+    if (!(await send(connection, "POST", from, asApplied(before))).ok) return undefined;
+    const old = await read();
+    const applied = await run("kubectl", APPLY, { input: JSON.stringify(after), server: connection });
+    const upgraded = await read();
+    await remove(connection, address);
+    if (applied.status !== 0) throw new Error(`${release} refuses the upgrade: ${applied.stderr}`);
+
+    const created = await send(connection, "POST", to, after);
+    if (!created.ok) throw new Error(`${release} refuses ${after.apiVersion} ${after.kind}: ${created.body.message}`);
+    const fresh = await read();
+    await remove(connection, address);
+    return { old, upgraded, fresh };
   }
-  throw new Error(`no server has both ${before.apiVersion} and ${after.apiVersion}`);
+  return undefined;
+}
+
+/** The object as `kubectl apply` creates it, with the record that the next apply works from. */
+function asApplied(object) {
+  const annotations = { ...object.metadata.annotations, [LAST_APPLIED]: JSON.stringify(object) };
+  return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
 export async function remove(connection, address: string) {
@@ -54,16 +68,23 @@ export async function remove(connection, address: string) {
   while ((await send(connection, "GET", address)).ok) await new Promise((resolve) => setTimeout(resolve, 50));
 }
 
-/** Without what the server adds, and without the differences that a migration has to make. */
-function meaningOf({ status, metadata: { name, labels }, ...object }) {
+/** The object without what the server adds. */
+function formOf({ status, metadata: { name, labels }, ...object }) {
+  const stored = { name, labels, ...object };
+  return { stored, meaning: meaningOf(structuredClone(stored)) };
+}
+
+/** Without the differences that a migration has to make. */
+function meaningOf(object) {
   const { spec } = object;
+  for (const webhook of object.webhooks ?? []) webhook.name = webhook.name.replace(/-\d+\./, ".");
   if (object.kind === "PodDisruptionBudget" && JSON.stringify(spec.selector ?? {}).includes("empty-selector"))
     delete spec.selector;
-  if (object.kind === "HorizontalPodAutoscaler") spec.metrics.sort((a, b) => a.type.localeCompare(b.type));
+  if (object.kind === "HorizontalPodAutoscaler") spec.metrics?.sort((a, b) => a.type.localeCompare(b.type));
   if (object.kind === "CustomResourceDefinition") {
     // A schema is judged by what it stores: see definitions.test.ts.
     delete spec.preserveUnknownFields;
     for (const version of spec.versions) delete version.schema;
   }
-  return { name, labels, ...object };
+  return object;
 }

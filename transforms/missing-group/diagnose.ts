@@ -14,7 +14,10 @@ const VERSION = /^v\d+((alpha|beta)\d+)?$/;
 /** Undefined when the field is right, is not known, or may name a custom resource. */
 export function diagnose(field: Field, kind: string, cluster: Cluster): Fault | undefined {
   const apis = cluster.apis(kind);
-  if (apis.length === 0 || field.state === "unknown") return undefined;
+  // A kind that is not served yet, such as Eviction or Workload, may well be another API's.
+  const isEstablished = ({ apiVersion, removed }: Api) =>
+    cluster.serves(apiVersion, kind) || (removed !== undefined && cluster.atLeast(removed));
+  if (field.state === "unknown" || !apis.some(isEstablished)) return undefined;
   const text = field.state === "absent" ? "" : field.text;
   if (text === undefined) return undefined;
   if (text === "") return { type: "absent", version: undefined, cause: "The apiVersion is missing" };

@@ -30,14 +30,7 @@ export function checkObject(resource: Resource, { cluster, report }: Context): v
   }
 
   const api = bestFit(resource, servedApis(kind, cluster, fault.version), cluster);
-  const later = cluster.apis(kind).findLast((each) => cluster.laterRelease(each.apiVersion, kind));
-  if (!api && later) {
-    report(field, `${fault.cause}. Use ${later.apiVersion}, which needs Kubernetes ${later.introduced}.`, {
-      check,
-      severity: cluster.assumed ? "warning" : "error",
-    });
-    return;
-  }
+
   if (!api) {
     const message = `${fault.cause}, and ${cluster.release} serves no ${kind}. Remove the object, or change --target.`;
     report(field, message, { check });

@@ -6,7 +6,6 @@ import {
   type MigrationGoal,
   type Resource,
 } from "../../src/plugin/index.ts";
-import { isHidden } from "./fields.ts";
 
 /** A migration between two built-in versions of a kind. */
 export class ApiMigration extends Migration {
@@ -14,6 +13,7 @@ export class ApiMigration extends Migration {
   readonly to: Api;
   /** The version stays, and only fields left over from an older one change. */
   readonly repairing: boolean;
+  isBlocked = false;
 
   constructor(resource: Resource, context: Context, from: Api, to: Api, goal: Omit<MigrationGoal, "to">) {
     const repairing = from.apiVersion === to.apiVersion;
@@ -25,6 +25,7 @@ export class ApiMigration extends Migration {
 
   /** An old version has one finding, at its `apiVersion`. Under a current version, each obstacle has its own. */
   override block(reason: string, field?: Field): void {
+    this.isBlocked = true;
     super.block(reason, this.repairing ? field : undefined);
   }
 
@@ -47,17 +48,10 @@ export class ApiMigration extends Migration {
     else this.block(`${this.name(field)} must be a map. Correct it first.`, field);
   }
 
-  /** Makes the fix unsafe when a template fills this field with content that may need migrating too. */
-  riskIfHidden(field: Field, need: string): void {
-    if (this.repairing || !field.exists || !isHidden(field)) return;
-    this.risk(`A placeholder supplies ${this.name(field)}, so check that it has ${need}.`);
-  }
-
-  /** The items of a list, each of which must end up with `need`. */
-  itemsOf(list: Field, need: string): Field[] {
+  /** The items of a list of maps that need migrating. What a template may supply among or inside them is a risk. */
+  itemsOf(list: Field): Field[] {
     if (!this.repairing && !this.has(list)) return [];
-    const items = list.items();
-    for (const field of [list, ...items]) this.riskIfHidden(field, need);
-    return items;
+    for (const item of this.members(list)) this.members(item);
+    return list.items();
   }
 }

@@ -3,7 +3,6 @@ import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty, sameValue } from "./fields.ts";
 
 const STEP = "rewrite each metric with the fields metric and target";
-const NEW_FORM = "the fields metric and target of autoscaling/v2";
 
 type Target = readonly [oldKey: string, type: string, newKey: string];
 const UTILIZATION: Target = ["targetAverageUtilization", "Utilization", "averageUtilization"];
@@ -24,10 +23,10 @@ export function migrateAutoscaler(migration: ApiMigration): void {
   if (to.version !== "v2" && to.version !== "v2beta2") return;
   const spec = resource.at("spec");
   const hadOldMetrics = from.version === "v2beta1";
-  const metrics = hadOldMetrics ? migration.itemsOf(spec.at("metrics"), NEW_FORM) : spec.at("metrics").items();
+  const metrics = hadOldMetrics ? migration.itemsOf(spec.at("metrics")) : spec.at("metrics").items();
   for (const metric of metrics) {
     for (const [key, targets] of Object.entries(TARGETS)) {
-      if (hadOldMetrics) migration.riskIfHidden(metric.at(key), NEW_FORM);
+      if (hadOldMetrics) migration.members(metric.at(key));
       if (metric.at(key).isMap) migrateSource(migration, metric.at(key), targets);
     }
   }

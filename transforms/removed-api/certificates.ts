@@ -1,4 +1,5 @@
 import type { Field } from "../../src/plugin/index.ts";
+import { schemaAt } from "../shared/paths.ts";
 import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty } from "./fields.ts";
 
@@ -20,7 +21,8 @@ export function migrateSigningRequest(migration: ApiMigration): void {
 function migrateUsages(migration: ApiMigration, usages: Field): void {
   if (isEmpty(migration.built(usages)))
     migration.change(usages, "write out the old default usages", usages.set(OLD_USAGES));
-  const known = usages.schema?.items?.enum;
+  const { to, context } = migration;
+  const known = schemaAt(context.cluster.schema(to.apiVersion, to.kind), ["spec", "usages", 0])?.enum;
   const seen = new Set<string>();
   for (const usage of usages.items()) {
     if (usage.string === undefined || usage.conditional) continue;

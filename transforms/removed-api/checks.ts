@@ -157,6 +157,13 @@ redesign of 1.31 have no fix.`,
     severity,
     cures: ['unknown field "spec.devices.requests[0].deviceClassName"'],
   },
+  "storage-migration": {
+    description: "A StorageVersionMigration from before `storagemigration.k8s.io/v1`.",
+    details: "The fix removes `spec.resource.version` and `spec.continueToken`, which only v1alpha1 had.",
+    source: "https://kubernetes.io/docs/tasks/manage-kubernetes-objects/storage-version-migration/",
+    severity,
+    cures: ['unknown field "spec.resource.version"'],
+  },
   "audit-policy": {
     description: "An audit policy file from before `audit.k8s.io/v1`.",
     details: "From 1.24, the API server does not start with such a file. Only the `apiVersion` changes.",
@@ -181,7 +188,9 @@ redesign of 1.31 have no fix.`,
   "in-text": {
     description: "A removed or deprecated version in text that cannot be migrated where it stands.",
     details: `Examples are a template that cannot be read as YAML, a version that a chart's values choose, and a patch whose
-object is not in the run. Change it by hand, or check what is rendered: \`helm template . | manifix --check\`.`,
+object is not in the run. Change it by hand, or check what is rendered: \`helm template . | manifix --check\`.
+
+The version of a typed list, such as an IngressList, is also reported here, and has a safe fix.`,
     source: GUIDE,
     topic: "retired-version",
   },

@@ -21,9 +21,7 @@ export function migrateResourceClaim(migration: ApiMigration): void {
   if (!hasFinalShape(migration.to.version)) return;
   const step = "move the settings of each request under the key exactly";
   const requests = spec.at("devices", "requests");
-  for (const request of hasFinalShape(from.version)
-    ? requests.items()
-    : migration.itemsOf(requests, "its settings under the key exactly")) {
+  for (const request of hasFinalShape(from.version) ? requests.items() : migration.itemsOf(requests)) {
     for (const field of request.entries()) {
       if (EXACT_REQUEST.has(field.key)) migration.moveTo(field, request.at("exactly", String(field.key)), { step });
     }

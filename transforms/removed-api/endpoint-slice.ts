@@ -3,7 +3,6 @@ import { inWords } from "../shared/words.ts";
 import type { ApiMigration } from "./api-migration.ts";
 
 const STEP = "turn topology into nodeName and zone";
-const NEW_FORM = "nodeName and zone in place of topology";
 const HOMES = new Map([
   ["kubernetes.io/hostname", "nodeName"],
   ["topology.kubernetes.io/zone", "zone"],
@@ -13,16 +12,16 @@ export function migrateEndpointSlice(migration: ApiMigration): void {
   const { resource, from, to } = migration;
   if (from.version === "v1alpha1" && !migration.repairing) settleAddressType(migration);
   if (to.version !== "v1") return;
-  for (const endpoint of migration.itemsOf(resource.at("endpoints"), NEW_FORM)) {
+  for (const endpoint of migration.itemsOf(resource.at("endpoints"))) {
     if (migration.has(endpoint.at("topology"))) migrateTopology(migration, endpoint);
   }
 }
 
 function migrateTopology(migration: ApiMigration, endpoint: Field): void {
   const topology = endpoint.at("topology");
-  migration.riskIfHidden(topology, NEW_FORM);
+
   const lost: string[] = [];
-  for (const entry of topology.entries()) {
+  for (const entry of migration.members(topology)) {
     const home = HOMES.get(String(entry.key));
     if (home === undefined) lost.push(String(entry.key));
     else migration.moveTo(entry, endpoint.at(home), { step: STEP, before: "topology" });

@@ -12,6 +12,7 @@ import { migratePriorityLevel } from "./flow-control.ts";
 import { migrateIngress } from "./ingress.ts";
 import { migrateBinding } from "./rbac.ts";
 import { migrateRuntimeClass } from "./runtime-class.ts";
+import { migrateStorageMigration } from "./storage-migration.ts";
 import { migrateWebhooks } from "./webhooks.ts";
 import { migrateWorkload } from "./workloads/workload.ts";
 
@@ -42,6 +43,7 @@ export const FAMILIES: ReadonlyMap<string, Family> = new Map<string, Family>([
   ["RoleBinding", ["role-binding", migrateBinding]],
   ["RuntimeClass", ["runtime-class", migrateRuntimeClass]],
   ["StatefulSet", ["workload", migrateWorkload]],
+  ["StorageVersionMigration", ["storage-migration", migrateStorageMigration]],
   ["SubjectAccessReview", ["access-review", migrateAccessReview]],
   ["ValidatingWebhookConfiguration", ["webhook", migrateWebhooks]],
 ]);

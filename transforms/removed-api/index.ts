@@ -48,12 +48,15 @@ export default defineTransform({
     if (!api) return isOldAuditPolicy(apiVersion, kind) ? migrateAuditPolicy(resource, context) : undefined;
     if (!cluster.atLeast(api.introduced)) return reportTooNew(resource, api, context);
 
+    // From then on, the pod-security transform replaces the policy.
+    if (kind === "PodSecurityPolicy" && cluster.atLeast("1.25")) return;
+
     const reason = reasonToLeave(api, cluster);
     if (!reason)
       return hasNewerFields(resource) ? raiseAutoscaler(resource, api, context) : repair(resource, api, context);
     const successor = cluster.successor(api);
     if (!successor || successor.apiVersion === apiVersion) {
-      const message = `${reason.cause} ${remedyWithoutSuccessor(resource, api, cluster)}`;
+      const message = `${reason.cause} ${remedyWithoutSuccessor(api, cluster)}`;
       return context.report(resource.at("apiVersion"), message, { check: "no-successor", severity: reason.severity });
     }
 

@@ -1,7 +1,6 @@
 import type { Field } from "../../src/plugin/index.ts";
 import type { ApiMigration } from "./api-migration.ts";
 
-const NEW_FORM = "the service.name, service.port and pathType of networking.k8s.io/v1";
 const PLACEHOLDER = /\{\{.*?\}\}|\{%.*?%\}|\$\{.*?\}|\$\w+/g;
 
 export function migrateIngress(migration: ApiMigration): void {
@@ -13,8 +12,8 @@ export function migrateIngress(migration: ApiMigration): void {
   migrateBackend(migration, spec.at("backend"));
   migration.moveTo(spec.at("backend"), spec.at("defaultBackend"), { step: "rename spec.backend to defaultBackend" });
 
-  for (const rule of migration.itemsOf(spec.at("rules"), NEW_FORM)) {
-    for (const path of migration.itemsOf(rule.at("http", "paths"), NEW_FORM)) {
+  for (const rule of migration.itemsOf(spec.at("rules"))) {
+    for (const path of migration.itemsOf(rule.at("http", "paths"))) {
       migrateBackend(migration, path.at("backend"));
       addPathType(migration, path);
     }

@@ -1,5 +1,4 @@
-import type { Api, Cluster, Resource } from "../../src/plugin/index.ts";
-import { podSecurityRemedy } from "./pod-security.ts";
+import type { Api, Cluster } from "../../src/plugin/index.ts";
 
 const DEVICES = "Describe the devices with a DeviceClass and the requests of a ResourceClaim.";
 
@@ -10,6 +9,7 @@ const REMEDIES = new Map([
   ["Endpoints", "Write a discovery.k8s.io/v1 EndpointSlice with the label kubernetes.io/service-name instead."],
   ["InitializerConfiguration", "Do the initializer's work in a mutating admission webhook, and delete this object."],
   ["PodPreset", "Write its env and volumes into the pods that it selects, or inject them with a mutating webhook."],
+  ["PodSecurityPolicy", "Move to Pod Security Admission before then. A run with --target 1.25 --unsafe does that."],
   ["PodSchedulingContext", "Delete this object, since the scheduler now allocates devices itself."],
   ["ResourceClaimParameters", DEVICES],
   ["ResourceClass", DEVICES],
@@ -18,8 +18,7 @@ const REMEDIES = new Map([
 ]);
 
 /** What to do about an API when the target serves no later version of it. */
-export function remedyWithoutSuccessor(resource: Resource, api: Api, cluster: Cluster): string {
-  if (api.kind === "PodSecurityPolicy") return podSecurityRemedy(resource);
+export function remedyWithoutSuccessor(api: Api, cluster: Cluster): string {
   const remedy = REMEDIES.get(api.kind);
   if (remedy) return remedy;
   const later = cluster.apis(api.kind).filter((other) => other.group === api.group && isLater(other, api));

@@ -59,7 +59,9 @@ function settle(
   } else if (isGarbled(key)) {
     migration.block(`The key ${JSON.stringify(key)} cannot be a field. Correct it first.`);
   } else if (old && !isEmpty(field)) {
-    migration.block(`${to.apiVersion} has no ${name}. Remove it, or write it as that version requires.`);
+    // An obstacle that the kind's own migration met is most likely why this field is still here.
+    if (!migration.isBlocked)
+      migration.block(`${to.apiVersion} has no ${name}. Remove it, or write it as that version requires.`);
   } else if (old || isLeftOver(field, migration)) {
     // First, since a later edit may move the map that holds it.
     edits.unshift(field.remove());

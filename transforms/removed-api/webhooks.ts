@@ -3,11 +3,9 @@ import type { ApiMigration } from "./api-migration.ts";
 import { isEmpty } from "./fields.ts";
 import { keepOldDefaults } from "./old-defaults.ts";
 
-const NEW_FORM = "sideEffects and admissionReviewVersions, and does not rely on the old defaults";
-
 export function migrateWebhooks(migration: ApiMigration): void {
   if (migration.to.version !== "v1") return;
-  const webhooks = migration.itemsOf(migration.resource.at("webhooks"), NEW_FORM).filter(({ isMap }) => isMap);
+  const webhooks = migration.itemsOf(migration.resource.at("webhooks")).filter(({ isMap }) => isMap);
   for (const webhook of webhooks) {
     // A patch names a webhook without saying where it is served.
     const client = migration.built(webhook).at("clientConfig");

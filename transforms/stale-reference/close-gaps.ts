@@ -34,7 +34,7 @@ function rewrite(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
   return version && alone ? [...regroup, version.set(successor.version)] : undefined;
 }
 
-function addRules(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
+export function addRules(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
   const list = rule.field.parent;
   // The new rule would stand outside the old one's conditions.
   if (!list || !isWrittenOut(rule.field)) return undefined;

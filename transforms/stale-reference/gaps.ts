@@ -1,4 +1,5 @@
-import type { Api, Cluster } from "../../src/plugin/index.ts";
+import type { Api, Cluster, Context } from "../../src/plugin/index.ts";
+import { isBuiltIn } from "../shared/references.ts";
 import { covers, namesVersion, type Rule } from "./rule.ts";
 
 /** Something that a rule covered on an old cluster, and that no rule covers on the target. */
@@ -19,8 +20,13 @@ const SUBRESOURCES = new Map([
 
 const removedByCluster = new WeakMap<Cluster, readonly Api[]>();
 
-export function findGaps(rule: Rule, rules: readonly Rule[], cluster: Cluster): Gap[] {
-  const named = removedApis(cluster).filter((api) => namesVersion(rule, api));
+/** The one kind that a target can serve in both its old group and its new one. */
+export const MOVING_KIND = "Ingress";
+
+export function findGaps(rule: Rule, rules: readonly Rule[], context: Context): Gap[] {
+  const { cluster } = context;
+  const abandoned = rule.dialect === "rbac" ? abandonedApis(context) : [];
+  const named = [...removedApis(cluster), ...abandoned].filter((api) => namesVersion(rule, api));
   const gaps = new Map<string, Gap>();
   for (const [name, written] of rule.resources) {
     for (const old of named) {
@@ -28,7 +34,9 @@ export function findGaps(rule: Rule, rules: readonly Rule[], cluster: Cluster): 
       const successor = cluster.successor(old);
       // A wildcard does not ask for a kind that is gone, or for one that left the group before the oldest target.
       if (name === "*" && (!successor || Number(old.removed?.split(".")[1]) < 16)) continue;
-      const served = cluster.apis(old.kind).filter((api) => cluster.serves(api.apiVersion, api.kind));
+      const served = cluster
+        .apis(old.kind)
+        .filter((api) => cluster.serves(api.apiVersion, api.kind) && !abandoned.includes(api));
       for (const subresource of subresources(rule, name, written, old)) {
         const resource = subresource ? `${old.resource}/${subresource}` : old.resource;
         if (!covers(rules, rule, served, subresource)) gaps.set(resource, { resource, old, successor });
@@ -43,6 +51,13 @@ function subresources(rule: Rule, name: string, written: string, api: Api): stri
   if (rule.dialect === "admission") return written === "*" ? ["", "*"] : [written];
   const known = SUBRESOURCES.get(api.resource) ?? [];
   return written === "*" ? ["", ...known] : known.filter((subresource) => subresource === written);
+}
+
+/** APIs that the target still serves, but that the run's objects leave for another group, or have left. */
+function abandonedApis({ cluster, objects }: Context): Api[] {
+  const isLeft = (api: Api) => cluster.serves(api.apiVersion, api.kind) && cluster.successor(api)?.group !== api.group;
+  const left = cluster.apis(MOVING_KIND).filter(isLeft);
+  return left.length > 0 && objects(MOVING_KIND).some((object) => isBuiltIn(object, cluster)) ? left : [];
 }
 
 function removedApis(cluster: Cluster): readonly Api[] {

@@ -31,7 +31,8 @@ owner can be looked up, the garbage collector deletes the object if that owner i
   "rbac-rule": {
     description:
       "A rule of a Role or ClusterRole for resources that have left their group, such as `ingresses` in `extensions`.",
-    details: `A rule is not reported when the rules beside it already cover the new group.
+    details: `A rule is not reported when the rules beside it already cover the new group. While the target still serves both
+groups, it is reported only if the run has objects of that kind, which move to the new one.
 
 The fix is unsafe, because it grants access that the role does not give on the target. It grants the same verbs on the
 same resources and names, and no more. A rule changes in place when all its resources moved to one group. Otherwise it

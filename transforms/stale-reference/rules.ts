@@ -1,7 +1,7 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
 import { inWords } from "../shared/words.ts";
-import { closeGaps, destination } from "./close-gaps.ts";
+import { addRules, closeGaps, destination } from "./close-gaps.ts";
 import { findGaps, type Gap } from "./gaps.ts";
 import { type Rule, readRule } from "./rule.ts";
 
@@ -11,7 +11,7 @@ export function checkRules(resource: Resource, context: Context): void {
   const dialect = resource.kind?.endsWith("Role") ? "rbac" : "admission";
   for (const list of lists) {
     const rules = list.items().map((item) => readRule(item, dialect));
-    for (const rule of rules) reportGaps(rule, findGaps(rule, rules, context.cluster), context);
+    for (const rule of rules) reportGaps(rule, findGaps(rule, rules, context), context);
   }
 }
 
@@ -56,11 +56,16 @@ function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Conte
   if (moved.length === 0) return;
   const from = [...new Set(moved.map(({ old }) => (rbac ? old.group : old.apiVersion)))].join(" and ");
   const to = [...new Set(moved.map((gap) => destination(rule, gap)))].join(" and ");
-  const edits = closeGaps(rule, moved);
+  // Until the old group is removed, some client may still use it.
+  const isServed = moved.some(({ old }) => cluster.serves(old.apiVersion, old.kind));
+  const edits = isServed ? addRules(rule, moved) : closeGaps(rule, moved);
   const remedy = edits
     ? `${rbac ? "Grant" : "Match"} them in ${to}.`
     : `Add a rule for them in ${to}, under the same conditions.`;
-  const message = `This rule no longer ${verb} ${listed(moved)}, which have moved out of ${from}. ${remedy}`;
+  const cause = isServed
+    ? `This rule grants ${listed(moved)} only in ${from}, but the manifests move them to ${to}.`
+    : `This rule no longer ${verb} ${listed(moved)}, which have moved out of ${from}.`;
+  const message = `${cause} ${remedy}`;
   report(field, message, { check, at: "key", unsafe: edits });
 }
 

@@ -10,7 +10,7 @@ export function migrateDefinition(migration: ApiMigration): void {
   if (migration.to.version !== "v1") return;
   const { resource } = migration;
   const spec = resource.at("spec");
-  migration.riskIfHidden(spec, "the fields of apiextensions.k8s.io/v1");
+  migration.members(spec);
   // Kubebuilder keeps patches that no kustomization names until they are needed.
   const isPatch = resource.partial || !(spec.at("group").exists || spec.at("names").exists);
 

@@ -7,7 +7,6 @@ import { INT_OR_STRING, isRefusedPattern, isSet, PRESERVE, REFUSED, SUPPORTED, T
 import { SchemaEditor } from "./schema-editor.ts";
 
 const KEEP = `keep unknown fields with ${PRESERVE}`;
-const NEW_FORM = `a structural schema, with ${PRESERVE} on each object`;
 
 export function makeStructural(migration: ApiMigration, root: Field, preserve: boolean): void {
   const editor = new SchemaEditor(migration, root, preserve);
@@ -21,7 +20,7 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
     return;
   }
   if (!isValueMap(node) || (editor.migration.context.syntax !== "plain" && isHidden(editor.at(path)))) {
-    editor.migration.riskIfHidden(editor.at(path), NEW_FORM);
+    editor.migration.members(editor.at(path));
     return;
   }
   const isRoot = path.length === 0;
@@ -42,7 +41,7 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
   migrateItems(editor, node, path, type);
   const { properties } = node;
   if (properties && editor.migration.context.syntax !== "plain") {
-    editor.migration.riskIfHidden(editor.at([...path, "properties"]), NEW_FORM);
+    editor.migration.members(editor.at([...path, "properties"]));
   }
   for (const [name, property] of Object.entries(isValueMap(properties) ? properties : {})) {
     const place = [...path, "properties", name];

@@ -19,14 +19,14 @@ export function migrateVersions(migration: ApiMigration, isPatch: boolean): void
   const [version, list] = [spec.at("version"), spec.at("versions")];
   const shared = SHARED.filter(([key]) => !isBlank(spec.at(key)));
   const preserve = keptUnknownFields(migration, spec);
-  const versions = migration.itemsOf(list, "a structural schema for each version");
+  const versions = migration.itemsOf(list);
 
   for (const holder of [spec, ...versions]) {
-    for (const column of migration.itemsOf(holder.at("additionalPrinterColumns"), "jsonPath in place of JSONPath")) {
+    for (const column of migration.itemsOf(holder.at("additionalPrinterColumns"))) {
       migration.moveTo(column.at("JSONPath"), column.at("jsonPath"), { step: "rename JSONPath to jsonPath" });
     }
     const schema = holder.at(holder === spec ? "validation" : "schema");
-    migration.riskIfHidden(schema, "a structural schema");
+    migration.members(schema);
     if (isBlank(schema)) continue;
     const root = schema.at("openAPIV3Schema");
     if (root.state !== "absent") makeStructural(migration, root, preserve);

@@ -114,7 +114,7 @@ function chooseLabels(
   for (const fragment of labels.isMap ? labels.fragments() : [labels]) {
     const changing = releaseLabelsIn(fragment);
     const filtered = changing.length > 0 ? includeWithout(fragment, changing) : undefined;
-    const source = fragment.expression ?? "a placeholder";
+    const source = fragment.expression?.replace(/\s*\|\s*n?indent\s+\d+$/, "") ?? "a placeholder";
     const isOpen = context.syntax === "helm" && isOpenEnded(fragment);
     if (
       fragment.conditional ||
