@@ -1,22 +1,21 @@
 // Keeps a value from being read as part of the template that it is written into.
 import type { Context } from "../../src/plugin/index.ts";
 
-/** `before` and `after` are the characters next to it, with which it could form an opening mark. */
+/**
+ * `before` and `after` are the characters next to the value, with which it could form an opening mark. A mark is broken
+ * up by a space and an action that trims it. Its first character stays in sight, so YAML quotes what it has to.
+ */
 export function literal(value: string, before: string, after: string, { syntax, placeholder }: Context): string {
-  const isOpenEnded = after === "{" || after === "$";
+  if (syntax === "plain") return value;
+  const text = before + value;
+  const isOpenEnded = /[{$%]/.test(after);
   if (syntax === "helm") {
-    // The first brace of a pair stays in sight, so that the value is quoted wherever YAML needs it to be.
-    const text = (before + value).replace(/(?<=\{)\{/g, () => placeholder(' {{- "{" }}'));
-    return text.slice(before.length) + (isOpenEnded && (before + value).endsWith("{") ? placeholder(' {{- "" }}') : "");
+    const escaped = text.replace(/(?<=\{)\{/g, () => placeholder(' {{- "{" }}')).slice(before.length);
+    return isOpenEnded && text.endsWith("{") ? escaped + placeholder(' {{- "" }}') : escaped;
   }
-  if (syntax === "terraform") {
-    const quoted = (text: string) => placeholder(`\${"${text}"}`);
-    return value
-      .replace(/^\{/, (brace) => (before === "%" ? quoted(brace) : brace))
-      .replace(/[$%]+(?=(\{)|$)/g, (marks, brace) => {
-        if (brace) return marks.length === 1 ? marks + marks : quoted(marks);
-        return isOpenEnded || after === "%" ? quoted(marks) : marks;
-      });
-  }
-  return value;
+  const gap = placeholder(' ${~ ""}');
+  const escaped = text
+    .replace(/[$%]+(?=\{)/g, (marks, at) => (marks.length === 1 && at >= before.length ? marks + marks : marks + gap))
+    .slice(before.length);
+  return isOpenEnded && /[$%]$/.test(text) ? escaped + gap : escaped;
 }

@@ -55,7 +55,7 @@ export default defineTransform({
       formerly: "removed-api",
     },
   },
-  gathers: (has) => (has(POLICY) ? [POLICY, "Namespace", "Role", "ClusterRole", ...WORKLOADS] : []),
+  gathers: (has) => (has(POLICY) ? [POLICY, "Namespace", "Role", "ClusterRole", "Kustomization", ...WORKLOADS] : []),
   concerns: (apiVersion, kind, cluster) =>
     HANDLERS.has(kind) && cluster.atLeast("1.25") && cluster.api(apiVersion, kind) !== undefined,
   resource(resource, context) {

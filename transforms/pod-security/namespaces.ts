@@ -32,16 +32,16 @@ export function labelNamespace(namespace: Resource, context: Context): void {
   const { byNamespace, byFolder } = survey(context);
   // A workload that names no namespace may be meant for one that is defined beside or above it.
   const nearby = [...byFolder].flatMap(([folder, judged]) => (folder.startsWith(folderOf(namespace)) ? judged : []));
-  const neediest = nearby.reduce(needier, byNamespace.get(namespace.built.at("metadata", "name").text ?? ""));
+  const neediest = nearby.reduce(needier, byNamespace.get(namespace.at("metadata", "name").text ?? ""));
   if (!neediest) return;
 
   const { level, reason, workload } = neediest;
   const cause = "No PodSecurityPolicy guards this namespace any more.";
-  const name = `${workload.kind} ${workload.name ?? `in ${workload.file}`}`;
+  const name = titleOf(workload);
   const at = namespace.at("metadata", "name");
   if (!level) {
     const message = `${cause} Label it ${ENFORCE} with the level that its pods meet.`;
-    context.report(at, message, { check: "namespace", notes: [`A template decides the level of ${name}.`] });
+    context.report(at, message, { check: "namespace", notes: [`A template or a patch decides the level of ${name}.`] });
     return;
   }
   context.report(at, `${cause} Label it ${ENFORCE}=${level}, the strictest level that its workloads meet.`, {
@@ -49,14 +49,16 @@ export function labelNamespace(namespace: Resource, context: Context): void {
     unsafe: [label.set(level)],
     notes: [
       ...(reason ? [`${name} ${reason}, which rules out a stricter level.`] : []),
-      ...(level === "privileged" ? [] : ["Pods that are not in these files, and injected sidecars, must meet it too."]),
+      ...(level === "privileged"
+        ? []
+        : ["Pods that are not in these files must meet it too, as must what a patch or a webhook adds."]),
     ],
   });
 }
 
 /** The namespaces that have workloads in the run and no Namespace object, such as "shop (baseline)". */
 export function undefinedNamespaces(context: Context): string[] {
-  const defined = new Set(context.objects("Namespace").map(({ built }) => built.at("metadata", "name").text));
+  const defined = new Set(context.objects("Namespace").map((each) => each.at("metadata", "name").text));
   return [...survey(context).byNamespace].flatMap(([name, { level }]) =>
     defined.has(name) || !level ? [] : `${name} (${level})`,
   );
@@ -67,14 +69,24 @@ function survey(context: Context): Neediest {
   const known = surveys.get(key);
   if (known) return known;
   const result: Neediest = { byNamespace: new Map(), byFolder: new Map() };
-  for (const workload of WORKLOADS.flatMap((kind) => context.objects(kind))) {
-    const written = workload.podSpec();
-    if (!written || workload.partial) continue;
-    const { built } = workload;
-    const judged = { ...podLevel(built.at(...written.path.slice(workload.path.length)), context.cluster), workload };
-    const namespace = built.at("metadata", "namespace").string;
+  const workloads = WORKLOADS.flatMap((kind) => context.objects(kind));
+  const inline = inlinePatches(context);
+  const verdicts = new Map<Resource, Judged>();
+  // A patch file is read as a workload that names no namespace, so it also counts for its namesakes.
+  const patches = new Map<string, Judged>();
+  for (const workload of workloads) {
+    const spec = workload.podSpec();
+    if (!spec) continue;
+    const verdict = podLevel(spec, context.cluster);
+    const isUnknown = verdict.level !== "privileged" && inline.some((patch) => patch.includes(workload.name ?? ""));
+    const judged = { ...verdict, ...(isUnknown && { level: undefined }), workload };
+    verdicts.set(workload, judged);
+    if (verdict.level === "privileged" && !namespaceOf(workload)) patches.set(titleOf(workload), judged);
+  }
+  for (const [workload, own] of verdicts) {
+    const namespace = namespaceOf(workload);
     const [map, place] = namespace ? [result.byNamespace, namespace] : [result.byFolder, folderOf(workload)];
-    map.set(place, needier(map.get(place), judged));
+    map.set(place, needier(map.get(place), needier(patches.get(titleOf(workload)), own)));
   }
   surveys.set(key, result);
   return result;
@@ -88,4 +100,21 @@ function needier(one: Judged | undefined, other: Judged): Judged {
 
 function folderOf({ file }: Resource): string {
   return file.replace(/[^/\\]*$/, "");
+}
+
+/** The patches inside kustomizations that may take a pod beyond `baseline`, as text, with their targets. */
+function inlinePatches(context: Context): string[] {
+  return context
+    .objects("Kustomization")
+    .flatMap((each) => ["patches", "patchesStrategicMerge", "patchesJson6902"].flatMap((key) => each.at(key).items()))
+    .map(({ value }) => JSON.stringify(value))
+    .filter((text) => /host(?:Network|PID|IPC|Path|Port)|privileged|capabilities/.test(text));
+}
+
+function namespaceOf(workload: Resource): string | undefined {
+  return workload.at("metadata", "namespace").string;
+}
+
+function titleOf({ kind, name, file }: Resource): string {
+  return `${kind} ${name ?? `in ${file}`}`;
 }
