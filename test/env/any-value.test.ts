@@ -72,11 +72,13 @@ function withValue(data, value: string) {
 
 test.each(Object.entries(POSITIONS))(
   "any value reads back exactly, and nothing else changes: %s",
-  async (_, position) => {
+  async (name, position) => {
     const form = fc.constantFrom("$V", "${V}", "${V-unused}", "${UNSET:-${V}}");
     const neighbours = fc.constantFrom("@", "@", "a-@", "@/b", "a @ @ b");
     await fc.assert(
       fc.asyncProperty(value, form, neighbours, fc.constantFrom("\n", "\r\n"), async (V, form, neighbours, lineEnd) => {
+        // A cluster refuses such a key, and so it is an error of its own.
+        fc.pre(!(name.includes("key") && /[\xa0\u2000-\u200a\u202f\u205f\u3000]/.test(V)));
         const template = position.replaceAll("@", neighbours).replaceAll("\n", lineEnd);
         const input = template.split("@").join(form);
         const { text } = await fix(input, { only: ["env"], variables: { V, OTHER: "expanded twice" } });
