@@ -1,9 +1,10 @@
 // The library. All that is exported here is a promise: test/public-types.test.ts fails when it changes.
-import { fixText } from "./engine/fix.ts";
+
 import type { TracedFinding } from "./engine/types.ts";
 import type { Severity, Transform } from "./plugin/index.ts";
 import { settingsFor } from "./run/fix-options.ts";
 import { formatOf } from "./run/formats.ts";
+import { fixFile } from "./run/jobs.ts";
 
 export * from "./plugin/index.ts";
 
@@ -66,7 +67,7 @@ export async function fix(text: string, options: FixOptions = {}): Promise<FixRe
   if (typeof text !== "string") throw new TypeError('fix() takes a string: read the file with the "utf8" encoding');
   const settings = settingsFor(options);
   const { filename = "input.yaml" } = options;
-  const result = fixText({ text, file: filename, format: await formatOf(filename) }, settings);
+  const result = fixFile({ text, file: filename, format: await formatOf(filename) }, settings);
   return { text: result.text, findings: result.findings.map(publicFinding) };
 }
 

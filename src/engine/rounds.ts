@@ -46,8 +46,10 @@ export class Rounds {
   run(): void {
     const { transforms, variables } = this.around.settings;
     const template = this.rope;
+    // Where a format lists the placeholders, as for a shell's heredoc, its own language fills them in.
+    const isForeign = this.around.section.region.placeholders !== undefined;
     for (const transform of transforms) {
-      const fixes = transform.substitutes ? this.fixesOf(transform) : [];
+      const fixes = transform.substitutes && !isForeign ? this.fixesOf(transform) : [];
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
     }

@@ -1,12 +1,12 @@
 // The files on disk, as the formats see them.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
-import { fixText } from "../engine/fix.ts";
 import type { Workspace } from "../engine/format.ts";
 import type { Result, Settings } from "../engine/types.ts";
 import { decode } from "../text/encoding.ts";
 import { formatOf, groupsIn } from "./formats.ts";
 import { gather } from "./gather.ts";
+import { fixFile } from "./jobs.ts";
 import { relativeTo, upFrom } from "./paths.ts";
 import { readFile } from "./read.ts";
 
@@ -73,7 +73,7 @@ export async function fixFiles(
   for (const file of files) {
     const text = workspace.read(file);
     if (text !== undefined)
-      results.push(grouped.get(file) ?? fixText({ file, text, format: await formatOf(file) }, settings));
+      results.push(grouped.get(file) ?? fixFile({ file, text, format: await formatOf(file) }, settings));
   }
   return results;
 }
