@@ -1,5 +1,6 @@
 // Removes the RBAC that did nothing but let pods use the run's policies.
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import { leavingPolicies } from "./policy.ts";
 
 export function removeGrants(role: Resource, context: Context): void {
   const grants = role
@@ -31,9 +32,11 @@ export function removeBinding(binding: Resource, context: Context): void {
   context.report(reference.at("name"), message, { check: "grant", unsafe: [binding.removeObject()] });
 }
 
-/** Also once it is built, since a patch may add other rules. */
+/** Also once it is built, since a patch may add other rules. So may the other branch of a condition. */
 function isOnlyGrants(role: Resource, context: Context): boolean {
-  return [role, role.built].every((object) => isAll(object.at("rules"), (rule) => isGrant(rule, context)));
+  return [role, role.built].every((object) =>
+    isAll(object.at("rules"), (rule) => !rule.conditional && isGrant(rule, context)),
+  );
 }
 
 function isGrant(rule: Field, context: Context): boolean {
@@ -43,8 +46,10 @@ function isGrant(rule: Field, context: Context): boolean {
     .at("resourceNames")
     .items()
     .map(({ text }) => text);
-  const policies = context.objects("PodSecurityPolicy");
-  return names.length === 0 || policies.some((policy) => names.includes(policy.at("metadata", "name").text));
+  const leaving = leavingPolicies(context);
+  const isGranted = (policy: Resource) => names.length === 0 || names.includes(policy.at("metadata", "name").text);
+  const granted = context.objects("PodSecurityPolicy").filter(isGranted);
+  return granted.length > 0 && granted.every((policy) => leaving.includes(policy));
 }
 
 function isAll(list: Field, test: (item: Field) => boolean): boolean {

@@ -1,7 +1,7 @@
 import { type Context, defineTransform, type Resource } from "../../src/plugin/index.ts";
 import { removeBinding, removeGrants } from "./grants.ts";
 import { ENFORCE, labelNamespace, undefinedNamespaces, WORKLOADS } from "./namespaces.ts";
-import { policyDefaults, policyLevel } from "./policy.ts";
+import { leavingPolicies, policyDefaults, policyLevel } from "./policy.ts";
 
 const POLICY = "PodSecurityPolicy";
 const GUIDE = "https://kubernetes.io/docs/tasks/configure-pod-container/migrate-from-psp/";
@@ -26,6 +26,7 @@ export default defineTransform({
         "The fix deletes the policy. It is unsafe, because Pod Security Admission has only three fixed levels, and writes",
         "no defaults into pods as a policy could. The finding names the defaults that are lost, and the namespaces that",
         "you must label yourself because no file defines them. Run it over the whole repository, so that it sees them all.",
+        "A file that is left with no object stays, for you to delete.",
       ].join("\n"),
       source: GUIDE,
       severity: "error",
@@ -36,7 +37,7 @@ export default defineTransform({
       description: "Finds a Namespace that enforces no Pod Security level, in a run that holds a PodSecurityPolicy.",
       details: [
         "The fix labels it with the strictest level that all of its workloads in the run meet. A workload that names no",
-        "namespace counts for each Namespace in its folder or above. A Namespace with no workload gets no label.",
+        "namespace counts for each Namespace in its folder or above. `kube-system` gets no label, nor does one with no workload.",
         "",
         "It is unsafe, because pods from elsewhere, such as an operator's, must meet the level too. To see which would not,",
         `run \`kubectl label --dry-run=server --overwrite namespace NAME ${ENFORCE}=LEVEL\`.`,
@@ -59,7 +60,7 @@ export default defineTransform({
   concerns: (apiVersion, kind, cluster) =>
     HANDLERS.has(kind) && cluster.atLeast("1.25") && cluster.api(apiVersion, kind) !== undefined,
   resource(resource, context) {
-    if (resource.kind !== POLICY && context.objects(POLICY).length === 0) return;
+    if (resource.kind !== POLICY && leavingPolicies(context).length === 0) return;
     HANDLERS.get(resource.kind ?? "")?.(resource, context);
   },
 });

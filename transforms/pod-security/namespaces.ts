@@ -29,6 +29,8 @@ const surveys = new WeakMap<readonly Resource[], Neediest>();
 export function labelNamespace(namespace: Resource, context: Context): void {
   const label = namespace.at("metadata", "labels", ENFORCE);
   if (namespace.partial || label.exists || namespace.built.at("metadata", "labels", ENFORCE).exists) return;
+  // The cluster's own pods run there, and need every privilege.
+  if (namespace.name === "kube-system") return;
   const { byNamespace, byFolder } = survey(context);
   // A workload that names no namespace may be meant for one that is defined beside or above it.
   const nearby = [...byFolder].flatMap(([folder, judged]) => (folder.startsWith(folderOf(namespace)) ? judged : []));
@@ -60,7 +62,7 @@ export function labelNamespace(namespace: Resource, context: Context): void {
 export function undefinedNamespaces(context: Context): string[] {
   const defined = new Set(context.objects("Namespace").map((each) => each.at("metadata", "name").text));
   return [...survey(context).byNamespace].flatMap(([name, { level }]) =>
-    defined.has(name) || !level ? [] : `${name} (${level})`,
+    defined.has(name) || name === "kube-system" || !level ? [] : `${name} (${level})`,
   );
 }
 
