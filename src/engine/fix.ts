@@ -106,7 +106,7 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
     const listed = resources.length === 0 ? root.items().filter((item) => isManifest(item.value)) : [];
     for (const _ of listed) result.countUnchecked("in a plain YAML list");
     for (const pack of settings.dormant ?? []) {
-      if (!result.wouldApply.has(pack.name) && rounds.finds(pack)) result.wouldApply.add(pack.name);
+      if (!result.wouldApply.has(pack.name) && rounds.isWorkFor(pack)) result.wouldApply.add(pack.name);
     }
   }
 

@@ -4,7 +4,7 @@ import type { Field, Transform } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
 import { Additions, isObjectEdit } from "./additions.ts";
-import { isOn, waitsForRequest } from "./checks.ts";
+import { checkOf, isOn, waitsForRequest } from "./checks.ts";
 import { describe, offsetOf, stableName } from "./findings.ts";
 import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withoutOverlaps } from "./fixes.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
@@ -58,13 +58,13 @@ export class Rounds {
     while (this.round() && !this.additions.isRemoved);
   }
 
-  /** Whether a transform that was not asked for would find something. */
-  finds(transform: Transform): boolean {
-    const isOld = (resource: WrittenResource) => concerns(transform, resource) && transform.isOld?.(resource);
-    if (transform.isOld) return this.readings.some(({ resources }) => resources.some(isOld));
-    return gatherReports(transform, this.readings, new Map()).some(
-      (report) => report.severity !== "note" && !isSilenced(this.silences, report.check, offsetOf(report)),
-    );
+  /** Whether a pack that was not asked for has work here. */
+  isWorkFor(pack: Transform): boolean {
+    const isOld = (resource: WrittenResource) =>
+      concerns(pack, resource) &&
+      pack.isOld?.(resource) &&
+      !isSilenced(this.silences, checkOf(pack, undefined), resource.reading.offsetOf(["apiVersion"]));
+    return this.readings.some(({ resources }) => resources.some(isOld));
   }
 
   /** Whether it changed anything. If so, what was found and not fixed is out of date, and is never placed or worded. */
