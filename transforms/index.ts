@@ -4,6 +4,7 @@ import deprecatedField from "./deprecated-field/index.ts";
 import env from "./env/index.ts";
 import invalidValue from "./invalid-value/index.ts";
 import kubeadm from "./kubeadm/index.ts";
+import kustomization from "./kustomization/index.ts";
 import missingGroup from "./missing-group/index.ts";
 import podSecurity from "./pod-security/index.ts";
 import removedApi from "./removed-api/index.ts";
@@ -27,4 +28,4 @@ export const migrations: readonly Transform[] = [
 ];
 
 /** These run last, so that they judge what the others wrote. */
-export const checks: readonly Transform[] = [unknownField, invalidValue];
+export const checks: readonly Transform[] = [kustomization, unknownField, invalidValue];

@@ -1,0 +1,101 @@
+// An object that a fix adds is made from a manifest, so it lacks what the overlays do to that manifest. Each
+// kustomization that would build it wrong gets a JSON patch for it.
+import { stringify } from "yaml";
+import type { Path, Value } from "../../../plugin/index.ts";
+import { equal, get, isList, isMap, stringAt } from "../../../yaml/values.ts";
+import { pointerTo } from "../build/json-patch.ts";
+import { type BuiltObject, isLive, nameOf, stepsOf } from "../build/objects.ts";
+import { includedBy, type Kustomization } from "../model.ts";
+import { idOf, keyAsWritten } from "../read/snippets.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Baseline } from "./baseline.ts";
+import type { Fault, Pair } from "./compare.ts";
+import type { Adjustment } from "./follow.ts";
+
+export class Counterparts {
+  private readonly patches = new Map<string, Adjustment>();
+
+  constructor(private readonly baseline: Baseline) {}
+
+  /** The patches for the objects that this attempt adds. */
+  neededBy({ outcomes }: Attempt): Adjustment[] {
+    return [...this.patches.values()].filter(({ causes }) => causes.some((id) => outcomes.get(id)?.added.length));
+  }
+
+  /** Adds patches where they can help, and gives the faults that they cannot mend. `pairs` has the bases first. */
+  revise(pairs: readonly Pair[]): { hasChanged: boolean; faults: Fault[] } {
+    const patched = new Set<Kustomization>();
+    const outdated = new Set<Kustomization>();
+    const faults: Fault[] = [];
+    for (const pair of pairs) {
+      const { kustomization } = pair.oldBuild;
+      // A new patch in its base changes what it builds.
+      if (includedBy(kustomization).some((base) => patched.has(base) || outdated.has(base)))
+        outdated.add(kustomization);
+      if (pair.added.length === 0 || outdated.has(kustomization)) continue;
+      const count = this.patches.size;
+      const fault = this.mend(pair);
+      if (fault) faults.push(fault);
+      if (this.patches.size > count) patched.add(kustomization);
+    }
+    return { hasChanged: patched.size > 0, faults };
+  }
+
+  private mend(pair: Pair): Fault | undefined {
+    const { oldBuild, before, added, check } = pair;
+    const { file, root } = oldBuild.kustomization;
+    const { kind, name } = nameOf(before.origin.value);
+    const changers = changersOf(before);
+    const subject =
+      changers.length > 0
+        ? `${changers.join(" and ")} changes this ${kind} in the build of ${file}`
+        : `the build of ${file} changes this ${kind}`;
+    const expected = isLive(before) ? this.baseline.preview(before.value, oldBuild) : undefined;
+    const kindsOf = (values: readonly (Value | undefined)[]) => values.map((value) => nameOf(value).kind);
+    if (!expected || !equal(kindsOf(expected.added), kindsOf(added.map(({ value }) => value)))) {
+      const obstacle = expected?.findings.find(
+        (finding) => !finding.applied && check?.startsWith(finding.transform) && finding.severity !== "note",
+      );
+      const cause = `${subject}, so that it calls for other objects${obstacle ? ` (${obstacle.message.replace(/\.$/, "")})` : ""}`;
+      return { pair, level: obstacle?.fix === "unsafe" ? "differs" : "breaks", cause };
+    }
+    for (const [index, object] of added.entries()) {
+      const operations = operationsBetween(get(object.value, "spec"), get(expected.added[index], "spec"), ["spec"]);
+      if (operations.length === 0) continue;
+      const written = nameOf(object.origin.value);
+      const key = `${file} ${idOf(before.origin)} ${written.kind} ${written.name}`;
+      if (this.patches.has(key) || !this.baseline.tree.texts.has(file))
+        return { pair, level: "breaks", cause: `${subject}, and the new ${written.kind} would not follow` };
+      const namespace = stringAt(object.origin.value, "metadata", "namespace");
+      const target = { kind: written.kind, name: written.name, ...(namespace && { namespace }) };
+      const patch = stringify(operations, { version: "1.1", aliasDuplicateObjects: false, lineWidth: 0 });
+      const what = changers.length > 0 ? changers.join(" and ") : "this build";
+      this.patches.set(key, {
+        snippet: root,
+        edits: [{ op: "append", path: [keyAsWritten(root.value, "patches")], value: { target, patch } }],
+        message: `Patch the new ${written.kind} ${written.name} to match what ${what} makes of the ${kind} ${name}.`,
+        causes: [idOf(before.origin)],
+        ...(check && { check }),
+      });
+    }
+    return undefined;
+  }
+}
+
+/** The files of the patches and replacements that change an object. */
+function changersOf(object: BuiltObject): string[] {
+  const files = stepsOf(object).flatMap(({ action, before, after }) => {
+    if (before === after || !action || !("target" in action)) return [];
+    return action.type === "reference" ? action.target.file : action.patch.file;
+  });
+  return [...new Set(files)];
+}
+
+function operationsBetween(from: Value | undefined, to: Value | undefined, path: Path): Value[] {
+  if (equal(from, to)) return [];
+  if (to === undefined) return [{ op: "remove", path: pointerTo(path) }];
+  const isAlike = (isMap(from) && isMap(to)) || (isList(from) && isList(to) && from.length === to.length);
+  if (!isAlike) return [{ op: from === undefined ? "add" : "replace", path: pointerTo(path), value: to }];
+  const keys = new Set([...Object.keys(from), ...Object.keys(to)]);
+  return [...keys].flatMap((key) => operationsBetween(get(from, key), get(to, key), [...path, key]));
+}

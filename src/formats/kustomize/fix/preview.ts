@@ -1,0 +1,116 @@
+// Runs the transforms over a built object, to learn what it should become, where its fields go and what is wrong with it.
+import { fixText } from "../../../engine/fix.ts";
+import { objectsByKind } from "../../../engine/gathered.ts";
+import type { Settings, TracedFinding } from "../../../engine/types.ts";
+import type { Edit, Path, Resource, Value } from "../../../plugin/index.ts";
+import type { Operation } from "../../../yaml/edit/operations.ts";
+import { get, isList, listAt, startsWith } from "../../../yaml/values.ts";
+import type { Build } from "../build/index.ts";
+
+export interface Preview {
+  /** Undefined if a fix removes the object. */
+  readonly value: Value | undefined;
+  /** The value with only the fixes of the transforms that move it to another version. */
+  moved(): Value | undefined;
+  /** The objects that fixes add beside it. */
+  readonly added: readonly Value[];
+  readonly findings: readonly TracedFinding[];
+  /** The field of the given value that a finding points at. */
+  pathOf(finding: TracedFinding): Path;
+  /** Where a field ends up. A copied one has several places. */
+  follow(path: Path): Path[];
+}
+
+/** With a build, the transforms see its objects in place of the manifests that it is made of. */
+export type Previewer = (value: Value, build?: Build) => Preview;
+
+/** The object is previewed as the only item of a List, which unlike a JSON document can gain and lose objects. */
+const ITEM: Path = ["items", 0];
+
+export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string, unknown>): Previewer {
+  const transforms = chosen.transforms.filter(({ substitutes }) => !substitutes);
+  const settings: Settings = { ...chosen, transforms, variables: undefined, dormant: [], isKnown: undefined };
+  const shared = new Map<string, Preview>();
+  const perBuild = new WeakMap<
+    Build,
+    { previews: Map<string, Preview>; objects: (kind: string) => readonly Resource[] }
+  >();
+
+  return (value, build) => {
+    const text = JSON.stringify(listOf([value]), undefined, 1);
+    if (build && !perBuild.has(build))
+      perBuild.set(build, { previews: new Map(), objects: objectsOf(build, settings, treeFiles) });
+    const own = build && perBuild.get(build);
+    const known = own?.previews.get(text) ?? shared.get(text);
+    if (known) return known;
+    let readsOthers = false;
+    const objects = (kind: string) => {
+      readsOthers = true;
+      return (own?.objects ?? settings.objects)?.(kind) ?? [];
+    };
+    const preview = previewOf(value, text, { ...settings, objects });
+    (readsOthers ? own?.previews : shared)?.set(text, preview);
+    return preview;
+  };
+}
+
+function listOf(items: readonly Value[]): Value {
+  return { apiVersion: "v1", kind: "List", items };
+}
+
+function objectsOf({ objects }: Build, settings: Settings, treeFiles: ReadonlyMap<string, unknown>) {
+  const known = new Map<string, readonly Resource[]>();
+  const gather = (kind: string) => {
+    const values = objects.flatMap(({ value }) => (value && get(value, "kind") === kind ? [value] : []));
+    const elsewhere = () => settings.objects?.(kind).filter(({ file }) => !treeFiles.has(file)) ?? [];
+    return objectsByKind(
+      [{ file: "the build", text: JSON.stringify(listOf(values), undefined, 1) }],
+      settings,
+      elsewhere,
+    )(kind);
+  };
+  return (kind: string) => known.get(kind) ?? (known.set(kind, gather(kind)).get(kind) as Resource[]);
+}
+
+function previewOf(value: Value, text: string, settings: Settings): Preview {
+  const edits: Edit[] = [];
+  const accept: Settings["accept"] = (proposal) => edits.push(...proposal.edits) >= 0;
+  const result = fixText({ text, file: "the built object" }, { ...settings, accept });
+  const items = result.changes.length > 0 ? listAt(JSON.parse(result.text), "items") : [value];
+  const isRemoved = edits.some(({ op, path }) => op === "removeObject" && startsWith(path, ITEM));
+  const follow = (path: Path) =>
+    (edits as Operation[]).reduce((paths, edit) => paths.flatMap((each) => followEdit(each, edit)), [
+      [...ITEM, ...path],
+    ] as Path[]);
+  const movers = new Set(result.findings.flatMap(({ movesTo, transform }) => (movesTo ? [transform] : [])));
+  const onlyMoves = result.findings.every(({ applied, transform }) => !applied || movers.has(transform));
+  const transforms = settings.transforms.filter(({ name }) => movers.has(name));
+  const fixed = isRemoved ? undefined : items[0];
+  let afterMove = onlyMoves ? fixed : undefined;
+  return {
+    value: fixed,
+    moved() {
+      afterMove ??= previewOf(value, text, { ...settings, transforms }).value;
+      return afterMove;
+    },
+    added: items.slice(isRemoved ? 0 : 1),
+    findings: result.findings,
+    pathOf: ({ line }) => (pathsByLine(listOf([value]), [])[line - 1] ?? []).slice(ITEM.length),
+    follow: (path) => follow(path).map((each) => each.slice(ITEM.length)),
+  };
+}
+
+function followEdit(path: Path, edit: Operation): Path[] {
+  if (!startsWith(path, edit.path)) return [path];
+  const rest = path.slice(edit.path.length);
+  if (edit.op === "rename") return [[...edit.path.with(-1, edit.key), ...rest]];
+  if (edit.op === "move") return [[...edit.to, ...rest]];
+  return edit.op === "copy" ? [path, [...edit.to, ...rest]] : [path];
+}
+
+/** The field on each line of a value's indented JSON. */
+function pathsByLine(value: Value, path: Path): Path[] {
+  const children = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  const inner = children.flatMap(([key, child]) => pathsByLine(child, [...path, isList(value) ? Number(key) : key]));
+  return inner.length > 0 ? [path, ...inner, path] : [path];
+}
