@@ -2,6 +2,7 @@ import type { Transform } from "../src/plugin/index.ts";
 import deadImage from "./dead-image/index.ts";
 import deprecatedField from "./deprecated-field/index.ts";
 import env from "./env/index.ts";
+import helm2 from "./helm-2/index.ts";
 import invalidValue from "./invalid-value/index.ts";
 import kubeadm from "./kubeadm/index.ts";
 import kustomization from "./kustomization/index.ts";
@@ -23,6 +24,7 @@ export const migrations: readonly Transform[] = [
   staleReference,
   deprecatedField,
   deadImage,
+  helm2,
   kubeadm,
   volumeSnapshot,
 ];

@@ -15,6 +15,8 @@ import type { Settings } from "./types.ts";
 
 const KEY = (name: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?(?:${name})["']?[ \t]*:`, "m");
 const [KIND, COMPANION] = [KEY("kind"), KEY("apiVersion|metadata")];
+/** A manifest whose keys do not start their lines, as when its line breaks were lost. */
+const RUN_TOGETHER = /^(?:\s*#.*\n)*\s*(?:\{\s*)?["']?apiVersion["']?:[\s\S]*\bkind["']?:/;
 
 /**
  * Only a plain manifest is certain to be refused: a template may render as good YAML, and is searched for removed
@@ -27,12 +29,12 @@ export function unreadable(
   template?: Template,
 ): { notices: Notice[]; reason?: string } {
   const text = unmask(masked);
-  if (!KIND.test(text) || !COMPANION.test(text)) return { notices: [] };
+  if (!(KIND.test(text) && COMPANION.test(text)) && !RUN_TOGETHER.test(text)) return { notices: [] };
   const isTemplate = masked.search(ACTION) >= 0 || (message.includes("placeholder") && !variables);
   if (!isTemplate)
     return { notices: [{ offset, topic: "invalid-yaml", severity: "error", message }], reason: "not valid YAML" };
   const structure = new Structure(masked, { branch: 0, decide: template?.decide });
-  const notes = [`The template cannot be read as YAML: ${message}`];
+  const notes = [message];
   const retired = removedVersions(masked, [structure], cluster, "this template cannot be read");
   return { notices: retired.map((notice) => ({ ...notice, notes })), reason: "a template" };
 }

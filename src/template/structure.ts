@@ -36,13 +36,16 @@ export interface Statement {
   dead?: boolean;
   /** An `else` that the editor added. Nothing in it needs fixing, so no view shows it. */
   readonly added?: boolean;
+  /** YAML follows it on its line, whose column therefore depends on the rendering. */
+  readonly isEntangled?: boolean;
 }
+
+let latest = { text: "", statements: [] as readonly Statement[] };
 
 export class Structure {
   readonly statements: Statement[] = [];
   /** How many views it takes to show every branch. */
   views = 1;
-  /** A statement with YAML after it on its line, whose column therefore depends on the rendering. */
   entangled: Statement | undefined;
   private readonly root: Scope = {};
 
@@ -50,7 +53,11 @@ export class Structure {
     private readonly text: string,
     view: View,
   ) {
-    const all = text === "" ? [] : this.findStatements();
+    if (text === "") return;
+    // Each view of a template has the same statements, and marks them in its own way.
+    if (latest.text !== text) latest = { text, statements: this.findStatements() };
+    const all = latest.statements.map((statement) => ({ ...statement, scope: this.root }));
+    this.entangled = all.find(({ isEntangled }) => isEntangled);
     if (all.length > 0) this.show(all, chainsOf(all), view);
   }
 
@@ -100,11 +107,11 @@ export class Structure {
       const indent = /\b(n?)indent\s+\d+\s*-?\}\}$/.exec(action);
       const startsLine = indent && (indent[1] || /:[ \t]+$/.test(this.text.slice(line.start, start)));
       const writesLines = line.alone || (isLast && startsLine);
-      if (role === "output" ? !writesLines : role === "silent" && !isLast) continue;
       const end = start + masked.length;
-      const statement = { start, end, action, role, scope: this.root, added: masked.includes(FRAGMENT) };
-      if (!isLast && !/^\s*#/.test(this.text.slice(line.start, start))) this.entangled ??= statement;
-      statements.push(statement);
+      const isInValue = !isLast || (!line.alone && this.text.slice(end, line.end).search(ACTION) >= 0);
+      if (role === "output" ? !writesLines : role === "silent" && isInValue) continue;
+      const isEntangled = !isLast && !/^\s*#/.test(this.text.slice(line.start, start));
+      statements.push({ start, end, action, role, scope: this.root, added: masked.includes(FRAGMENT), isEntangled });
     }
     return statements;
   }

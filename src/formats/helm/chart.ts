@@ -1,34 +1,156 @@
-import type { Template } from "../../engine/template.ts";
-import type { Cluster } from "../../plugin/index.ts";
-import { withDeadVersionsMoved } from "./dead-versions.ts";
-import { Evaluator, type Library } from "./evaluate.ts";
-import { type Piece, parseTemplate } from "./parse.ts";
+// A chart as it is on disk, with the charts that it depends on.
+import { posix } from "node:path";
+import type { Workspace } from "../../engine/format.ts";
+import type { Value } from "../../plugin/index.ts";
+import { ReadError } from "../../yaml/errors.ts";
+import { readValues } from "../../yaml/index.ts";
+import { listAt, stringAt } from "../../yaml/values.ts";
+import { type Files, unpack } from "./archive.ts";
+import { semverCompare } from "./semver.ts";
+import { TemplateFile } from "./template-file.ts";
 
-export interface Helpers extends Library {
-  /** The text inside a `define`. */
-  textOf(name: string): string | undefined;
+export interface Chart {
+  readonly folder: string;
+  readonly name: string;
+  /** Its `Chart.yaml`. */
+  readonly metadata: Value | undefined;
+  readonly templates: readonly TemplateFile[];
+  readonly defaults: ValuesFile;
+  readonly dependencies: readonly Dependency[];
+  readonly files: Files;
 }
 
-const INCLUDE = /\{\{[^{}]*?\b(?:include|template)\s+"([^"]*)"[^{}]*\}\}/g;
+export interface ValuesFile {
+  readonly file: string;
+  readonly text: string | undefined;
+  readonly data: Value | undefined;
+}
 
-export function chartFor(file: string, text: string, helpers: Helpers): Template {
-  let pieces: Piece[] | undefined;
-  const expand = (outer: string, seen: Set<string>): string =>
-    outer.replace(INCLUDE, (action, name: string) => {
-      const body = seen.has(name) ? undefined : helpers.textOf(name);
-      return body === undefined ? action : expand(body, seen.add(name));
+export interface Dependency {
+  readonly chart: Chart;
+  /** Its key in the parent's values. */
+  readonly key: string;
+  /** Its entry in the parent's list of dependencies. */
+  readonly declared?: Value;
+}
+
+/** Reads the charts of one workspace. Those that others depend on are read once. */
+export class ChartReader {
+  private readonly shared = new Map<string, Chart | undefined>();
+  private catalogue: { folder: string; metadata: Value | undefined; declared: readonly Value[] }[] | undefined;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  read(folder: string, files: Files = this.workspace): Chart {
+    const metadata = readData(files, posix.join(folder, "Chart.yaml")).data;
+    const declared = declaredDependencies(files, folder, metadata);
+    const included = this.included(folder, files);
+    const dependencies = declared.flatMap((entry): Dependency[] => {
+      const name = stringAt(entry, "name");
+      const chart =
+        included.find((each) => each.name === name) ??
+        (files === this.workspace ? this.elsewhere(folder, entry) : undefined);
+      return chart ? [{ chart, key: stringAt(entry, "alias") ?? chart.name, declared: entry }] : [];
     });
+    const undeclared = included.filter((chart) => !dependencies.some((each) => each.chart === chart));
+    const templates = files.list(posix.join(folder, "templates")).flatMap((file) => {
+      const text = files.read(file);
+      return text === undefined ? [] : new TemplateFile(file, text);
+    });
+    return {
+      folder,
+      name: stringAt(metadata, "name") ?? posix.basename(folder),
+      metadata,
+      templates,
+      defaults: readData(files, posix.join(folder, "values.yaml")),
+      dependencies: [...dependencies, ...undeclared.map((chart) => ({ chart, key: chart.name }))],
+      files,
+    };
+  }
+
+  /** The other charts of the run that depend on a chart without holding it. */
+  dependents({ folder, name }: Chart): Chart[] {
+    return this.charts()
+      .filter(({ declared }) => declared.some((entry) => stringAt(entry, "name") === name))
+      .flatMap((each) => this.once(each.folder) ?? [])
+      .filter(({ dependencies }) => dependencies.some(({ chart }) => chart.folder === folder));
+  }
+
+  /** The charts in `charts/`, unpacked or packed. */
+  private included(folder: string, files: Files): Chart[] {
+    const parent = posix.join(folder, "charts");
+    return files.list(parent).flatMap((file) => {
+      const name = file.slice(parent.length + 1);
+      if (/^[^/_.][^/]*\/Chart\.yaml$/.test(name)) return this.read(posix.dirname(file), files);
+      const packed = /^[^/_.][^/]*\.tgz$/.test(name) ? unpack(file, files.bytes(file)) : undefined;
+      return packed ? this.read(file, packed) : [];
+    });
+  }
+
+  /** Where `file://` points, or else a chart of the same name and a fitting version in the same repository. */
+  private elsewhere(folder: string, entry: Value): Chart | undefined {
+    const [name = "", version = "*", repository] = ["name", "version", "repository"].map((key) => stringAt(entry, key));
+    const path = /^file:\/\/(?!\/)(.*)/.exec(repository ?? "")?.[1];
+    if (path !== undefined) return this.once(posix.join(folder, path, "."));
+    const fits = (metadata: Value | undefined) =>
+      stringAt(metadata, "name") === name && semverCompare(version, stringAt(metadata, "version") ?? "");
+    const beside = posix.join(folder, "..", posix.basename(name));
+    const found = fits(readData(this.workspace, posix.join(beside, "Chart.yaml")).data)
+      ? beside
+      : this.charts().find(({ metadata }) => fits(metadata))?.folder;
+    return found === undefined || found === folder ? undefined : this.once(found);
+  }
+
+  private once(folder: string): Chart | undefined {
+    if (!this.shared.has(folder)) {
+      // Two charts may depend on each other.
+      this.shared.set(folder, undefined);
+      if (this.workspace.read(posix.join(folder, "Chart.yaml")) !== undefined)
+        this.shared.set(folder, this.read(folder));
+    }
+    return this.shared.get(folder);
+  }
+
+  private charts() {
+    this.catalogue ??= this.workspace.files
+      .filter((file) => posix.basename(file) === "Chart.yaml")
+      .map((file) => {
+        const [folder, metadata] = [posix.dirname(file), readData(this.workspace, file).data];
+        return { folder, metadata, declared: declaredDependencies(this.workspace, folder, metadata) };
+      });
+    return this.catalogue;
+  }
+}
+
+/** The chart with new texts for some of its files. */
+export function withTexts(chart: Chart, texts: ReadonlyMap<string, string>): Chart {
+  const files = { ...chart.files, read: (file: string) => texts.get(file) ?? chart.files.read(file) };
   return {
-    decide(condition) {
-      pieces ??= parseTemplate(text);
-      return new Evaluator(helpers, { file, pieces }).holds(condition);
-    },
-    expand: (outer) => expand(outer, new Set()),
-    afterMove: withDeadVersionsMoved,
+    ...chart,
+    files,
+    templates: chart.templates.map((own) =>
+      texts.has(own.file) ? new TemplateFile(own.file, texts.get(own.file) as string) : own,
+    ),
+    defaults: texts.has(chart.defaults.file) ? readData(files, chart.defaults.file) : chart.defaults,
+    dependencies: chart.dependencies.map((each) => ({ ...each, chart: withTexts(each.chart, texts) })),
   };
 }
 
-/** For a template that comes without its chart. */
-export function withoutHelpers(cluster: Cluster): Helpers {
-  return { cluster, helper: () => undefined, value: () => undefined, textOf: () => undefined };
+export function readData(files: Files, file: string): ValuesFile {
+  const text = files.read(file);
+  try {
+    return { file, text, data: readValues(text ?? "").find((document) => document !== null) };
+  } catch (error) {
+    if (error instanceof ReadError) return { file, text, data: undefined };
+    throw error;
+  }
 }
+
+/** Helm 2 kept them in a file of their own. */
+function declaredDependencies(files: Files, folder: string, metadata: Value | undefined): readonly Value[] {
+  const requirements = readData(files, posix.join(folder, "requirements.yaml")).data;
+  return [...listAt(metadata, "dependencies"), ...listAt(requirements, "dependencies")];
+}
+
+export { loneTemplate as chartFor } from "./template.ts";
+export const withoutHelpers = <T>(cluster: T) => cluster;

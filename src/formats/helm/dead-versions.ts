@@ -1,5 +1,5 @@
 import type { Reading } from "../../engine/reading.ts";
-import { retirement } from "../../engine/retired.ts";
+import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import type { Rope, Strand } from "../../text/rope.ts";
 

@@ -1,0 +1,69 @@
+// Findings that the chart raises itself about a file that the engine has already fixed, and their edits.
+import type { Notice } from "../../engine/format.ts";
+import { resultOf, untouchedResult, withNotices } from "../../engine/result.ts";
+import type { Result, Settings, TracedFinding } from "../../engine/types.ts";
+import { Rope, type Strand } from "../../text/rope.ts";
+import type { Splice } from "../../text/splice.ts";
+
+/** Its offsets are in the fixed text, except in a values file. */
+export type Amendment = Notice & {
+  readonly file: string;
+  readonly isInOriginal?: boolean;
+  readonly fix?: { readonly safety: "safe" | "unsafe"; readonly splice: Splice } | undefined;
+};
+
+export function amended(result: Result, amendments: readonly Amendment[], settings: Settings): Result {
+  if (amendments.length === 0) return result;
+  const { file, original } = result;
+  const rope = new Rope(
+    strandsOf(
+      original,
+      result.changes.flatMap(({ splices }) => splices),
+    ),
+  );
+  const splices = new Map<number, Splice>();
+  const added: TracedFinding[] = [];
+  let { findings } = result;
+  for (const amendment of amendments) {
+    const { fix, isInOriginal, offset } = amendment;
+    const notice = { ...amendment, offset: isInOriginal ? offset : rope.originOf(offset) };
+    const [raised] = withNotices(untouchedResult(file, original), [notice], settings).findings;
+    // An ignore comment that silences it has been of use.
+    if (!raised) findings = withNotices({ ...result, findings }, [notice], settings).findings;
+    if (!raised || added.some((other) => isTwin(other, raised) && other.message === raised.message)) continue;
+    const twins = findings.filter((other) => isTwin(other, raised) && !other.consequence && !other.applied);
+    if (twins.some((other) => other.fix || other.severity === "error" || other.severity === raised.severity)) continue;
+    findings = findings.filter((other) => raised.severity !== "error" || !twins.includes(other));
+
+    const { transform, check, known } = raised;
+    const objectId = `${file}@${notice.offset}`;
+    const isAllowed = fix && !known && (fix.safety === "safe" || settings.unsafe);
+    const applied =
+      !!isAllowed && (settings.accept?.({ transform, check, fix: fix.safety, objectId, edits: [] }) ?? true);
+    if (fix && applied) splices.set(fix.splice.start, fix.splice);
+    added.push({ ...raised, objectId, fix: fix?.safety ?? null, applied });
+  }
+  const all = [...findings, ...added];
+  if (splices.size === 0) return resultOf({ ...result, findings: all });
+  const inOrder = [...splices.values()].sort((a, b) => a.start - b.start);
+  const change = {
+    splices: rope.edited(strandsOf(rope.text, inOrder)).splices(original),
+    findings: [...result.changes.flatMap((each) => each.findings), ...added.filter(({ applied }) => applied)],
+    substituted: result.changes.some(({ substituted }) => substituted),
+  };
+  return resultOf({ ...result, findings: all, changes: [change] });
+}
+
+function isTwin(first: TracedFinding, second: TracedFinding): boolean {
+  return first.line === second.line && first.transform === second.transform;
+}
+
+function strandsOf(text: string, splices: readonly Splice[]): Strand[] {
+  let position = 0;
+  const strands = splices.flatMap(({ start, end, text: fresh }) => {
+    const kept = { text: text.slice(position, start), origin: position };
+    position = end;
+    return [kept, { text: fresh }];
+  });
+  return [...strands, { text: text.slice(position), origin: position }].filter((strand) => strand.text !== "");
+}

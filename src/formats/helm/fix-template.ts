@@ -1,0 +1,144 @@
+// Fixes one template, with what its chart says about each object.
+import { fixText } from "../../engine/fix.ts";
+import { resultOf } from "../../engine/result.ts";
+import type { ObjectFacts, Restriction, Result, Settings, TracedFinding } from "../../engine/types.ts";
+import type { Edit, Resource } from "../../plugin/index.ts";
+import { unmask } from "../../template/masks.ts";
+import { type Computed, computedType, isComputed } from "./computed.ts";
+import type { Placed } from "./explore.ts";
+import type { Installs } from "./installs.ts";
+import { INCLUDE } from "./release.ts";
+import { type ChartTemplate, templateOf } from "./template.ts";
+
+export interface FixedTemplate {
+  readonly result: Result;
+  readonly computed: readonly Computed[];
+}
+
+export class TemplateFixer {
+  /** By an object's id, for the fix that moves its version. */
+  readonly moveLimits = new Map<string, Restriction>();
+  /** By kind, for all fixes. Undefined stands for every kind. */
+  readonly kindLimits = new Map<string | undefined, Restriction>();
+  private readonly template: ChartTemplate;
+  private readonly computed = new Map<string, Computed>();
+
+  constructor(
+    private readonly places: readonly [Placed, ...Placed[]],
+    private readonly installs: Installs,
+    private readonly settings: Settings,
+  ) {
+    this.template = templateOf(places, settings.cluster);
+  }
+
+  /** An object that can be of several types is fixed as each of them, and stays as it is unless they agree. */
+  fix(): FixedTemplate {
+    const outcomes = [this.fixAs(0)];
+    const all = [...this.computed.values()];
+    const count = Math.max(1, ...all.map(({ types }) => types.length));
+    while (outcomes.length < count) outcomes.push(this.fixAs(outcomes.length));
+    const [first] = outcomes as [(typeof outcomes)[number]];
+    const varied = all.filter(
+      ({ types, objectId }) => types.length > 1 && this.moveLimits.get(objectId)?.to !== "none",
+    );
+    if (
+      varied.length > 0 &&
+      outcomes.some(({ result, moves }) => moves !== first.moves || result.text !== first.result.text)
+    ) {
+      for (const { objectId, types } of varied) {
+        const names = types.map(({ version, kind }) => `${version} ${kind}`).join(" or ");
+        this.moveLimits.set(objectId, {
+          to: "none",
+          reason: `make this edit by hand, because the object can be ${names}, which need different edits`,
+        });
+      }
+      return this.fix();
+    }
+    // A field may be meant for another of the kinds. The check of the rendering finds those that are not.
+    const isGuess = ({ objectId, applied, consequence, movesTo, line }: TracedFinding) =>
+      !applied &&
+      !consequence &&
+      !movesTo &&
+      all.some((each) => each.objectId === objectId && this.hasChosenKind(each) && !this.isTypeLine(line));
+    const findings = first.result.findings.filter((finding) => !isGuess(finding));
+    return {
+      result: findings.length < first.result.findings.length ? resultOf({ ...first.result, findings }) : first.result,
+      computed: all,
+    };
+  }
+
+  private fixAs(variant: number): { result: Result; moves: string } {
+    const [{ template }] = this.places;
+    for (const each of this.computed.values()) each.movedTo = undefined;
+    const facts = (resource: Resource) => this.factsAbout(resource, variant);
+    const result = fixText({ file: template.file, text: template.text, template: this.template, facts }, this.settings);
+    return { result, moves: [...this.computed.values()].map(({ movedTo }) => movedTo).join() };
+  }
+
+  private factsAbout(resource: Resource, variant: number): ObjectFacts {
+    const computed = isComputed(resource) ? this.computedFor(resource) : undefined;
+    const type = computed?.types[Math.min(variant, computed.types.length - 1)];
+    const moveTo = (movedTo: string) => Object.assign(computed ?? {}, { movedTo });
+    return {
+      // Whatever includes a helper may merge more into its object.
+      incomplete: !this.places[0].template.isManifest || /^\s*\{\{-?\s*define\b/.test(resource.source),
+      computedKind: type?.kind,
+      computedVersion: type && computed?.lines[0] && { value: computed.movedTo ?? type.version, moveTo },
+      restrict: (edits) => {
+        const isMove = edits.some(
+          ({ path }) => path.at(-1) === "apiVersion" && path.length === resource.path.length + 1,
+        );
+        const limits = [
+          isMove ? this.moveLimits.get(resource.id) : undefined,
+          this.kindLimits.get(resource.kind) ?? this.kindLimits.get(undefined),
+          computed?.kinds.isOpen && type ? chosenKind(type.kind) : undefined,
+          this.copiesUnknown(resource, edits),
+        ];
+        return limits.find((limit) => limit?.to === "none") ?? limits.find(Boolean);
+      },
+    };
+  }
+
+  private computedFor(resource: Resource): Computed {
+    const { places, installs, settings } = this;
+    const [{ template }] = places;
+    const version = resource.at("apiVersion");
+    const key = [resource.id, version.string === undefined && version.text, resource.at("kind").text].join();
+    const alternatives = () => installs.explore(template.file, installs.alternatives, "install");
+    const computed =
+      this.computed.get(key) ??
+      computedType(resource, template, this.template.explorations(), alternatives, settings.cluster);
+    this.computed.set(key, computed);
+    return computed;
+  }
+
+  /** A helper that is not known may write labels that must not be copied into a selector. */
+  private copiesUnknown(resource: Resource, edits: readonly Edit[]): Restriction | undefined {
+    const copied = edits
+      .filter(({ op }) => op === "copy")
+      .map(({ path }) => [path, resource.at(...path.slice(resource.path.length)).value]);
+    for (const [, name = ""] of this.template.expand(unmask(stringsIn(copied).join("\n"))).matchAll(INCLUDE)) {
+      const found = this.places[0].release.namedTemplate(name);
+      if (typeof found === "string")
+        return { to: "unsafe", reason: `the fix copies the output of ${found}, so check what that writes` };
+    }
+    return undefined;
+  }
+
+  private hasChosenKind({ kinds, types }: Computed): boolean {
+    return types.length > 0 && (kinds.isOpen || types.length > 1);
+  }
+
+  private isTypeLine(line: number): boolean {
+    return /^["']?apiVersion/.test(this.places[0].template.text.split("\n", line).at(-1) ?? "");
+  }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return Object.entries(value ?? {}).flatMap(([key, child]) => [key, ...stringsIn(child)]);
+}
+
+function chosenKind(kind: string): Restriction {
+  return { to: "unsafe", reason: `the values choose the kind, and the fix is made for the default, ${kind}` };
+}

@@ -1,0 +1,80 @@
+// Holds the fixes of a template to what it renders before and after them.
+import type { Result, Settings } from "../../engine/types.ts";
+import type { Path, Value } from "../../plugin/index.ts";
+import { hasMask } from "../../template/masks.ts";
+import { maskPlaceholders } from "../../template/placeholders.ts";
+import { ReadError } from "../../yaml/errors.ts";
+import { splitDocuments } from "../../yaml/read/split.ts";
+import { readViews } from "../../yaml/read/views.ts";
+import { childOf, spellPath, stringAt } from "../../yaml/values.ts";
+import type { Rendering } from "./render.ts";
+import { fixRendered } from "./rendered-faults.ts";
+
+export interface Mismatch {
+  /** Undefined for every object of the template. */
+  readonly kind: string | undefined;
+  readonly reason: string;
+}
+
+/** The fixed template must render what fixing the old rendering gives, with nothing left of what was fixed. */
+export function mismatches(before: Rendering, after: Rendering, { findings }: Result, settings: Settings): Mismatch[] {
+  const [expected, actual] = [before, after].map((each) => fixRendered(each, settings, { unsafe: true })) as [
+    Result,
+    Result,
+  ];
+  const [wanted, rendered] = [objectsIn(expected.text), objectsIn(actual.text)];
+  if (!wanted) return [];
+  if (!rendered) return [{ kind: undefined, reason: "the template would no longer render valid YAML" }];
+
+  if (wanted.length !== rendered.length)
+    return [{ kind: undefined, reason: "the template would render other objects than it does now" }];
+
+  const moved = new Set(
+    findings.filter(({ applied, movesTo }) => applied && movesTo).map(({ transform }) => transform),
+  );
+  const isOpen = (transform: string) =>
+    findings.some((each) => each.transform === transform && each.severity === "error" && !each.applied);
+  const unfinished = actual.findings
+    .filter(({ severity, transform }) => severity === "error" && moved.has(transform) && !isOpen(transform))
+    .map(({ object }) => ({
+      kind: object?.split("/")[0],
+      reason: "a helper or a value supplies fields that keep their old form, so migrate those by hand",
+    }));
+  const different = wanted.flatMap((object, index) => {
+    const path = knownDifference(object, rendered[index], []);
+    const reason =
+      path && `with the default values, the chart would render ${spellPath(path)} differently, so check that by hand`;
+    return reason ? { kind: stringAt(object, "kind"), reason } : [];
+  });
+  return [...unfinished, ...different];
+}
+
+function objectsIn(text: string): Value[] | undefined {
+  try {
+    return [...splitDocuments(text)]
+      .map(
+        ({ start, end }) =>
+          readViews(maskPlaceholders(`${text.slice(start, end)}\n`, "plain")).documents[0]?.value ?? null,
+      )
+      .filter((value) => value !== null);
+  } catch (error) {
+    if (error instanceof ReadError) return undefined;
+    throw error;
+  }
+}
+
+/** What is not known on either side counts as the same. */
+function knownDifference(left: Value | undefined, right: Value | undefined, path: Path): Path | undefined {
+  const isUnknown = (value: unknown) => typeof value === "string" && hasMask(value);
+  if (isUnknown(left) || isUnknown(right)) return undefined;
+  if (typeof left !== "object" || typeof right !== "object" || !left || !right)
+    return (left ?? null) === (right ?? null) ? undefined : path;
+  const keys = [...new Set([...Object.keys(left), ...Object.keys(right)])];
+  if (keys.some(isUnknown)) return undefined;
+  for (const key of keys) {
+    const step = Array.isArray(left) ? Number(key) : key;
+    const found = knownDifference(childOf(left, step), childOf(right, step), [...path, step]);
+    if (found) return found;
+  }
+  return undefined;
+}
