@@ -30,3 +30,8 @@ export function checksOf(transforms: RenderOptions["transforms"]): Map<string, C
 export function identity({ line, column, check, message }: TracedFinding): string {
   return `${line}:${column} ${check} ${message}`;
 }
+
+/** `object` is such as `Secret/db`. */
+export function isSecret(object: string | undefined): boolean {
+  return /^Secret(?:\/|$)/.test(object ?? "");
+}

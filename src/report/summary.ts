@@ -21,8 +21,15 @@ export function caveats(totals: Totals): string[] {
       `${plural(unmatched, "baseline entry no longer matches", "baseline entries no longer match")}. Run --update-baseline to drop ${unmatched === 1 ? "it" : "them"}.`,
     refused > 0 &&
       `kubectl would refuse ${plural(refused, "object")} for unknown keys. Add --strict to make those keys errors.`,
+    requestSentence(totals),
     packsSentence(totals),
   ].filter((sentence) => typeof sentence === "string");
+}
+
+function requestSentence({ onRequest }: Totals): string | undefined {
+  if (onRequest.size === 0) return undefined;
+  const transforms = new Set([...onRequest.keys()].map((check) => check.split("/")[0]));
+  return `${plural(sum(onRequest), "optional fix waits", "optional fixes wait")} for --with ${[...transforms].sort().join(",")}.`;
 }
 
 export function packsSentence({ wouldApply }: Totals): string | undefined {
@@ -40,6 +47,7 @@ export function summaryData(totals: Totals, target: string) {
     unchecked: sum(totals.unchecked),
     uncheckedByReason: Object.fromEntries(totals.unchecked),
     ...{ fixes, unsafeFixes, manual, errors, warnings },
+    fixesOnRequest: sum(totals.onRequest),
     refusedForUnknownKeys: totals.refusedForUnknownKeys,
     testDataFiles: totals.testData?.length ?? 0,
     baseline: totals.baseline,

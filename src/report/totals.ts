@@ -28,7 +28,7 @@ const NO_COUNTS = {
   refusedForUnknownKeys: 0,
 };
 const COUNTS = Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[];
-const TALLIES = ["fixesByTransform", "leftByCheck", "unchecked"] as const;
+const TALLIES = ["fixesByTransform", "leftByCheck", "onRequest", "unchecked"] as const;
 
 type Tally = Map<string, number>;
 
@@ -47,6 +47,8 @@ export type Totals = typeof NO_COUNTS &
     readonly fixesByTransform: Tally;
     /** Errors and warnings that were not fixed. */
     readonly leftByCheck: Tally;
+    /** Fixes that wait to be asked for, by check. */
+    readonly onRequest: Tally;
     /** Objects, by the reason. */
     readonly unchecked: Tally;
     /** Packs that were not asked for and would find something. */
@@ -54,7 +56,7 @@ export type Totals = typeof NO_COUNTS &
   };
 
 export function emptyTotals(): Totals {
-  const tallies = { fixesByTransform: new Map(), leftByCheck: new Map(), unchecked: new Map() };
+  const tallies = { fixesByTransform: new Map(), leftByCheck: new Map(), onRequest: new Map(), unchecked: new Map() };
   return { ...NO_COUNTS, ...tallies, wouldApply: new Set() };
 }
 
@@ -78,7 +80,8 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
     }
     if (severity !== "note") totals[`${severity}s`]++;
     if (consequence) continue;
-    if (fix) totals[fix === "safe" ? "skippedFixes" : "unsafeFixes"]++;
+    if (finding.onRequest) increase(totals.onRequest, check, 1);
+    else if (fix) totals[fix === "safe" ? "skippedFixes" : "unsafeFixes"]++;
     else totals[severity === "note" ? "notes" : "manual"]++;
     if (severity !== "note") increase(totals.leftByCheck, check, 1);
     if (severity === "warning" && checks.get(check)?.strict) refused.add(finding.objectId ?? finding.object);

@@ -17,8 +17,8 @@ export function wholeMessage({ object, message, notes = [] }: TracedFinding, rem
 
 /** The same, with the command that fixes it. */
 export function messageWithRemedy(finding: TracedFinding, options: RenderOptions): string {
-  const { fix, consequence } = finding;
+  const { fix, consequence, onRequest, check } = finding;
   if (isWritten(finding, options)) return wholeMessage(finding, " (fixed)");
-  const command = `manifix --write${fix === "unsafe" ? " --unsafe" : ""}`;
+  const command = `manifix --write${onRequest ? ` --with ${check}` : ""}${fix === "unsafe" ? " --unsafe" : ""}`;
   return wholeMessage(finding, fix && !consequence ? ` (${command} fixes this)` : "");
 }

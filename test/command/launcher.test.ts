@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { bin, project } from "../support/command.ts";
@@ -39,4 +39,9 @@ test("without the build's cache, the first run that fixes something leaves one f
   start("--version");
   expect(saved()).toEqual([]);
   expect([start().stdout, saved().length, start().stdout]).toEqual([NEW_ROLE, 1, NEW_ROLE]);
+});
+
+test("the package has the licences of what it bundles, the HCL grammar's too", () => {
+  const notices = readFileSync(join(dirname(bin), "THIRD-PARTY-NOTICES.md"), "utf8");
+  for (const name of ["yaml", "@tree-sitter-grammars/tree-sitter-hcl"]) expect(notices).toContain(`\n## ${name} `);
 });

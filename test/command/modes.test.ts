@@ -114,3 +114,9 @@ test.each([
 ])("explain finds the page for %s", (error, name) => {
   expect(project().run(["explain", error]).stdout).toMatch(new RegExp(`^(# )?${name}$`, "m"));
 });
+
+test("the help shows a flag's choices and its default, also where a transform declares them", () => {
+  const { stdout } = project().run(["--help"]);
+  expect(stdout).toMatch(/--format .*\[text\|json\|.*junit\] \(default: text\)/);
+  expect(stdout).toMatch(/--selector .*\[all\|stable\] \(default: all\)/);
+});

@@ -19,6 +19,7 @@ test("json holds the public fields and the summary", () => {
       uncheckedByReason: {},
       refusedForUnknownKeys: 0,
       testDataFiles: 0,
+      fixesOnRequest: 0,
       leftByCheck: {},
       fixes: 2,
       unsafeFixes: 0,
@@ -51,6 +52,8 @@ test("sarif gives a document's fix once, and never a substituted value", () => {
   expect(run.results[1].fixes).toBeUndefined();
   expect(run.results[1].message.text).toBe("Pod/web: \\[a\\](b) {{0}}");
   expect(print("sarif", [result({ splices, findings, substituted: true })])).not.toContain("insertedContent");
+  const inSecret = result({ splices, findings: [fixed({ object: "Secret/db" })] });
+  expect(print("sarif", [inSecret])).not.toContain("insertedContent");
 });
 
 test("github gives one annotation for each finding, whatever its text", () => {

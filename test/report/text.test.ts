@@ -140,3 +140,9 @@ test("a clean run claims nothing about what it did not check", () => {
     "Nothing to fix in what was checked\n1 object was not checked (a template: 1).\n",
   );
 });
+
+test("a fix that waits to be asked for says how to ask", () => {
+  const waiting = [result({ findings: [finding({ check: "demo/tidy", severity: "note", fix: "safe", onRequest: true })] })];
+  expect(report(waiting).stderr).toContain("Nothing must be fixed\n1 optional fix waits for --with demo.\n");
+  expect(report(waiting, { format: "github" }).stdout).toContain("(manifix --write --with demo/tidy fixes this)");
+});

@@ -1,7 +1,7 @@
 import type { Change, Result } from "../../engine/types.ts";
 import { positionsIn } from "../../text/lines.ts";
 import { jsonText } from "../escape.ts";
-import { checksOf, identity } from "../findings.ts";
+import { checksOf, identity, isSecret } from "../findings.ts";
 import { portablePath, repositoryRoot } from "../paths.ts";
 import { summaryData } from "../summary.ts";
 import type { ReportFormat, ReportOptions } from "../types.ts";
@@ -67,7 +67,8 @@ function resultsOf({ file, original, findings, changes }: Result, root: string) 
   const carried = new Map<string, Change>();
   for (const change of changes) {
     const first = change.findings.find((finding) => !finding.consequence);
-    if (first && !change.substituted) carried.set(identity(first), change);
+    const mayHoldSecret = change.substituted || change.findings.some(({ object }) => isSecret(object));
+    if (first && !mayHoldSecret) carried.set(identity(first), change);
   }
 
   return findings.map((finding) => {

@@ -1,5 +1,6 @@
 import type { Finding } from "../../engine/types.ts";
 import { visible } from "../escape.ts";
+import { isSecret } from "../findings.ts";
 import type { Style } from "./style.ts";
 
 const BEFORE_MARKER = 60;
@@ -23,7 +24,7 @@ export function excerptsIn(text: string): (finding: Finding) => Excerpt | undefi
     lines ??= text.replace(/^\uFEFF/, "").split(/\r?\n/);
     holdsSecret ??= SECRET_KIND.test(text);
     const source = lines[line - 1];
-    if (!source?.trim() || /^Secret(?:\/|$)/.test(object ?? "")) return undefined;
+    if (!source?.trim() || isSecret(object)) return undefined;
     // Text that cannot be read may belong to the Secret, and a line of JSON may hold several objects.
     if (holdsSecret && (!object || object.startsWith("Kustomization") || SECRET_DATA.test(source))) return undefined;
 

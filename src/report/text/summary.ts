@@ -47,7 +47,8 @@ function outcome(totals: Totals, mode: ReportOptions["mode"], style: Style): str
   return [clauses.join(", "), left].filter(Boolean).join("; ") || allClear(totals, style);
 }
 
-function allClear({ baseline, notes, unchecked }: Totals, style: Style): string {
+function allClear({ baseline, notes, unchecked, onRequest }: Totals, style: Style): string {
+  if (onRequest.size > 0) return style.green("Nothing must be fixed");
   const verdict = `Nothing ${baseline?.known ? "new " : ""}to fix${unchecked.size > 0 ? " in what was checked" : ""}`;
   return style.green(verdict) + (notes > 0 ? `, but see ${plural(notes, "note")}` : "");
 }
