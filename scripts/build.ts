@@ -64,7 +64,10 @@ const [command, library] = await Promise.all([
 chmodSync("dist/manifix.cjs", 0o755);
 for (const [index, file] of WASM.entries()) copyFileSync(`node_modules/${file}`, `dist/hcl-${index}.wasm`);
 const inputs = Object.keys({ ...command.metafile.inputs, ...library.metafile.inputs });
-writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices([...inputs, ...WASM.map((file) => `node_modules/${file}`)]));
+writeFileSync(
+  "dist/THIRD-PARTY-NOTICES.md",
+  thirdPartyNotices([...inputs, ...WASM.map((file) => `node_modules/${file}`)]),
+);
 
 // The launcher reads the bundle as Latin-1, which is faster. esbuild escapes all other characters but those in a regex.
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -8,7 +8,8 @@ import { codeBlocks, ROOT } from "../support/docs.ts";
 import { NEW_ROLE, OLD_DEFINITION, OLD_DEPLOYMENT, OLD_ROLE, SCALER } from "../support/manifests.ts";
 
 const [RULE, RULE_TEST] = codeBlocks("docs/plugins.md", "ts");
-const POD = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - image: k8s.gcr.io/pause\n";
+const POD =
+  "apiVersion: v1\nkind: Pod\nmetadata:\n  name: idle\nspec:\n  containers:\n    - name: idle\n      image: k8s.gcr.io/pause\n";
 
 /** Runs a command that must succeed, without the settings that npm and vitest give their children. */
 function shell(cwd: string, command: string, input = "", status = 0): string {

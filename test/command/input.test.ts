@@ -46,8 +46,8 @@ test.each([
 
 test.each([
   ["a fence", `\`\`\`yaml\n${OLD_ROLE}\`\`\`\n`, 1, "Markdown fence"],
-  ["a pasted space", OLD_ROLE.replace("metadata:", "rules:\u00A0[]\nmetadata:"), 3, "non-breaking"],
-  ["a comment in JSON", `// a role\n${SAMPLES["a.json"]}`, 1, "kind of comment"],
+  ["a pasted space", OLD_ROLE.replace("metadata:", "rules:\u00A0[]\nmetadata:"), 3, "no-break"],
+  ["a comment in JSON", `// a role\n${SAMPLES["a.json"]}`, 1, "JSON has no comments"],
   ["a conflict", `${OLD_ROLE}<<<<<<< ours\nrules: []\n`, 5, "merge conflict"],
 ])("%s is named as the cause", async (_, text, line, cause) => {
   expect(await fix(text)).toMatchObject({

@@ -110,9 +110,9 @@ test("a reader that leaves early gets no complaint", () => {
 test.each([
   ['no matches for kind "Deployment" in group ""', "missing-group"],
   ['no matches for kind "CustomResourceDefinition" in version "apiextensions.k8s.io/v1beta1"', "removed-api"],
-  ["quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'", "env"],
+  ["quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'", "invalid-value"],
 ])("explain finds the page for %s", (error, name) => {
-  expect(project().run(["explain", error]).stdout).toMatch(new RegExp(`^(# )?${name}$`, "m"));
+  expect(project().run(["explain", error]).stdout).toMatch(new RegExp(`^(# )?${name}(/.*)?$`, "m"));
 });
 
 test("the help shows a flag's choices and its default, also where a transform declares them", () => {

@@ -5,7 +5,8 @@ import { codeBlocks } from "../support/docs.ts";
 import { NEW_ROLE, OLD_INGRESS, OLD_ROLE } from "../support/manifests.ts";
 
 const [RULE] = codeBlocks("docs/plugins.md", "ts");
-const POD = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - image: k8s.gcr.io/pause  # idle\n";
+const POD =
+  "apiVersion: v1\nkind: Pod\nmetadata:\n  name: idle\nspec:\n  containers:\n    - name: idle\n      image: k8s.gcr.io/pause  # idle\n";
 const MOVED = POD.replace("k8s.gcr.io", "registry.k8s.io");
 
 test("the manual's plugin runs from a folder with no packages", () => {

@@ -142,7 +142,9 @@ test("a clean run claims nothing about what it did not check", () => {
 });
 
 test("a fix that waits to be asked for says how to ask", () => {
-  const waiting = [result({ findings: [finding({ check: "demo/tidy", severity: "note", fix: "safe", onRequest: true })] })];
+  const waiting = [
+    result({ findings: [finding({ check: "demo/tidy", severity: "note", fix: "safe", onRequest: true })] }),
+  ];
   expect(report(waiting).stderr).toContain("Nothing must be fixed\n1 optional fix waits for --with demo.\n");
   expect(report(waiting, { format: "github" }).stdout).toContain("(manifix --write --with demo/tidy fixes this)");
 });

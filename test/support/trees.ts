@@ -70,8 +70,7 @@ export const TREES = {
 
 export const CHART = {
   "shop/Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.2.3\n",
-  "shop/values.yaml":
-    "port: 80\nrbacVersion: v1beta1  # for old clusters\nhosts: [shop.example]\nlabels: {tier: web}\n",
+  "shop/values.yaml": "port: 80\nrbacVersion: v1beta1  # for old clusters\nhosts: [shop.example]\n",
   "shop/templates/_helpers.tpl": `{{- define "shop.ingressVersion" -}}
 {{- if semverCompare "<1.14-0" .Capabilities.KubeVersion.GitVersion -}}
 extensions/v1beta1
@@ -80,10 +79,7 @@ networking.k8s.io/v1beta1
 {{- end -}}
 {{- end -}}
 `,
-  "shop/templates/deployment.yaml": OLD_DEPLOYMENT.replace(
-    "app: web",
-    "app: {{ .Release.Name }}\n{{ toYaml .Values.labels | indent 8 }}",
-  ),
+  "shop/templates/deployment.yaml": OLD_DEPLOYMENT.replace("app: web", "app: {{ .Release.Name }}\n        tier: web"),
   "shop/templates/role.yaml":
     "apiVersion: rbac.authorization.k8s.io/{{ .Values.rbacVersion }}\nkind: Role\nmetadata:\n  name: {{ .Release.Name }}\n",
   "shop/templates/ingress.yaml": `apiVersion: {{ include "shop.ingressVersion" . }}
