@@ -48,10 +48,10 @@ export function createCluster(target?: string): Cluster {
 export function targetCaveat({ release }: Cluster): string | undefined {
   const beyond = minorOf(release) - minorOf(LAST_PUBLISHED.release);
   if (beyond > 0) {
-    return `manifix knows Kubernetes up to ${LAST_PUBLISHED.release}, so it may miss what changes in ${release}.`;
+    return `Kubernetes is known up to ${LAST_PUBLISHED.release}, so what changes in ${release} may be missed.`;
   }
   if (beyond < 0 || LAST_PUBLISHED.final) return undefined;
-  return `manifix knows the APIs of ${release} from a pre-release, so it may miss their last changes.`;
+  return `The APIs of ${release} are known from a pre-release, so their last changes may be missed.`;
 }
 
 function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
