@@ -1,3 +1,4 @@
+import type { Dirent } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { globbySync, isDynamicPattern } from "globby";
 import { UsageError } from "./errors.ts";
@@ -9,8 +10,14 @@ import { NEVER_WALKED } from "./walk.ts";
 /** What applies to the entries of a folder. Undefined when git ignores the folder. */
 type Scope = { readonly rules: Rules; readonly inTestData: boolean } | undefined;
 
+interface Match {
+  readonly path: string;
+  readonly dirent: Pick<Dirent, "isDirectory" | "isFile" | "isSymbolicLink">;
+  readonly inTestData: boolean;
+}
+
 /** A glob's matches, in order. Like a walk from the glob's fixed start, it honours `.gitignore` and knows test data. */
-export function expand(glob: string) {
+export function expand(glob: string): Match[] {
   const pattern = withSlashes(glob);
   if (!glob || !isDynamicPattern(pattern)) throw new UsageError(`no such file or folder: ${glob || '""'}`);
   const segments = pattern.split("/");

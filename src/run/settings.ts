@@ -4,7 +4,7 @@ import { checkOf, checksOf, isOn } from "../engine/checks.ts";
 import { liveLookup, objectsByKind } from "../engine/gathered.ts";
 import { syntax } from "../engine/syntax.ts";
 import type { Settings, Source } from "../engine/types.ts";
-import { chartFor, withoutHelpers } from "../formats/helm/chart.ts";
+import { loneTemplate } from "../formats/helm/template.ts";
 import { createCluster } from "../kube/cluster.ts";
 import type { Severity, Transform } from "../plugin/index.ts";
 import { suggest } from "../text/suggest.ts";
@@ -58,7 +58,7 @@ export function chooseSettings(choices: Choices): Settings {
     options,
     unsafe: choices.unsafe ?? false,
     variables,
-    templateOf: (file, text) => chartFor(file, text, withoutHelpers(base.cluster)),
+    templateOf: (file, text) => loneTemplate(file, text, base.cluster),
   };
   const allowed = known.filter((each) =>
     [checkOf(each, undefined), ...checksOf(each)].some((check) => isOn(check, base)),

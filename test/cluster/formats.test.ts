@@ -17,8 +17,8 @@ async function expectSameAfterMigration(files, render: (root: string) => ReturnT
   expect(after).toHaveLength(before.length);
   for (const [index, object] of after.entries()) {
     expect(await refusal(object)).toBeUndefined();
-    const [old, migrated] = await storedForms(before[index], object);
-    expect(migrated).toEqual(old);
+    const { old, upgraded, fresh } = await storedForms(before[index], object);
+    expect({ upgraded, fresh }).toEqual({ upgraded: old, fresh: old });
   }
 }
 

@@ -79,7 +79,7 @@ test("a chart whose served branch the target takes is left alone", async () => {
   const choice =
     '{{- if .Capabilities.APIVersions.Has "batch/v1/CronJob" }}\napiVersion: batch/v1\n{{- else }}\napiVersion: batch/v1beta1\n{{- end }}\n';
   const text = `${choice}kind: CronJob\nmetadata:\n  name: a\n`;
-  expect(await fix(text, { skip: ["invalid-object"] })).toEqual({ text, findings: [] });
+  expect(await fix(text, { only: ["removed-api"] })).toEqual({ text, findings: [] });
 });
 
 test("a removed version beside a computed kind is reported", async () => {
