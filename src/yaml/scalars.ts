@@ -13,8 +13,9 @@ const WORDS = new Map<string, Scalar>([
     [`+${word}`, Infinity] as const,
     [`-${word}`, -Infinity] as const,
   ]),
-  ["", null],
 ]);
+const STARTS_WORD = new Uint8Array(128);
+for (const word of WORDS.keys()) STARTS_WORD[word.charCodeAt(0)] = 1;
 
 /** A scalar in quotes, at `lastIndex`. */
 export const QUOTED = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
@@ -36,11 +37,17 @@ function spellings(words: string, value: Scalar): [string, Scalar][] {
 }
 
 export function resolvePlain(text: string): Scalar {
-  const word = text.length <= 5 ? WORDS.get(text) : undefined;
-  if (word !== undefined) return word;
+  if (text === "") return null;
   const first = text.charCodeAt(0);
+  const word = text.length <= 5 && STARTS_WORD[first] === 1 ? WORDS.get(text) : undefined;
+  if (word !== undefined) return word;
   // Only a digit, a sign or a point can start a number.
-  if (first < 0x2b || first > 0x39) return text;
+  return first < 0x2b || first > 0x39 ? text : resolveNumber(text);
+}
+
+function resolveNumber(text: string): number | string {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  if (!/^[-+._]*\d[\da-fox._+-]*$/i.test(text)) return text;
   const digits = text.startsWith(".") ? text : text.replaceAll("_", "");
   const [, sign, prefixed, octal] = INTEGER.exec(digits) ?? [];
   if (sign !== undefined) {

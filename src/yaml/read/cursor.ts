@@ -1,7 +1,7 @@
 // The scanner's place in the text, and the scalars that it reads there.
 import { CST } from "yaml";
 import { QUOTED, resolvePlain } from "../scalars.ts";
-import { type Node, newNode } from "./layout.ts";
+import type { Entry, Node } from "./layout.ts";
 import type { Span } from "./split.ts";
 
 const TAB = 9;
@@ -17,6 +17,9 @@ export const COLON = 58;
 /** Thrown at anything that is left to `yaml`. It is no Error, since a stack would cost more than the scan. */
 export const UNUSUAL = Symbol("unusual");
 
+const SHARED_CODES = new Uint16Array(2 ** 16);
+const SHARED_BYTES = Buffer.from(SHARED_CODES.buffer);
+const NO_ENTRIES: Entry[] = [];
 const BLOCK_HEADER = /([|>]-?)(?: +(#[^\r\n]*)| *)\r?\n/y;
 /** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
 const ODD_LINES = /^ *\n|\n +\n|\r/;
@@ -34,34 +37,43 @@ export class Cursor {
   lineStart = 0;
   readonly comments: Span[] = [];
 
-  constructor(readonly text: string) {}
+  /** The text's code units and one more line break. Reading an array is three times as fast as `charCodeAt`. */
+  readonly codes: Uint16Array;
+  private readonly length: number;
+
+  constructor(readonly text: string) {
+    this.length = text.length;
+    this.codes = text.length < SHARED_CODES.length ? SHARED_CODES : new Uint16Array(text.length + 1);
+    (this.codes === SHARED_CODES ? SHARED_BYTES : Buffer.from(this.codes.buffer)).write(text, "utf16le");
+    this.codes[text.length] = LF;
+  }
 
   get code(): number {
-    return this.offset < this.text.length ? this.text.charCodeAt(this.offset) : LF;
+    return this.codes[this.offset] as number;
   }
 
   /** -1 at the end of the text, which closes every block. */
   get column(): number {
-    return this.offset < this.text.length ? this.offset - this.lineStart : -1;
+    return this.offset < this.length ? this.offset - this.lineStart : -1;
   }
 
   isIndicator(code: number): boolean {
-    return this.code === code && isBlank(this.text.charCodeAt(this.offset + 1));
+    return this.code === code && isBlank(this.codes[this.offset + 1]);
   }
 
   /** Passes spaces, line breaks and comments. */
   skip(): void {
-    const { text } = this;
+    const { text, codes, length } = this;
     let { offset } = this;
-    for (; offset < text.length; offset++) {
-      const code = text.charCodeAt(offset);
+    for (; offset < length; offset++) {
+      const code = codes[offset] as number;
       if (code === SPACE || code === CR) continue;
       if (code === LF) this.lineStart = offset + 1;
       else if (code !== HASH) break;
       else {
-        if (offset > 0 && !isBlank(text.charCodeAt(offset - 1))) throw UNUSUAL;
+        if (offset > 0 && !isBlank(codes[offset - 1])) throw UNUSUAL;
         const end = text.indexOf("\n", offset);
-        this.comments.push({ start: offset, end: text.charCodeAt(end - 1) === CR ? end - 1 : end });
+        this.comments.push({ start: offset, end: codes[end - 1] === CR ? end - 1 : end });
         offset = end - 1;
       }
     }
@@ -100,7 +112,7 @@ export class Cursor {
   }
 
   block(indent: number): Node {
-    const { text, offset: start } = this;
+    const { text, codes, offset: start } = this;
     BLOCK_HEADER.lastIndex = start;
     const [, header, comment] = BLOCK_HEADER.exec(text) ?? [];
     if (!header) throw UNUSUAL;
@@ -111,13 +123,13 @@ export class Cursor {
     let [line, end, own] = [body, -1, -1];
     while (line < text.length) {
       let first = line;
-      while (text.charCodeAt(first) === SPACE) first++;
+      while (codes[first] === SPACE) first++;
       const feed = text.indexOf("\n", first);
-      const last = text.charCodeAt(feed - 1) === CR ? feed - 1 : feed;
+      const last = codes[feed - 1] === CR ? feed - 1 : feed;
       if (first < last) {
         if (own < 0) own = first - line;
         if (first - line < own) break;
-        if (text.charCodeAt(first) === TAB && text.slice(first, last).trim() === "") throw UNUSUAL;
+        if (codes[first] === TAB && text.slice(first, last).trim() === "") throw UNUSUAL;
         end = last;
       }
       line = feed + 1;
@@ -149,32 +161,38 @@ export class Cursor {
   }
 
   private passPlain(inFlow: boolean): void {
-    const { text } = this;
+    const { codes } = this;
     const mayEnd = inFlow ? MAY_END_PLAIN_IN_FLOW : MAY_END_PLAIN;
     let { offset } = this;
     for (; ; offset++) {
-      const code = text.charCodeAt(offset);
+      const code = codes[offset] as number;
       if (code >= 128 || mayEnd[code] === 0) continue;
       if (code === TAB) throw UNUSUAL;
-      if (code === HASH && text.charCodeAt(offset - 1) !== SPACE) continue;
-      const next = code === COLON ? text.charCodeAt(offset + 1) : LF;
+      if (code === HASH && codes[offset - 1] !== SPACE) continue;
+      const next = code === COLON ? (codes[offset + 1] as number) : LF;
       if (isBlank(next)) break;
       if (inFlow && mayEnd[next]) throw UNUSUAL;
     }
-    if (text.charCodeAt(offset) === COLON && text.charCodeAt(offset - 1) === SPACE) throw UNUSUAL;
-    while (text.charCodeAt(offset - 1) === SPACE) offset--;
+    if (codes[offset] === COLON && codes[offset - 1] === SPACE) throw UNUSUAL;
+    while (codes[offset - 1] === SPACE) offset--;
     this.offset = offset;
   }
 }
 
-function isBlank(code: number): boolean {
+export function isBlank(code: number | undefined): boolean {
   return code === SPACE || code === LF || code === CR;
 }
 
 function scalarNode(type: Node["type"], start: number, end: number, source: string): Node {
-  const node = newNode(type, start, end, source);
-  node.value = type === "plain" ? resolvePlain(source) : source;
-  return node;
+  return {
+    type,
+    start,
+    end,
+    flow: false,
+    entries: NO_ENTRIES,
+    source,
+    value: type === "plain" ? resolvePlain(source) : source,
+  };
 }
 
 /** Folding and escapes stay with `yaml`. */

@@ -2,16 +2,20 @@
 // layout, that is the one `yaml` gives: test/properties/scan.test.ts compares them.
 import type { Value } from "../../plugin/index.ts";
 import { COLON, Cursor, DASH, UNUSUAL } from "./cursor.ts";
-import { type Layout, type Node, newNode } from "./layout.ts";
+import { CommonEntry, commonKeyAt } from "./keys.ts";
+import { type Entry, type Layout, type Node, newNode } from "./layout.ts";
 import { MAX_DEPTH } from "./limits.ts";
 
 const [COMMA, OPEN_LIST, OPEN_MAP, LITERAL, FOLDED] = [44, 91, 123, 124, 62];
 /** `]` and `}` each come two codes after their opener. */
 const TO_CLOSER = 2;
+/** Comparing so many keys costs less than looking one up. */
+const FEW_ENTRIES = 16;
 
 /** Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. */
 export function scanLayout(text: string): Layout | undefined {
-  if (!text.endsWith("\n") || /\r(?!\n)|\uFEFF/.test(text)) return undefined;
+  if (!text.endsWith("\n") || text.includes("\uFEFF") || (text.includes("\r") && /\r(?!\n)/.test(text)))
+    return undefined;
   const cursor = new Cursor(text);
   try {
     cursor.skip();
@@ -26,7 +30,7 @@ export function scanLayout(text: string): Layout | undefined {
 
 /** Leaves the cursor at the next content. `mayNest` is false after a key on the same line. */
 function blockNode(cursor: Cursor, indent: number, mayNest: boolean, depth: number): Node {
-  const { code, column } = cursor;
+  const { code, column, offset } = cursor;
   if (depth >= MAX_DEPTH) throw UNUSUAL;
   if (mayNest && cursor.isIndicator(DASH)) return blockList(cursor, column, depth);
   if (code === LITERAL || code === FOLDED || code === OPEN_LIST || code === OPEN_MAP) {
@@ -35,23 +39,49 @@ function blockNode(cursor: Cursor, indent: number, mayNest: boolean, depth: numb
     if (cursor.column > indent || (cursor.column >= 0 && cursor.lineStart < node.end)) throw UNUSUAL;
     return node;
   }
+  const key = mayNest ? commonKeyAt(cursor) : undefined;
+  if (key !== undefined) return blockMap(cursor, key, column, depth);
   const scalar = cursor.scalar(indent, false);
   if (!cursor.isIndicator(COLON)) return cursor.continued(scalar, indent);
   if (!mayNest) throw UNUSUAL;
-  return blockMap(cursor, scalar, column, depth);
+  cursor.offset = offset;
+  return blockMap(cursor, undefined, column, depth);
 }
 
-function blockMap(cursor: Cursor, firstKey: Node, column: number, depth: number): Node {
-  const node = newNode("map", firstKey.start, firstKey.start);
-  node.value = {};
-  for (let key = firstKey; ; key = cursor.scalar(column, false)) {
-    if (!cursor.isIndicator(COLON) || (key.type !== "plain" && cursor.text.lastIndexOf("\n", key.end) > key.start))
-      throw UNUSUAL;
-    const head = ++cursor.offset;
-    add(node, key.start, key, head, blockValue(cursor, column, true, depth), column);
-    if (cursor.column < column) return node;
-    if (cursor.column > column) throw UNUSUAL;
+function blockMap(cursor: Cursor, firstKey: string | undefined, column: number, depth: number): Node {
+  const node = newNode("map", cursor.offset, cursor.offset);
+  const map: Record<string, Value> = {};
+  const { entries } = node;
+  node.value = map;
+  for (let key = firstKey; ; key = commonKeyAt(cursor)) {
+    const start = cursor.offset;
+    if (key === undefined) unusualEntry(cursor, node, column, depth);
+    else {
+      const head = start + key.length + 1;
+      cursor.offset = head;
+      if (isRepeated(key, entries, map)) throw UNUSUAL;
+      const value = blockValue(cursor, column, true, depth);
+      map[key] = value.value;
+      entries.push(new CommonEntry(start, column, key, head, value));
+    }
+    const next = cursor.column;
+    if (next < column) return node;
+    if (next > column) throw UNUSUAL;
   }
+}
+
+function isRepeated(key: string, entries: readonly Entry[], map: Record<string, Value>): boolean {
+  if (entries.length > FEW_ENTRIES) return map[key] !== undefined;
+  for (let index = 0; index < entries.length; index++) if ((entries[index] as Entry).key === key) return true;
+  return false;
+}
+
+function unusualEntry(cursor: Cursor, map: Node, column: number, depth: number): void {
+  const key = cursor.scalar(column, false);
+  if (!cursor.isIndicator(COLON) || (key.type !== "plain" && cursor.text.lastIndexOf("\n", key.end) > key.start))
+    throw UNUSUAL;
+  const head = ++cursor.offset;
+  add(map, key.start, key, head, blockValue(cursor, column, true, depth), column);
 }
 
 function blockList(cursor: Cursor, column: number, depth: number): Node {

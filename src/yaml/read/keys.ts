@@ -1,0 +1,48 @@
+// Manifests repeat a few hundred keys. Finding each in a table costs less than cutting it out of the text, resolving it
+// and having V8 look the new string up as a property name.
+import { resolvePlain } from "../scalars.ts";
+import { COLON, type Cursor, isBlank } from "./cursor.ts";
+import { type Entry, type Node, newNode } from "./layout.ts";
+
+const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w./-]/.test(String.fromCharCode(code))));
+const SLOTS = 4096;
+const known: string[] = new Array(SLOTS).fill("");
+
+/** The plain key of letters, digits and `_./-` that starts at the cursor and ends in a colon, if there is one. */
+export function commonKeyAt({ text, codes, offset: start }: Cursor): string | undefined {
+  let hash = 0;
+  let end = start;
+  let code = codes[end] as number;
+  for (; code < 128 && IN_KEY[code] === 1; code = codes[++end] as number) hash = (Math.imul(hash, 31) + code) | 0;
+  if (code !== COLON || !isBlank(codes[end + 1]) || end === start) return undefined;
+  const slot = hash & (SLOTS - 1);
+  const key = known[slot] as string;
+  let same = key.length === end - start ? 0 : -1;
+  while (same >= 0 && same < key.length && codes[start + same] === key.charCodeAt(same)) same++;
+  return same === end - start ? key : learn(text.slice(start, end), slot);
+}
+
+function learn(key: string, slot: number): string | undefined {
+  if (!/^\w/.test(key) || resolvePlain(key) !== key || key in Object.prototype) return undefined;
+  // A property's name is V8's one shared copy of that string, and holds on to no file's text.
+  known[slot] = Object.keys({ [key]: true })[0] as string;
+  return known[slot];
+}
+
+/** An entry of a block map under such a key. Only an edit asks for the key's own node. */
+export class CommonEntry implements Entry {
+  readonly flow = false;
+  readonly merge = false;
+
+  constructor(
+    readonly start: number,
+    readonly column: number,
+    readonly key: string,
+    readonly head: number,
+    readonly value: Node,
+  ) {}
+
+  get keyNode(): Node {
+    return Object.assign(newNode("plain", this.start, this.head - 1, this.key), { value: this.key });
+  }
+}
