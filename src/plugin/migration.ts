@@ -61,6 +61,11 @@ export class Migration {
     this.#obstacles.push({ reason, field });
   }
 
+  /** Whether something withholds the fix. */
+  get isWithheld(): boolean {
+    return this.#obstacles.length > 0;
+  }
+
   /** Adds a sentence below the finding. */
   note(note: string): void {
     this.#notes.add(note);

@@ -13,9 +13,12 @@ export interface OperatorFacts {
   readonly reference?: string;
   /** What that release's CRDs take. It is asked for once, and only if an object needs it. */
   readonly outline?: () => Outline;
-  /** The CRDs' rules that span fields. `complaint` completes a sentence that starts with the field's name. */
-  readonly rules?: (resource: Field, refuse: (field: Field, complaint: string) => void) => void;
+  /** The CRDs' rules that span fields. It is given whole objects at a current version. */
+  readonly rules?: (resource: Field, refuse: Refuse) => void;
 }
+
+/** `complaint` completes a sentence that starts with the field's name. A repair is an unsafe fix. */
+export type Refuse = (field: Field, complaint: string, fix?: { remedy: string; repair: Edit }) => void;
 
 export interface OperatorReport {
   /** Further migrations of the same object, each with a finding of its own. They leave the version alone. */
@@ -25,6 +28,8 @@ export interface OperatorReport {
   /** The cluster runs an older release, so the outline and the rules do not apply. */
   readonly olderRelease?: boolean;
 }
+
+type Type = Pick<Resource, "apiVersion" | "kind">;
 
 /** What this file needs to know of an edit. */
 type Operation = Edit & { readonly to?: Path; readonly key?: string; readonly value?: unknown };
@@ -70,9 +75,10 @@ export class Operator {
     const kindPath = idOf(resource.at("kind").path);
     const kind = String(edits.find(({ op, path }) => op === "set" && idOf(path) === kindPath)?.value ?? resource.kind);
     const apiVersion = goal.to ?? resource.apiVersion ?? "";
-    if (goal.to !== undefined && this.holdsBack(resource.at("apiVersion"), context, goal.to, kind, resource)) return;
+    if (goal.to !== undefined && this.holdsBack(resource.at("apiVersion"), context, { apiVersion, kind }, resource))
+      return;
 
-    const schemas = definitionsOf(context, apiVersion, kind).map((definition) => schemaOf(definition, apiVersion));
+    const schemas = definitionsOf(context, { apiVersion, kind }).map((definition) => schemaOf(definition, apiVersion));
     const declares = (schema: Field | undefined, path: Path) => isDeclared(schema, path.slice(resource.path.length));
     const fits = (each: Migration) => {
       const lacking = destinations(each.edits).find((path) => schemas.some((schema) => !declares(schema, path)));
@@ -85,7 +91,9 @@ export class Operator {
     if (!fits(migration)) return;
 
     for (const other of others) if (fits(other)) other.report();
-    for (const mismatch of olderRelease ? [] : this.#mismatches(migration, `${apiVersion} ${kind}`, edits)) {
+    // What a migration refuses to touch is not known to be stray.
+    const isJudged = !olderRelease && ![migration, ...others].some((each) => each.isWithheld);
+    for (const mismatch of isJudged ? this.#mismatches(migration, `${apiVersion} ${kind}`, edits) : []) {
       // A CRD of the run outranks the outline, which may be of another release.
       const isUnknown = mismatch.problem === "unknown";
       if (schemas.some((schema) => !isUnknown || declares(schema, mismatch.field.path))) continue;
@@ -96,25 +104,28 @@ export class Operator {
     migration.report();
   }
 
-  /**
-   * Reports at `field`, and returns true, if the run's CRDs are too old for this version and kind. `old` is the
-   * object to be replaced: where its own CRD is among the files and its successor's is not, the operator is old too.
-   */
-  holdsBack(field: Field, context: Context, apiVersion: string, kind: string, old?: Resource): boolean {
-    const definitions = definitionsOf(context, apiVersion, kind);
-    const obstacle =
-      definitions.length > 0
-        ? definitions.find((definition) => !versionOf(definition, apiVersion))
-        : old && definitionsOf(context, old.apiVersion ?? "", old.kind ?? "")[0];
+  /** Reports at `field`, and returns true, if `oldDefinition` finds a CRD in the way. */
+  holdsBack(field: Field, context: Context, wanted: Type, old?: Type): boolean {
+    const obstacle = this.oldDefinition(context, wanted, old);
     if (!obstacle) return false;
-    const message = `This ${kind} must move to ${apiVersion}, which the CRD in ${obstacle.file} does not serve. ${this.#advice}`;
+    const message = `Migrating this needs ${wanted.apiVersion}, which the CRD in ${obstacle.file} does not serve. ${this.#advice}`;
     context.report(field, message, { check: "old-crd" });
     return true;
   }
 
-  /** Whether a CRD of the run serves this object as it is. */
-  isServed({ apiVersion = "", kind = "" }: Resource, context: Context): boolean {
-    return definitionsOf(context, apiVersion, kind).some((definition) => versionOf(definition, apiVersion));
+  /**
+   * A CRD of the run that is too old for `wanted`. That is its own CRD if it does not serve the version, or, when the
+   * run has none, the CRD of the `old` kind that it replaces.
+   */
+  oldDefinition(context: Context, wanted: Type, old?: Type): Resource | undefined {
+    const definitions = definitionsOf(context, wanted);
+    if (definitions.length === 0) return old && definitionsOf(context, old)[0];
+    return definitions.find((definition) => !versionOf(definition, wanted.apiVersion ?? ""));
+  }
+
+  /** Whether a CRD of the run serves this version of the kind. */
+  isServed(context: Context, type: Type): boolean {
+    return definitionsOf(context, type).some((definition) => versionOf(definition, type.apiVersion ?? ""));
   }
 
   get #advice(): string {
@@ -125,14 +136,24 @@ export class Operator {
     const { resource } = migration;
     // SOPS turns values into strings, and a template that chooses the version may choose fields to go with it.
     if (resource.at("sops").exists || resource.at("apiVersion").conditional) return [];
-    this.#outline ??= this.#facts.outline?.() ?? { kinds: {} };
+    this.#outline ??= this.#facts.outline?.();
+    if (this.#outline && !Object.hasOwn(this.#outline.kinds, kind)) {
+      const [version] =
+        Object.keys(this.#outline.kinds)
+          .find((each) => each.endsWith(` ${resource.kind}`))
+          ?.split(" ") ?? [];
+      const [key, complaint] = version ? ["apiVersion", `must be ${version}`] : ["kind", "names no known kind"];
+      return [{ field: resource.at(key), problem: "choice", complaint }];
+    }
     const edited = new Set(edits.map(({ path }) => idOf(path)));
     const made = new Set(destinations(edits).flatMap((path) => path.map((_, end) => idOf(path.slice(0, end + 1)))));
     const skips = (field: Field) =>
       edits.length > 0 && (edited.has(idOf(field.path)) || (!field.exists && made.has(idOf(field.path))));
-    const mismatches = findMismatches(resource, kind, this.#outline, skips);
+    const mismatches = this.#outline ? findMismatches(resource, kind, this.#outline, skips) : [];
     if (migration.goal.to === undefined && !resource.partial && !resource.incomplete) {
-      this.#facts.rules?.(resource, (field, complaint) => mismatches.push({ field, complaint, problem: "invalid" }));
+      this.#facts.rules?.(resource, (field, complaint, fix) =>
+        mismatches.push({ field, complaint, problem: "invalid", ...fix }),
+      );
     }
     return mismatches.filter(({ field, problem }) => {
       if (problem === "unknown") return true;
@@ -176,13 +197,6 @@ export class Operator {
   }
 }
 
-/** Whether a release such as "1.10" is `since` or later. */
-export function reaches(release: string, since: string): boolean {
-  const [major = 0, minor = 0] = release.split(".").map(Number);
-  const [sinceMajor = 0, sinceMinor = 0] = since.split(".").map(Number);
-  return major > sinceMajor || (major === sinceMajor && minor >= sinceMinor);
-}
-
 function repairOf(migration: Migration, { field, repair, removable }: Mismatch): Edit | undefined {
   return repair ?? (removable && migration.goal.to !== undefined ? field.remove() : undefined);
 }
@@ -204,7 +218,7 @@ function destinations(edits: readonly Operation[]): Path[] {
 const indexes = new WeakMap<readonly Resource[], Map<string, Resource[]>>();
 
 /** The run's CRDs for a kind in the group of `apiVersion`. Patches, and CRDs whose versions are hidden, say nothing. */
-function definitionsOf(context: Context, apiVersion: string, kind: string): readonly Resource[] {
+function definitionsOf(context: Context, { apiVersion = "", kind }: Type): readonly Resource[] {
   const all = context.objects("CustomResourceDefinition");
   let index = indexes.get(all);
   if (!index) {

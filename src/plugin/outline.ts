@@ -1,4 +1,5 @@
 // Compares a custom resource with an outline of its CRD: the field names, types and limits, without the prose.
+import { editDistance } from "./edit-distance.ts";
 import type { Edit, Field } from "./field.ts";
 
 /** What a CRD takes in one place. A number stands for that entry of `Outline.shapes`. */
@@ -38,7 +39,7 @@ export interface Mismatch {
   readonly remedy?: string;
   /** The edit that does it, when there is no doubt about what was meant. */
   readonly repair?: Edit;
-  /** An unknown field that is plainly not a known one in the wrong place, so that nothing is lost with it. */
+  /** An unknown field that is not a known one in the wrong place, and without which its map still says something. */
   readonly removable?: boolean;
 }
 
@@ -70,7 +71,7 @@ export function findMismatches(
 
   function visit(field: Field, shape: Shape | undefined, outer?: Shape): void {
     if (!shape?.type || field.state === "absent" || field.opaque) return;
-    const mismatch = typeMismatch(field, shape.type) ?? valueMismatch(field, shape);
+    const mismatch = typeMismatch(field, shape.type) ?? valueMismatch(field, shape, skips);
     if (mismatch) found.push(mismatch);
     if (shape.type === "array")
       for (const item of field.items()) skips(item) || visit(item, resolve(shape.items), outer);
@@ -105,7 +106,11 @@ export function findMismatches(
     });
     if (inner) return { ...mismatch, remedy: `move it under ${inner}, or remove it` };
     if (fieldOf(outer, key)) return { ...mismatch, remedy: "move it up one level, or remove it" };
-    return { ...mismatch, remedy: "remove it", removable: FIELD_NAME.test(key) };
+    return {
+      ...mismatch,
+      remedy: "remove it",
+      removable: FIELD_NAME.test(key) && field.parent?.entries().length !== 1,
+    };
   }
 
   visit(root, resolve(outline.kinds[kind]));
@@ -133,7 +138,7 @@ function typeMismatch(field: Field, type: keyof typeof TYPE_NAMES): Mismatch | u
   return { ...mismatch, remedy: "write it without quotes", repair: field.setUnquoted(text) };
 }
 
-function valueMismatch(field: Field, shape: Shape): Mismatch | undefined {
+function valueMismatch(field: Field, shape: Shape, skips: (field: Field) => boolean): Mismatch | undefined {
   const { string, number, value } = field;
   const invalid = (complaint: string) => ({ field, problem: "invalid", complaint }) as const;
   if (shape.enum && !shape.enum.includes(value as string)) {
@@ -151,7 +156,7 @@ function valueMismatch(field: Field, shape: Shape): Mismatch | undefined {
   if ((shape.min === undefined && shape.max === undefined) || field.fragments().length > 0) return undefined;
   if (shape.type === "int-or-string" && number === undefined) return undefined;
   const members = [...field.items(), ...field.entries().filter((entry) => entry.state !== "absent")];
-  if (members.some((member) => member.conditional)) return undefined;
+  if (members.some((member) => member.conditional || skips(member))) return undefined;
   const size = number ?? (string === undefined ? members.length : [...string].length);
   if (size >= min && size <= max) return undefined;
   const limit = size < min ? `at least ${min}` : `at most ${max}`;
@@ -188,10 +193,7 @@ function simplify(name: string): string {
 
 /** One letter is added, left out or replaced, in a name so long that this is no accident. */
 function isOneSlipApart(a: string, b: string): boolean {
-  if (Math.min(a.length, b.length) < 6 || Math.abs(a.length - b.length) > 1) return false;
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return a.slice(at + (a.length >= b.length ? 1 : 0)) === b.slice(at + (b.length >= a.length ? 1 : 0));
+  return Math.min(a.length, b.length) >= 6 && Math.abs(a.length - b.length) <= 1 && editDistance(a, b) === 1;
 }
 
 function either(choices: readonly unknown[]): string {
