@@ -1,78 +1,90 @@
-import { defineTransform, type Field, Migration } from "../../src/plugin/index.ts";
-import { declaredKeys } from "./declared.ts";
+import { type Context, defineTransform, Migration, type Resource } from "../../src/plugin/index.ts";
+import { hasOldAnnotation, liftAnnotation } from "./annotation.ts";
+import { GATHERED } from "./installation.ts";
+import { addListeners } from "./listeners.ts";
 import { migrateMapping } from "./mapping.ts";
+import { CURRENT, KINDS, OLD, operator } from "./operator.ts";
 import { checks, page } from "./page.ts";
-import { migrateHost, migrateTls, migrateTracing, warnOfProtocol } from "./services.ts";
+import { migrateHost, migrateTls, migrateTracing, migrateZipkin, warnOfProtocol } from "./services.ts";
+import { migrateTlsModule } from "./tls-module.ts";
 import { wrapInList } from "./values.ts";
 
-const CURRENT = "getambassador.io/v3alpha1";
-
-// The specs of v1 are those of v2. Only Edge Stack had the betas.
-const OLD = new Set([
-  "getambassador.io/v1",
-  "getambassador.io/v1beta1",
-  "getambassador.io/v1beta2",
-  "getambassador.io/v2",
-]);
-
-/** Keys that v2 gained only to hold what v3alpha1 had. */
-const BACKPORTED = new Map([
+/** Keys under `spec` that v2 gained only to hold what v3alpha1 had, and their names there. */
+const BACKPORTED = [
   ["v3CRLSecret", "crl_secret"],
+  ["tls.v3CRLSecret", "tls.crl_secret"],
   ["v3CircuitBreakers", "circuit_breakers"],
   ["v3CustomTags", "custom_tags"],
   ["v3GRPC", "grpc"],
-  ["v3PropagationModes", "propagation_modes"],
+  ["config.v3PropagationModes", "config.propagation_modes"],
   ["v3ProtocolVersion", "protocol_version"],
   ["v3StatsName", "stats_name"],
   ["v3health_checks", "health_checks"],
-]);
+] as const;
 
 export default defineTransform({
   name: "emissary",
-  description: "Move Emissary-ingress (Ambassador) resources from getambassador.io/v2 to v3alpha1.",
+  description:
+    "Upgrade Ambassador 1 to Emissary-ingress: its objects, its annotations, and the Listeners it now needs.",
   page,
-  checks,
-  concerns: (apiVersion) => OLD.has(apiVersion),
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition", ...GATHERED],
+  concerns: (apiVersion, kind) =>
+    OLD.has(apiVersion) || apiVersion === CURRENT || kind === "Service" || kind === "Ingress",
+  isOld: (resource) => OLD.has(resource.apiVersion ?? "") || hasOldAnnotation(resource),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (!OLD.has(apiVersion)) return;
-    if (!declaredKeys(kind)) {
-      const message = `Emissary has no kind ${kind}, so this is not migrated. See Edge Stack's guide for its current version.`;
-      context.report(resource.at("kind"), message, { check: "edge-stack" });
-      return;
-    }
+    const isOwn = OLD.has(apiVersion) || apiVersion === CURRENT;
+    if (isOwn && !KINDS.has(kind)) return reportEdgeStack(resource, context);
+    // The annotation may have been lifted in an earlier round, with Listeners still to add.
+    if (!isOwn && !hasOldAnnotation(resource)) return addListeners(resource, context);
+    const isOld = apiVersion !== CURRENT;
+    const wanted = { apiVersion: CURRENT, kind: isOwn ? kind : "Mapping" };
+    if (isOld && operator.holdsBack(resource.at("apiVersion"), context, wanted)) return;
 
-    const cause = `${apiVersion} is off by default in Emissary 4.`;
-    const migration = new Migration(resource, context, { to: CURRENT, cause, check: "version" });
-    const spec = migration.resource.at("spec");
-    if (kind === "Host") migrateHost(migration);
-    else wrapInList(migration, spec.at("ambassador_id"));
-    if (kind === "Mapping") migrateMapping(migration);
-    if (kind === "TracingService") migrateTracing(migration);
-    if (kind === "AuthService") migrateTls(migration, spec.at("auth_service"));
-    if (["Mapping", "RateLimitService", "TCPMapping"].includes(kind)) migrateTls(migration, spec.at("service"));
-    if (kind === "Module" && !resource.partial && resource.built.at("spec", "config").state === "absent") {
-      migration.change(spec, "add the empty config that is now required", spec.at("config").set({}));
-    }
-    warnOfProtocol(migration);
-    migrateKeys(migration, spec, kind);
-    migration.report();
+    if (isOwn) migrateObject(resource, context, isOld);
+    else liftAnnotation(resource, context);
+    addListeners(resource, context);
+    if (kind === "Module") migrateTlsModule(resource, context);
   },
 });
 
-/** Renames the backported keys. Ambassador 1 stored any other key too, but v3alpha1 takes only those it declares. */
-function migrateKeys(migration: Migration, field: Field, path: string): void {
-  const declared = declaredKeys(path);
-  if (!declared) return;
-  for (const item of field.items()) migrateKeys(migration, item, path);
-  for (const entry of field.entries()) {
-    const key = String(entry.key);
-    const successor = BACKPORTED.get(key);
-    if (declared.includes(key)) migrateKeys(migration, entry, `${path}.${key}`);
-    else if (successor && declared.includes(successor)) migration.moveTo(entry, field.at(successor));
-    else if (path !== "Host" || key !== "ambassadorId") {
-      migration.remove(entry);
-      migration.risk(`v3alpha1 has no field ${key}, so check that nothing relies on it.`);
-    }
+function migrateObject(resource: Resource, context: Context, isOld: boolean): void {
+  const cause = `${resource.apiVersion} is off by default in Emissary 4.`;
+  const migration = new Migration(resource, context, { to: isOld ? CURRENT : undefined, cause, check: "version" });
+  if (isOld) migrateFields(migration);
+  operator.report(migration, {
+    lenient: true,
+    others: resource.kind === "TracingService" ? [migrateZipkin(resource, context)] : [],
+  });
+}
+
+function migrateFields(migration: Migration): void {
+  const { resource } = migration;
+  const { kind = "" } = resource;
+  const spec = resource.at("spec");
+  if (kind === "Host") migrateHost(migration);
+  else wrapInList(migration, spec.at("ambassador_id"));
+  if (kind === "Mapping") migrateMapping(migration);
+  if (kind === "TracingService") migrateTracing(migration);
+  if (kind === "AuthService") migrateTls(migration, spec.at("auth_service"));
+  if (["Mapping", "RateLimitService", "TCPMapping"].includes(kind)) migrateTls(migration, spec.at("service"));
+  if (kind === "Module" && !resource.partial && resource.built.at("spec", "config").state === "absent") {
+    migration.change(spec, "add the empty config that is now required", spec.at("config").set({}));
   }
+  warnOfProtocol(migration);
+  for (const [old, current] of BACKPORTED) {
+    const field = spec.at(...old.split("."));
+    if (field.exists) migration.moveTo(field, spec.at(...current.split(".")));
+  }
+}
+
+function reportEdgeStack(resource: Resource, context: Context): void {
+  const { apiVersion, kind = "" } = resource;
+  if (apiVersion === CURRENT) return;
+  const remedy = ["Filter", "FilterPolicy", "RateLimit"].includes(kind)
+    ? `With Edge Stack, move it to ${CURRENT} by that product's guide. Otherwise replace it with ${kind === "RateLimit" ? "a RateLimitService" : "an AuthService"}.`
+    : "Remove it, or replace it by Edge Stack's upgrade guide.";
+  const severity = operator.isServed(context, resource) ? "warning" : "error";
+  context.report(resource.at("kind"), `Emissary has no kind ${kind}. ${remedy}`, { check: "edge-stack", severity });
 }

@@ -24,7 +24,7 @@ export const checks: Record<string, Check> = {
 | Host | \`selector\`, \`ambassadorId\` | \`mappingSelector\`, \`ambassador_id\` |
 | Module | no \`config\` | \`config: {}\` |
 
-The fix is unsafe when it removes a key that v3alpha1 does not have, since Ambassador 1 stored any key. It is also unsafe when a placeholder without quotes stands where v2 took several types: it is taken to give a string. There is no fix when \`tls: true\` is conditional, or when a Kustomize patch changes it or its service. A gRPC service that is not on \`protocol_version: v3\` gets a warning.`,
+The fix is unsafe when it renames a Host's \`selector\`, since the Host then serves only the Mappings with those labels, and when it removes a key that v3alpha1 does not have, since Ambassador 1 stored any key. It is also unsafe when a placeholder without quotes stands where v2 took several types: it is taken to give a string. There is no fix when \`tls: true\` is conditional, or when a Kustomize patch changes it or its service. A gRPC service that is not on \`protocol_version: v3\` gets a warning.`,
     source:
       "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/3.8/topics/install/convert-to-v3alpha1.md",
     cures: [
@@ -34,9 +34,46 @@ The fix is unsafe when it removes a key that v3alpha1 does not have, since Ambas
   },
   "edge-stack": {
     description: "A kind that only Edge Stack has, such as Filter or RateLimit.",
-    details: `Emissary has no such kind, so there is no fix.`,
+    details: `There is no fix: Emissary does not have these kinds, and Edge Stack's CRDs are not public. It is only a warning if a CRD among the given files serves the object.`,
     source:
       "https://github.com/datawire/ambassador-docs/blob/master/docs/edge-stack/3.8/topics/install/convert-to-v3alpha1.md",
-    severity: "note",
+    severity: "error",
+  },
+  annotation: {
+    description: "Configuration for Ambassador 1 in a `getambassador.io/config` annotation.",
+    details: `Each document becomes an object of its own, with its comments and with the namespace and labels of the Service or Ingress, and is then migrated like any other. A name such as \`quote_mapping\` becomes a DNS name. The fix is unsafe, because an object of that name may exist already. There is no fix when a template or a patch writes part of the annotation.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+  },
+  listener: {
+    description: "Old objects, in files that have no Listener.",
+    details: `Ambassador 1 worked out its own ports, and Emissary listens on none until it is told. The fix writes what Ambassador 1.14 did, for each \`ambassador_id\`:
+
+- Without TLS: a Listener on 8080, and a Host for \`*\` that routes cleartext if there is no Host.
+- With TLS: a Listener on 8443, and one for each cleartext port that a Host or a TLSContext opened.
+- From the \`ambassador\` Module: \`service_port\`, \`use_proxy_proto\`, \`xff_num_trusted_hops\` and \`x_forwarded_proto_redirect\`.
+
+It is unsafe, because the Listeners may be in files that were not given. Apply it together with the move to v3alpha1: once no old object is left, the check is quiet. If another repository holds your Listeners, skip this check.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+  },
+  "tls-host": {
+    description: "A TLSContext with `hosts` that no Host uses.",
+    details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name. It rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+  },
+  "module-setting": {
+    description: "A setting of the `ambassador` Module that Emissary ignores.",
+    details: `\`use_proxy_proto\` becomes \`PROXY\` in each Listener's \`protocolStack\`, and \`xff_num_trusted_hops\` becomes its \`l7Depth\`. The fix is unsafe. A setting that cannot be carried over stays, and the finding says what to set.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+  },
+  "tls-module": {
+    description: "The `tls` Module, or the `tls` setting of the `ambassador` Module.",
+    details: `The unsafe fix makes a TLSContext of each section, under the section's name. \`server\` and \`client\` become one, and \`emissary/tls-host\` gives it a Host.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+  },
+  zipkin: {
+    description: "A TracingService that sends Zipkin's `HTTP_JSON_V1`.",
+    details: `Emissary 3 refuses that format and sends no traces. The fix changes it to \`HTTP_JSON\`, and \`/api/v1/spans\` to \`/api/v2/spans\`. It is unsafe, because the collector must take the new format.`,
+    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/3.8/about/changes-3.y.md",
+    cures: ["collector_endpoint_version must be one of HTTP_JSON, HTTP_PROTO"],
   },
 };

@@ -1,4 +1,4 @@
-import type { Field, Migration } from "../../src/plugin/index.ts";
+import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
 import { isUntyped, wrapInList } from "./values.ts";
 
 export function migrateHost(migration: Migration): void {
@@ -12,9 +12,8 @@ export function migrateHost(migration: Migration): void {
   const selector = spec.at("selector");
   migration.moveTo(selector, spec.at("mappingSelector"));
   if (selector.exists) {
-    migration.warn(
-      selector,
-      "Unlike Ambassador 1, Emissary serves only the Mappings with these labels on this Host. Check that yours have them.",
+    migration.risk(
+      "This Host then serves only the Mappings that have the selector's labels. Remove the selector to serve them all.",
     );
   }
 }
@@ -63,6 +62,26 @@ export function migrateTracing(migration: Migration): void {
   if (spec.at("driver").string === "lightstep") {
     migration.warn(spec.at("driver"), "Emissary 3.4 and later have no lightstep driver. Use opentelemetry.");
   }
+}
+
+export function migrateZipkin(resource: Resource, context: Context): Migration {
+  const migration = new Migration(resource, context, {
+    cause: "Emissary 3 cannot send Zipkin's HTTP_JSON_V1.",
+    check: "zipkin",
+  });
+  const config = resource.at("spec", "config");
+  const [version, endpoint] = [config.at("collector_endpoint_version"), config.at("collector_endpoint")];
+  if (version.string !== "HTTP_JSON_V1") return migration;
+  migration.change(version, "use HTTP_JSON", version.set("HTTP_JSON"));
+  if (endpoint.string?.endsWith("/api/v1/spans")) {
+    migration.change(
+      endpoint,
+      "send to /api/v2/spans",
+      endpoint.set(endpoint.string.replace(/v1\/spans$/, "v2/spans")),
+    );
+  }
+  migration.risk("Check that the collector takes Zipkin's v2 format at collector_endpoint.");
+  return migration;
 }
 
 /** The other end must change too, so this is not for a manifest to decide. */

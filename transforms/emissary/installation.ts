@@ -1,0 +1,111 @@
+// What the run's files say about each installation of Ambassador. They are told apart by `ambassador_id`.
+import type { Context, Field, Resource, Value } from "../../src/plugin/index.ts";
+import { annotatedDocuments } from "./annotation.ts";
+import { CURRENT, OLD } from "./operator.ts";
+import { contextsOfModule } from "./tls-module.ts";
+
+const OWN_KINDS = ["Module", "TLSContext", "Host", "Listener", "Mapping"];
+export const GATHERED = [...OWN_KINDS, "Service", "Ingress"];
+
+/** An object of Ambassador's, or a document in an annotation. */
+export interface Entry {
+  /** The object itself, or the one with the annotation. */
+  readonly owner: Resource;
+  readonly kind: string;
+  readonly name: Value;
+  readonly namespace: Value | undefined;
+  readonly spec: Field;
+  readonly isOld: boolean;
+}
+
+/** A TLSContext that terminates TLS, or the part of a Module that stood for one. */
+export interface Termination {
+  readonly entry: Entry;
+  readonly name: Value;
+  readonly hosts: readonly Value[];
+  readonly secret: Value | undefined;
+  readonly redirectFrom: Value | undefined;
+}
+
+export interface Installation {
+  readonly id: Value;
+  readonly entries: readonly Entry[];
+  /** Those named `ambassador`. A repository with several clusters has one for each. */
+  readonly modules: readonly Entry[];
+  readonly hosts: readonly Entry[];
+  readonly listeners: readonly Entry[];
+  readonly terminations: readonly Termination[];
+}
+
+const cache = new WeakMap<readonly Resource[], Map<string, Installation>>();
+
+/** By the JSON of their ids. */
+export function installations(context: Context): ReadonlyMap<string, Installation> {
+  const key = context.objects("Module");
+  let found = cache.get(key);
+  if (!found) {
+    const groups = new Map<string, Entry[]>();
+    for (const entry of GATHERED.flatMap((kind) =>
+      context.objects(kind).flatMap((owner) => entriesOf(owner, context)),
+    )) {
+      for (const id of idsOf(entry.spec)) groups.get(id)?.push(entry) ?? groups.set(id, [entry]);
+    }
+    found = new Map([...groups].map(([id, entries]) => [id, describe(JSON.parse(id), entries)]));
+    cache.set(key, found);
+  }
+  return found;
+}
+
+export function idsOf(spec: Field): string[] {
+  const id = spec.at("ambassador_id").exists ? spec.at("ambassador_id") : spec.at("ambassadorId");
+  const ids = [id.value ?? []].flat();
+  return (ids.length > 0 ? ids : ["default"]).map((each) => JSON.stringify(each));
+}
+
+function entriesOf(owner: Resource, context: Context): Entry[] {
+  const { apiVersion = "", kind = "" } = owner;
+  if (owner.partial) return [];
+  const metadata = owner.at("metadata");
+  const namespace = metadata.at("namespace").value;
+  if (OWN_KINDS.includes(kind)) {
+    const entry = {
+      owner,
+      kind,
+      name: metadata.at("name").value ?? "",
+      namespace,
+      spec: owner.at("spec"),
+      // TLS settings in a Module are Ambassador 1's at any version.
+      isOld:
+        OLD.has(apiVersion) ||
+        (kind === "Module" && contextsOfModule(owner.name ?? "", owner.at("spec"))?.length !== 0),
+    };
+    return entry.isOld || apiVersion === CURRENT ? [entry] : [];
+  }
+  return (annotatedDocuments(owner, context) ?? []).map((spec) => ({
+    owner,
+    kind: spec.at("kind").string ?? "",
+    name: spec.at("name").value ?? "",
+    namespace: spec.at("namespace").value ?? namespace,
+    spec,
+    isOld: spec.at("apiVersion").string !== CURRENT,
+  }));
+}
+
+function describe(id: Value, entries: Entry[]): Installation {
+  const ofKind = (kind: string) => entries.filter((entry) => entry.kind === kind);
+  const terminations = entries.flatMap((entry): Termination[] => {
+    const contexts =
+      entry.kind === "Module"
+        ? (contextsOfModule(entry.name, entry.spec) ?? [])
+        : entry.kind === "TLSContext"
+          ? [{ name: entry.name, spec: (entry.spec.value ?? {}) as Record<string, Value> }]
+          : [];
+    return contexts.flatMap(({ name, spec }) =>
+      Array.isArray(spec.hosts) && spec.hosts.length > 0
+        ? { entry, name, hosts: spec.hosts, secret: spec.secret, redirectFrom: spec.redirect_cleartext_from }
+        : [],
+    );
+  });
+  const modules = ofKind("Module").filter(({ name }) => name === "ambassador");
+  return { id, entries, modules, hosts: ofKind("Host"), listeners: ofKind("Listener"), terminations };
+}
