@@ -1,9 +1,11 @@
-import { defineTransform, Migration, type MigrationGoal } from "../../src/plugin/index.ts";
+import { defineTransform, Migration, type MigrationGoal, Operator } from "../../src/plugin/index.ts";
 import { grantRenamedGroup, isRole } from "../shared/renamed-group.ts";
-import { ANNOTATED_KINDS, migrateAnnotations } from "./annotations.ts";
+import { ANNOTATED_KINDS, migrateAnnotations, oldAnnotations } from "./annotations.ts";
 import { migrateCertificate } from "./certificate.ts";
 import { migrateIssuer, renameDnsProviders } from "./issuer.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { rules } from "./rules.ts";
 
 const OLD_GROUP = "certmanager.k8s.io";
 const GROUP = "cert-manager.io";
@@ -19,17 +21,43 @@ const KINDS = new Map<string, (migration: Migration) => void>([
   ["Order", migrateRequest],
 ]);
 
+const operator = new Operator({
+  name: "cert-manager",
+  release: "1.21",
+  reference: "https://cert-manager.io/docs/reference/api-docs/",
+  outline,
+  rules,
+});
+
 export default defineTransform({
   name: "cert-manager",
   description: "Move cert-manager's resources, annotations and RBAC rules to cert-manager.io/v1.",
   page,
-  checks,
-  concerns: (apiVersion, kind) => isRole(apiVersion, kind) || ANNOTATED_KINDS.has(kind) || isOwn(apiVersion, kind),
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
+  concerns: (apiVersion, kind) => isRole(apiVersion, kind) || ANNOTATED_KINDS.has(kind) || isOwn(apiVersion),
+  isOld(resource) {
+    const { apiVersion = "", kind = "" } = resource;
+    return ANNOTATED_KINDS.has(kind)
+      ? oldAnnotations(resource).length > 0
+      : isOwn(apiVersion) && !apiVersion.endsWith("/v1");
+  },
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     if (isRole(apiVersion, kind)) return grantRenamedGroup(resource, context, OLD_GROUP, groupsOf);
-    if (ANNOTATED_KINDS.has(kind)) return migrateAnnotations(resource, context);
-    if (!isOwn(apiVersion, kind)) return;
+    if (ANNOTATED_KINDS.has(kind)) {
+      const [first] = oldAnnotations(resource);
+      const certificate = (apiVersion: string) => ({ apiVersion, kind: "Certificate" });
+      // Every release since 0.11 reads the new annotations, whichever versions it serves.
+      const old = certificate(`${OLD_GROUP}/v1alpha1`);
+      const isTooOld =
+        first &&
+        operator.oldDefinition(context, certificate(`${GROUP}/v1`), old)?.at("spec", "group").string === OLD_GROUP;
+      if (isTooOld) operator.holdsBack(first.annotation, context, certificate(`${GROUP}/v1`), old);
+      else migrateAnnotations(resource, context);
+      return;
+    }
+    if (!isOwn(apiVersion)) return;
 
     const migration = new Migration(resource, context, goalOf(apiVersion, kind));
     if (ACME_KINDS.has(kind) && apiVersion.startsWith(OLD_GROUP)) {
@@ -40,19 +68,18 @@ export default defineTransform({
       migration.change(issuerGroup, `set issuerRef.group to ${GROUP}`, issuerGroup.set(GROUP));
     }
     KINDS.get(kind)?.(migration);
-    migration.report();
+    operator.report(migration);
   },
 });
 
-function isOwn(apiVersion: string, kind: string): boolean {
-  return (
-    KINDS.has(kind) && /^(certmanager\.k8s\.io|(acme\.)?cert-manager\.io)\/v1(alpha[123]|beta1)?$/.test(apiVersion)
-  );
+function isOwn(apiVersion: string): boolean {
+  return [OLD_GROUP, GROUP, ACME_GROUP].includes(apiVersion.split("/")[0] ?? "");
 }
 
 function goalOf(apiVersion: string, kind: string): MigrationGoal {
   const to = `${ACME_KINDS.has(kind) ? ACME_GROUP : GROUP}/v1`;
-  if (apiVersion === to) return { cause: `This ${kind} has fields from before ${to}.`, check: "old-field" };
+  const isOld = KINDS.has(kind) && apiVersion !== to && /\/v1(alpha[123]|beta1)?$/.test(apiVersion);
+  if (!isOld) return { cause: `This ${kind} has fields from before ${to}.`, check: "old-field" };
   const cause = `${apiVersion} was removed in cert-manager ${apiVersion.startsWith(OLD_GROUP) ? "0.11" : "1.6"}.`;
   return { cause, to, check: "version" };
 }

@@ -33,7 +33,14 @@ function makeSolver(migration: Migration, acme: Field): void {
   const providers = dns01.at("providers");
   const [provider, ...others] = providers.items();
   const unseen = [http01, dns01, providers].some((field) => field.opaque || field.fragments().length > 0);
-  if (unseen || migration.resource.partial || others.length > 0 || http01.exists === (provider !== undefined)) {
+  const hasOtherKeys = dns01.entries().some(({ key }) => key !== "providers");
+  if (
+    unseen ||
+    hasOtherKeys ||
+    migration.resource.partial ||
+    others.length > 0 ||
+    http01.exists === (provider !== undefined)
+  ) {
     const reason =
       "Certificates no longer choose a challenge. List each under acme.solvers, with a selector for its domains.";
     migration.block(reason, dns01.exists ? dns01 : http01);
@@ -47,11 +54,11 @@ function makeSolver(migration: Migration, acme: Field): void {
       provider.moveTo(solvers.at(0, "dns01")),
       dns01.remove(),
     );
-    migration.risk("That solver then handles every Certificate of this issuer.");
+    migration.risk("The DNS provider becomes a solver for every Certificate of this issuer.");
   } else {
     const ingress = http01.isMap ? (http01.value ?? {}) : {};
     migration.change(http01, "make http01 a solver", http01.set([{ http01: { ingress } }]), http01.rename("solvers"));
     if (dns01.exists) migration.remove(dns01);
-    migration.risk("Give that solver the ingress class or name that its Certificates had under acme.config.");
+    migration.risk("Give the new http01 solver the ingress class or name that the Certificates had under acme.config.");
   }
 }

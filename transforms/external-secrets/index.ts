@@ -1,5 +1,8 @@
-import { defineTransform, type Field, Migration } from "../../src/plugin/index.ts";
+import { defineTransform, type Field, Migration, Operator } from "../../src/plugin/index.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { isPredecessor, reportPredecessor } from "./predecessor.ts";
+import { rules } from "./rules.ts";
 import { migrateStore } from "./store.ts";
 import { migrateTemplate } from "./template.ts";
 
@@ -19,28 +22,39 @@ const KINDS = new Map<string, (migration: Migration) => void>([
   ["ClusterSecretStore", migrateStore],
 ]);
 
+const operator = new Operator({
+  name: "External Secrets",
+  release: "2.9",
+  reference: "https://external-secrets.io/latest/api/spec/",
+  outline,
+  rules,
+});
+
 export default defineTransform({
   name: "external-secrets",
   description: "Move the External Secrets Operator's secrets and stores to external-secrets.io/v1.",
   page,
-  checks,
-  concerns: isOwn,
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
+  concerns: (apiVersion, kind) => apiVersion.startsWith("external-secrets.io/") || isPredecessor(apiVersion, kind),
+  isOld: ({ apiVersion = "", kind = "" }) =>
+    isPredecessor(apiVersion, kind) || (CAUSES.has(apiVersion) && KINDS.has(kind)),
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (!isOwn(apiVersion, kind)) return;
-    const cause = CAUSES.get(apiVersion);
+    if (isPredecessor(apiVersion, kind)) {
+      if (!operator.holdsBack(resource.at("apiVersion"), context, { apiVersion: CURRENT, kind }, resource))
+        reportPredecessor(resource, context);
+      return;
+    }
+    const cause = KINDS.has(kind) && CAUSES.get(apiVersion);
     const goal = cause
       ? { cause: `${apiVersion} ${cause}.`, to: CURRENT, check: "version" }
       : { cause: `This ${kind} has settings that External Secrets no longer takes.`, check: "old-field" };
     const migration = new Migration(resource, context, goal);
     KINDS.get(kind)?.(migration);
-    migration.report();
+    operator.report(migration);
   },
 });
-
-function isOwn(apiVersion: string, kind: string): boolean {
-  return KINDS.has(kind) && (apiVersion === CURRENT || CAUSES.has(apiVersion));
-}
 
 function migrateSecret(migration: Migration, path: readonly string[]): void {
   const { resource } = migration;

@@ -35,4 +35,11 @@ There is no fix for a template that calls \`toBytes\` or a \`pem…\` or \`pkcs1
     source: "https://external-secrets.io/latest/api/spec/",
     cures: ['spec.target.template.engineVersion: Unsupported value: "v1"'],
   },
+  "kubernetes-client": {
+    description: "An ExternalSecret of `kubernetes-client.io`, the API of the operator's predecessor.",
+    details: `There is no fix. The old controller took its credentials and addresses from its own environment, and the operator needs them in a SecretStore. The finding names the provider to use.`,
+    source: "https://github.com/external-secrets/kes-to-eso",
+    severity: "error",
+    cures: ['no matches for kind "ExternalSecret" in version "kubernetes-client.io/v1"'],
+  },
 };

@@ -56,7 +56,8 @@ function nestUnderGit(migration: Migration): void {
   migration.moveTo(commit.at("authorName"), commit.at("author", "name"), step);
   migration.moveTo(commit.at("authorEmail"), commit.at("author", "email"), step);
   if (checkout.at("branch").exists) migration.moveTo(checkout, spec.at("git", "checkout"), step);
-  else if (checkout.exists) migration.remove(checkout);
+  else if (checkout.entries().every(({ key }) => key === "gitRepositoryRef")) migration.remove(checkout);
+  else migration.block("spec.checkout has unknown fields. Remove them, or move them under git.checkout.", checkout);
   migration.moveTo(commit, spec.at("git", "commit"), step);
   migration.moveTo(spec.at("push"), spec.at("git", "push"), step);
 }

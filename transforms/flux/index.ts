@@ -1,7 +1,18 @@
-import { defineTransform, type Field, Migration } from "../../src/plugin/index.ts";
+import { defineTransform, type Field, Migration, Operator } from "../../src/plugin/index.ts";
 import { migrateFields } from "./fields.ts";
+import { isFlux1, migrateFlux1Release } from "./flux-1.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { rules } from "./rules.ts";
 import { GROUP_SUFFIX, isCurrent, NEWEST, versionChange } from "./versions.ts";
+
+const operator = new Operator({
+  name: "Flux",
+  release: "2.9",
+  reference: "https://fluxcd.io/flux/components/",
+  outline,
+  rules,
+});
 
 export default defineTransform({
   name: "flux",
@@ -15,12 +26,16 @@ export default defineTransform({
     },
   },
   page,
-  checks,
-  concerns: (apiVersion) => apiVersion.includes(GROUP_SUFFIX),
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
+  concerns: (apiVersion) => apiVersion.includes(GROUP_SUFFIX) || isFlux1(apiVersion),
+  isOld: ({ apiVersion = "", kind = "" }) =>
+    isFlux1(apiVersion) || versionChange(apiVersion, kind, NEWEST) !== undefined,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (!apiVersion.includes(GROUP_SUFFIX)) return;
     const release = context.options.release ?? NEWEST;
+    if (isFlux1(apiVersion))
+      return operator.report(migrateFlux1Release(resource, context, release), { olderRelease: release !== NEWEST });
     const change = versionChange(apiVersion, kind, release);
     const goal = change ?? { cause: `This ${kind} was written for an older Flux.`, check: "old-field" };
     const migration = new Migration(resource, context, goal);
@@ -28,10 +43,11 @@ export default defineTransform({
       const version = reference.at("apiVersion");
       const target = reference.at("kind").string ?? "";
       const to = versionChange(version.string ?? "", target, release)?.to;
-      if (to) migration.change(version, `refer to each ${target} as ${to}`, version.set(to));
+      if (!to || operator.oldDefinition(context, { apiVersion: to, kind: target })) continue;
+      migration.change(version, `refer to each ${target} as ${to}`, version.set(to));
     }
     if (change || isCurrent(apiVersion, kind, release)) migrateFields(migration);
-    migration.report();
+    operator.report(migration, { olderRelease: release !== NEWEST });
   },
 });
 

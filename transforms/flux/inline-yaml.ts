@@ -1,4 +1,4 @@
-import type { Field } from "../../src/plugin/index.ts";
+import { type Field, isWrittenOut } from "../../src/plugin/index.ts";
 
 /** Text that YAML 1.1 and 1.2 both read as this very string. */
 const PLAIN = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)(?:[a-z/$]|--?[a-z])[\w./@=$-]*(?::[\w./@=-]+)*$/i;
@@ -7,11 +7,6 @@ const PLAIN = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)(?:[a-z/$]|--?[a-z])[\
 export function inlineYaml(field: Field): string | undefined {
   if (!(field.isMap || field.isList) || !isWrittenOut(field)) return undefined;
   return `${lines(field).join("\n")}\n`;
-}
-
-function isWrittenOut(field: Field): boolean {
-  const members = [...field.items(), ...field.entries()];
-  return !field.conditional && field.fragments().length === 0 && members.every(isWrittenOut);
 }
 
 function lines(field: Field): string[] {

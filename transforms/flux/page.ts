@@ -43,4 +43,13 @@ A source's \`timeout\` in hours becomes minutes. The three patch lists are joine
     source: "https://fluxcd.io/flux/components/",
     cures: ["template uses removed '.Updated' field"],
   },
+  "flux-1": {
+    description: "A HelmRelease of Flux 1's Helm Operator: `helm.fluxcd.io` or `flux.weave.works`.",
+    details: `It becomes a HelmRelease of Flux 2, and a HelmRepository or GitRepository of the same name is added for its chart. The fix writes out the old defaults that differ: the release's name, the namespace that stores it, \`maxHistory\`, and not waiting for resources.
+
+It is always unsafe. Stop the Helm Operator first, give a private repository a \`secretRef\`, and check that the release is on Helm 3. There is no fix for \`externalSourceRef\`, values from another namespace, or a release whose chart a template or a patch changes.`,
+    source: "https://fluxcd.io/flux/migration/helm-operator-migration/",
+    severity: "error",
+    cures: ['no matches for kind "HelmRelease" in version "helm.fluxcd.io/v1"'],
+  },
 };

@@ -14,14 +14,15 @@ export function migrateFields(migration: Migration, release: string): void {
       if (reaches(release, "1.6")) sessionPersistence(migration);
       break;
     case "ReferencePolicy":
-      migration.change(
-        resource.at("kind"),
-        "change the kind to ReferenceGrant",
-        resource.at("kind").set("ReferenceGrant"),
-      );
+      if (migration.goal.to)
+        migration.change(
+          resource.at("kind"),
+          "change the kind to ReferenceGrant",
+          resource.at("kind").set("ReferenceGrant"),
+        );
       break;
     case "TLSRoute":
-      requireHostnames(migration);
+      if (migration.goal.to) requireHostnames(migration);
       requireOneRule(migration);
       break;
     case "TCPRoute":
@@ -63,7 +64,11 @@ function backendTlsPolicy(migration: Migration): void {
 
 function gatewayTls(migration: Migration): void {
   const spec = migration.resource.at("spec");
-  if (spec.at("backendTLS").exists) migration.moveTo(spec.at("backendTLS"), spec.at("tls", "backend"));
+  if (spec.at("backendTLS").exists) {
+    migration.moveTo(spec.at("backendTLS"), spec.at("tls", "backend"));
+    if (!migration.goal.to)
+      migration.risk("The Gateway then presents this client certificate, which was being ignored.");
+  }
   for (const listener of spec.at("listeners").items()) {
     const validation = listener.at("tls", "frontendValidation");
     if (!validation.exists) continue;
@@ -87,12 +92,19 @@ function requireHostnames(migration: Migration): void {
   const { resource } = migration;
   const spec = resource.at("spec");
   const hostnames = resource.built.at("spec", "hostnames");
-  if (resource.partial || hostnames.state === "unknown" || hostnames.items().length > 0) return;
+  if (resource.partial || hostnames.state === "unknown" || hostnames.items().length > 0) {
+    const address = spec
+      .at("hostnames")
+      .items()
+      .find(({ string }) => /^[\d.]+$/.test(string ?? ""));
+    if (address) migration.block("In v1 a hostname cannot be an IP address. Use the name that clients send.", address);
+    return;
+  }
   migration.block("v1 requires spec.hostnames. List the names that this route serves.", spec.at("hostnames"));
 }
 
 function requireOneRule(migration: Migration): void {
   const [, second] = migration.members(migration.resource.at("spec", "rules"));
-  if (second)
+  if (second && migration.goal.to)
     migration.block("In v1 this route can have only one rule. Merge the backendRefs, or split the route.", second);
 }

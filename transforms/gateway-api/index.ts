@@ -1,6 +1,8 @@
-import { defineTransform, Migration, reaches } from "../../src/plugin/index.ts";
+import { defineTransform, Migration, type MigrationGoal, Operator, reaches } from "../../src/plugin/index.ts";
 import { migrateFields } from "./fields.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { rules } from "./rules.ts";
 
 const GROUP = "gateway.networking.k8s.io/";
 const DRAFT = "networking.x-k8s.io/v1alpha1";
@@ -77,6 +79,14 @@ const FIRST_DRAFT = new Set([
   "UDPRoute",
 ]);
 
+const operator = new Operator({
+  name: "Gateway API",
+  release: "1.6",
+  reference: "https://gateway-api.sigs.k8s.io/reference/spec/",
+  outline,
+  rules,
+});
+
 export default defineTransform({
   name: "gateway-api",
   description: "Move Gateway API resources to the versions that have graduated.",
@@ -88,37 +98,55 @@ export default defineTransform({
     },
   },
   page,
-  checks,
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
   concerns: (apiVersion) => apiVersion.startsWith(GROUP) || apiVersion === DRAFT,
+  isOld: ({ apiVersion = "", kind = "" }) =>
+    removal(apiVersion, kind, NEWEST) !== undefined || goalOf(apiVersion, kind, NEWEST) !== undefined,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
-    if (apiVersion === DRAFT && FIRST_DRAFT.has(kind)) {
-      const message = `${apiVersion} was removed in Gateway API 0.5. Rewrite this for ${GROUP}v1, where each route names its Gateways in parentRefs.`;
-      context.report(resource.at("apiVersion"), message, { check: "removed-kind" });
-    }
-    if (!apiVersion.startsWith(GROUP)) return;
     const release = context.options.release ?? NEWEST;
-    if (kind === "BackendLBPolicy" && reaches(release, "1.3")) {
-      const message = "BackendLBPolicy was removed in Gateway API 1.3. Rewrite this as an XBackendTrafficPolicy.";
-      context.report(resource.at("kind"), message, { check: "removed-kind" });
+    const removed = removal(apiVersion, kind, release);
+    if (removed) {
+      const severity = operator.isServed(context, resource) ? "warning" : "error";
+      context.report(resource.at(apiVersion === DRAFT ? "apiVersion" : "kind"), removed, {
+        check: "removed-kind",
+        severity,
+      });
     }
+    if (removed || apiVersion === DRAFT) return;
 
-    const versions = VERSIONS.get(kind) ?? [];
-    const from = versions.find(([name]) => GROUP + name === apiVersion);
-    const to = versions.findLast(([, since]) => reaches(release, since));
-    if (!from || !to || versions.indexOf(from) >= versions.indexOf(to)) return;
-
-    const refused = from[2] !== undefined && reaches(release, from[2]);
-    const cause = refused
-      ? `${apiVersion} is not served by Gateway API ${release}.`
-      : `${apiVersion} was superseded in Gateway API ${to[1]}.`;
-    const migration = new Migration(resource, context, {
-      to: GROUP + to[0],
-      cause,
-      check: "version",
-      severity: refused ? "error" : "warning",
-    });
+    const goal = goalOf(apiVersion, kind, release);
+    const migration = new Migration(
+      resource,
+      context,
+      goal ?? { cause: `This ${kind} has fields that Gateway API ${release} no longer has.`, check: "old-field" },
+    );
     migrateFields(migration, release);
-    migration.report();
+    // The alpha versions of these kinds are still served, with looser rules.
+    const lenient = ["TCPRoute", "TLSRoute", "UDPRoute"].includes(kind);
+    operator.report(migration, { lenient, olderRelease: release !== NEWEST });
   },
 });
+
+/** The message for a kind that the release does not have. */
+function removal(apiVersion: string, kind: string, release: string): string | undefined {
+  if (apiVersion === DRAFT && FIRST_DRAFT.has(kind)) {
+    return `${apiVersion} was removed in Gateway API 0.5. Rewrite this for ${GROUP}v1, where each route names its Gateways in parentRefs.`;
+  }
+  if (apiVersion.startsWith(GROUP) && kind === "BackendLBPolicy" && reaches(release, "1.3")) {
+    return "BackendLBPolicy was removed in Gateway API 1.3. Rewrite this as an XBackendTrafficPolicy.";
+  }
+  return undefined;
+}
+
+/** Undefined unless the release has a later version of the kind. */
+function goalOf(apiVersion: string, kind: string, release: string): MigrationGoal | undefined {
+  const versions = VERSIONS.get(kind) ?? [];
+  const from = versions.find(([name]) => GROUP + name === apiVersion);
+  const to = versions.findLast(([, since]) => reaches(release, since));
+  if (!from || !to || versions.indexOf(from) >= versions.indexOf(to)) return undefined;
+  const isRefused = from[2] !== undefined && reaches(release, from[2]);
+  const cause = `${apiVersion} ${isRefused ? `is not served by Gateway API ${release}` : `was superseded in Gateway API ${to[1]}`}.`;
+  return { to: GROUP + to[0], cause, check: "version", severity: isRefused ? "error" : "warning" };
+}

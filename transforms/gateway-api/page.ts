@@ -34,4 +34,9 @@ Removing \`sessionPersistence.idleTimeout\`, which release 1.6 does not have, is
     severity: "error",
     cures: ['no matches for kind "…" in version "networking.x-k8s.io/v1alpha1"'],
   },
+  "old-field": {
+    description: "An experimental field that a release removed, in an object whose version is current.",
+    details: `These are a Gateway's \`backendTLS\` and \`frontendValidation\`, and a route's \`sessionPersistence.idleTimeout\`. They change as for \`gateway-api/version\`, but always as an unsafe fix.`,
+    source: "https://github.com/kubernetes-sigs/gateway-api/tree/main/CHANGELOG",
+  },
 };

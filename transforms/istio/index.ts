@@ -1,5 +1,9 @@
-import { defineTransform, Migration } from "../../src/plugin/index.ts";
+import { defineTransform, Migration, Operator } from "../../src/plugin/index.ts";
+import { migrateEnvoyFilter } from "./envoy-filter.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { migrateRoutes } from "./routes.ts";
+import { rules } from "./rules.ts";
 
 const NETWORKING = new Set([
   "DestinationRule",
@@ -23,6 +27,7 @@ const PROMOTED = new Map([
 const RETIRED = new Map([
   ["authentication.istio.io/v1alpha1", "a PeerAuthentication or a RequestAuthentication"],
   ["rbac.istio.io/v1alpha1", "an AuthorizationPolicy"],
+  ["config.istio.io/v1alpha1", "a VirtualService, a DestinationRule or a ServiceEntry"],
   ["config.istio.io/v1alpha2", "a Telemetry, an AuthorizationPolicy or an EnvoyFilter, since Mixer is gone"],
 ]);
 
@@ -33,30 +38,47 @@ const UNSTABLE_TELEMETRY = [
   ["tracing", "useRequestIdForTraceSampling"],
 ] as const;
 
+const operator = new Operator({
+  name: "Istio",
+  release: "1.30",
+  reference: "https://istio.io/latest/docs/reference/config/",
+  outline,
+  rules,
+});
+
 export default defineTransform({
   name: "istio",
   description: "Move Istio's networking, security and telemetry resources to v1.",
   page,
-  checks,
-  concerns: (apiVersion) => PROMOTED.has(apiVersion) || RETIRED.has(apiVersion),
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
+  concerns: (apiVersion) => /^(networking|security|telemetry)\.istio\.io\//.test(apiVersion) || RETIRED.has(apiVersion),
+  isOld: ({ apiVersion = "", kind = "" }) => RETIRED.has(apiVersion) || PROMOTED.get(apiVersion)?.has(kind) === true,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     const successor = RETIRED.get(apiVersion);
     if (successor) {
       const message = `Istio no longer serves ${apiVersion}. Rewrite this as ${successor}.`;
-      context.report(resource.at("apiVersion"), message, { check: "removed-kind" });
+      const severity = operator.isServed(context, resource) ? "warning" : "error";
+      context.report(resource.at("apiVersion"), message, { check: "removed-kind", severity });
+      return;
     }
-    if (!PROMOTED.get(apiVersion)?.has(kind)) return;
 
-    const to = apiVersion.replace(/\/.*/, "/v1");
+    const to = PROMOTED.get(apiVersion)?.has(kind) ? apiVersion.replace(/\/.*/, "/v1") : undefined;
     const migration = new Migration(resource, context, {
       to,
       cause: `${apiVersion} was superseded in Istio 1.22.`,
       check: "version",
     });
-    if (kind === "Sidecar") blockLocalhostTls(migration);
-    if (kind === "Telemetry") noteUnstableSettings(migration);
-    migration.report();
+    if (to && kind === "Sidecar") blockLocalhostTls(migration);
+    if (to && kind === "Telemetry") noteUnstableSettings(migration);
+    const others =
+      kind === "VirtualService"
+        ? [migrateRoutes(resource, context)]
+        : kind === "EnvoyFilter"
+          ? migrateEnvoyFilter(resource, context)
+          : [];
+    operator.report(migration, { others });
   },
 });
 

@@ -30,4 +30,23 @@ EnvoyFilter, ProxyConfig and WasmPlugin have no v1. Three Telemetry settings tha
       'no matches for kind "…" in version "config.istio.io/v1alpha2"',
     ],
   },
+  "old-field": {
+    description: "A field of a VirtualService that Istio replaced without changing the version.",
+    details: `| Before | Now |
+| --- | --- |
+| \`percent\` in a fault | \`percentage.value\` |
+| \`appendHeaders\`, \`appendRequestHeaders\`, \`appendResponseHeaders\` | \`add\` under \`headers.request\` or \`headers.response\` |
+| \`removeRequestHeaders\`, \`removeResponseHeaders\` | \`remove\` under the same |
+| \`websocketUpgrade\` | removed, since upgrades are automatic |
+
+The fix is unsafe, because current releases drop most of these fields and the new ones take effect. Names with underscores, such as \`sni_hosts\`, are renamed by \`istio/unknown-field\`.`,
+    source: "https://istio.io/latest/docs/reference/config/networking/virtual-service/",
+    cures: ['unknown field "spec.http[…].fault.abort.percent"', 'unknown field "spec.http[…].appendHeaders"'],
+  },
+  "envoy-filter": {
+    description: "An EnvoyFilter written for an old Istio or an old Envoy.",
+    details: `\`workloadLabels\` becomes \`workloadSelector\`, a Lua filter under \`filters\` becomes an item of \`configPatches\`, and short filter names in a match, such as \`envoy.router\`, become the full ones. These fixes are unsafe, because a patch that did nothing starts to apply. Other filters under \`filters\`, an untyped \`config\` and the types of Envoy's v2 API have no fix.`,
+    source: "https://istio.io/latest/docs/reference/config/networking/envoy-filter/",
+    cures: ['unknown field "spec.workloadLabels"', 'unknown field "spec.filters"'],
+  },
 };

@@ -1,12 +1,22 @@
-import { defineTransform, Migration, type MigrationGoal } from "../../src/plugin/index.ts";
+import { defineTransform, Migration, type MigrationGoal, Operator } from "../../src/plugin/index.ts";
 import { grantRenamedGroup, isRole } from "../shared/renamed-group.ts";
-import { migrateMiddleware } from "./middleware.ts";
+import { migrateAllowedOrigin, migrateMiddleware } from "./middleware.ts";
+import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
 import { migrateRoutes } from "./routes.ts";
+import { rules } from "./rules.ts";
 
 const OLD_GROUP = "traefik.containo.us";
 const OLD = `${OLD_GROUP}/v1alpha1`;
 const CURRENT = "traefik.io/v1alpha1";
+
+const operator = new Operator({
+  name: "Traefik",
+  release: "3.7",
+  reference: "https://doc.traefik.io/traefik/reference/install-configuration/providers/kubernetes/kubernetes-crd/",
+  outline,
+  rules,
+});
 
 export default defineTransform({
   name: "traefik",
@@ -19,8 +29,10 @@ export default defineTransform({
     },
   },
   page,
-  checks,
+  checks: { ...checks, ...operator.checks },
+  gathers: ["CustomResourceDefinition"],
   concerns: (apiVersion, kind) => apiVersion === OLD || apiVersion === CURRENT || isRole(apiVersion, kind),
+  isOld: ({ apiVersion }) => apiVersion === OLD,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     if (isRole(apiVersion, kind)) grantRenamedGroup(resource, context, OLD_GROUP, () => ["traefik.io"]);
@@ -34,7 +46,10 @@ export default defineTransform({
         : { cause: `This ${kind} was written for Traefik 2.`, check: "v2-syntax" };
     const migration = new Migration(resource, context, goal);
     if (forV3) migrateFields(migration);
-    migration.report();
+    operator.report(migration, {
+      others: kind === "Middleware" ? [migrateAllowedOrigin(resource, context)] : [],
+      olderRelease: !forV3,
+    });
   },
 });
 

@@ -1,4 +1,4 @@
-import type { Field, Migration } from "../../src/plugin/index.ts";
+import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
 
 const REDIRECT_KEYS = ["sslRedirect", "sslTemporaryRedirect", "sslHost", "sslForceHost"];
 
@@ -23,6 +23,29 @@ export function migrateMiddleware(migration: Migration): void {
   if (migration.goal.to && !resource.partial && spec.at("contentType").isMap && !migration.has(autoDetect)) {
     migration.change(autoDetect, "set autoDetect to false, the old default", autoDetect.set(false));
   }
+}
+
+/** Releases since 2.5 drop this option, so moving it changes what the middleware does. */
+export function migrateAllowedOrigin(resource: Resource, context: Context): Migration {
+  const migration = new Migration(resource, context, {
+    cause: "accessControlAllowOrigin was removed in Traefik 2.5.",
+    check: "allowed-origin",
+  });
+  const origin = resource.at("spec", "headers", "accessControlAllowOrigin");
+  if (!origin.exists) return migration;
+  const list = resource.at("spec", "headers", "accessControlAllowOriginList");
+  if (
+    typeof origin.value !== "string" ||
+    origin.string === "origin-list-or-null" ||
+    list.opaque ||
+    migration.isPatched(list)
+  ) {
+    migration.block("List the origins that you allow in accessControlAllowOriginList.", origin);
+  } else {
+    migration.change(origin, "move it into accessControlAllowOriginList", origin.moveTo(list.at(list.items().length)));
+    migration.risk("If Traefik has been ignoring it, this origin becomes allowed.");
+  }
+  return migration;
 }
 
 function migrateHeaders(migration: Migration, headers: Field): void {

@@ -38,4 +38,10 @@ Turning a \`headers\` middleware that only redirects into \`redirectScheme\` is 
     details: `The fix adds the new group to the rule. The old group stays, since the old release needs it until the upgrade. A role that already names the new group anywhere is left alone.`,
     source: "https://doc.traefik.io/traefik/migrate/v2-to-v3-details/",
   },
+  "allowed-origin": {
+    description: "The option `accessControlAllowOrigin` of a `headers` middleware.",
+    details: `Its value joins \`accessControlAllowOriginList\`. That is unsafe, because releases since 2.5 ignore the old option. The value \`origin-list-or-null\`, which allowed whichever origin asked, has no fix.`,
+    source: "https://doc.traefik.io/traefik/v2.5/migration/v2/#v24-to-v25",
+    cures: ['unknown field "spec.headers.accessControlAllowOrigin"'],
+  },
 };

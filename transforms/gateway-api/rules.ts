@@ -1,0 +1,154 @@
+// The CRDs' rules that span fields. They came with release 0.8, and older objects did not have to keep them.
+import type { Field, Refuse } from "../../src/plugin/index.ts";
+
+const FILTERS = [
+  "CORS",
+  "ExtensionRef",
+  "ExternalAuth",
+  "RequestHeaderModifier",
+  "RequestMirror",
+  "RequestRedirect",
+  "ResponseHeaderModifier",
+  "URLRewrite",
+];
+const REPEATABLE_FILTERS = ["ExtensionRef", "ExternalAuth", "RequestMirror"];
+const PLAIN_PATH = /^\/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%(?!2[fF])[0-9a-fA-F]{2})*$/;
+
+export function rules(resource: Field, refuse: Refuse): void {
+  const spec = resource.at("spec");
+  const kind = resource.at("kind").string ?? "";
+  if (kind === "Gateway") checkListeners(always(spec.at("listeners")), refuse);
+  if (kind === "BackendTLSPolicy") checkValidation(spec.at("validation"), refuse);
+  if (!kind.endsWith("Route")) return;
+  const parentKey = (parent: Field) => valuesOf(parent, "group", "kind", "namespace", "name", "sectionName", "port");
+  for (const parent of repeated(always(spec.at("parentRefs")), parentKey)) refuse(parent, "repeats an earlier parent");
+  for (const rule of repeated(always(spec.at("rules")), (rule) => rule.at("name").string))
+    refuse(rule.at("name"), "must be unique");
+  for (const rule of spec.at("rules").items()) checkRule(rule, refuse);
+}
+
+function checkListeners(listeners: Field[], refuse: Refuse): void {
+  for (const listener of repeated(listeners, (each) => each.at("name").string))
+    refuse(listener.at("name"), "must be unique");
+  for (const listener of repeated(listeners, (each) => valuesOf(each, "port", "protocol", "hostname"))) {
+    refuse(listener, "has the port, protocol and hostname of an earlier listener");
+  }
+  for (const listener of listeners) {
+    const protocol = listener.at("protocol").string ?? "";
+    const [tls, hostname] = [listener.at("tls"), listener.at("hostname")];
+    const mode = tls.at("mode").state === "absent" ? "Terminate" : tls.at("mode").string;
+    if (isSet(hostname) && ["TCP", "UDP"].includes(protocol)) refuse(hostname, `cannot be set for ${protocol}`);
+    if (protocol === "TLS" && tls.state === "absent") refuse(tls, "is required for the protocol TLS");
+    if (!isSet(tls) || !tls.isMap) continue;
+    if (["HTTP", "TCP", "UDP"].includes(protocol)) refuse(tls, `cannot be set for ${protocol}`);
+    else if (protocol === "HTTPS" && mode === "Passthrough") refuse(tls.at("mode"), "must be Terminate for HTTPS");
+    else if (mode === "Terminate" && isEmpty(tls.at("certificateRefs")) && isEmpty(tls.at("options"))) {
+      refuse(tls, "must have certificateRefs or options to terminate TLS");
+    }
+  }
+}
+
+function checkValidation(validation: Field, refuse: Refuse): void {
+  const [own, wellKnown] = [validation.at("caCertificateRefs"), validation.at("wellKnownCACertificates")];
+  const hasBoth = isSet(own) && !isEmpty(own) && isSet(wellKnown);
+  if (hasBoth || (validation.isMap && isEmpty(own) && isEmpty(wellKnown))) {
+    refuse(validation, "must have exactly one of caCertificateRefs and wellKnownCACertificates");
+  }
+}
+
+function checkRule(rule: Field, refuse: Refuse): void {
+  const backends = always(rule.at("backendRefs"));
+  for (const owner of [rule, ...backends]) checkFilters(always(owner.at("filters")), rule, refuse);
+  for (const backend of backends) {
+    const isService = [
+      ["group", ""],
+      ["kind", "Service"],
+    ].every(([key = "", value]) => backend.at(key).state === "absent" || backend.at(key).string === value);
+    if (backend.isMap && isService && backend.at("port").state === "absent")
+      refuse(backend.at("port"), "is required for a Service");
+  }
+  if (backends.length > 0 && always(rule.at("filters")).some((filter) => isSet(filter.at("requestRedirect")))) {
+    refuse(rule.at("backendRefs"), "cannot be set in a rule that redirects, since no request reaches them", {
+      remedy: "remove it",
+      repair: rule.at("backendRefs").remove(),
+    });
+  }
+  for (const match of rule.at("matches").items()) {
+    const path = match.at("path", "value");
+    const isLiteral =
+      match.at("path", "type").state === "absent" ||
+      ["Exact", "PathPrefix"].includes(match.at("path", "type").string ?? "");
+    if (
+      isLiteral &&
+      path.string !== undefined &&
+      (!PLAIN_PATH.test(path.string) || /\/\/|\/\.\.?(\/|$)/.test(path.string))
+    ) {
+      refuse(path, "must be a plain absolute path, unless its type is RegularExpression");
+    }
+    const method = match.at("method");
+    if (method.isMap && isEmpty(method.at("service")) && isEmpty(method.at("method")))
+      refuse(method, "must have service or method");
+  }
+}
+
+function checkFilters(filters: Field[], rule: Field, refuse: Refuse): void {
+  const typeOf = (filter: Field) => filter.at("type").string ?? "";
+  const single = filters.filter(
+    (filter) => FILTERS.includes(typeOf(filter)) && !REPEATABLE_FILTERS.includes(typeOf(filter)),
+  );
+  // A redirect and a rewrite exclude each other as two of one type do.
+  for (const filter of repeated(single, (each) => typeOf(each).replace("URLRewrite", "RequestRedirect"))) {
+    refuse(filter, "repeats the type of an earlier filter, or mixes a redirect with a rewrite");
+  }
+  for (const filter of filters) {
+    checkUnion(filter, FILTERS, refuse);
+    for (const path of [filter.at("requestRedirect", "path"), filter.at("urlRewrite", "path")]) {
+      checkUnion(path, ["ReplaceFullPath", "ReplacePrefixMatch"], refuse);
+      const matches = always(rule.at("matches"));
+      const isOther = matches.some((match) =>
+        ["Exact", "RegularExpression"].includes(match.at("path", "type").string ?? ""),
+      );
+      if (isSet(path.at("replacePrefixMatch")) && (matches.length > 1 || isOther)) {
+        refuse(path.at("replacePrefixMatch"), "needs a rule with exactly one match, of the type PathPrefix");
+      }
+    }
+  }
+}
+
+/** A map whose `type` says which one of its fields is set: `URLRewrite` goes with `urlRewrite`. */
+function checkUnion(map: Field, types: readonly string[], refuse: Refuse): void {
+  const chosen = map.at("type").string;
+  if (chosen === undefined || !types.includes(chosen)) return;
+  for (const type of types) {
+    const field = map.at(type.replace(/^(CORS|URL|.)/, (start) => start.toLowerCase()));
+    if (type === chosen && field.state === "absent") refuse(field, `is required for the type ${type}`);
+    if (type !== chosen && isSet(field)) refuse(field, `cannot be set for the type ${chosen}`);
+  }
+}
+
+/** The items that every rendering of a template has. */
+function always(list: Field): Field[] {
+  return list.conditional ? [] : list.items().filter((item) => !item.conditional);
+}
+
+function isSet(field: Field): boolean {
+  return field.exists && field.state !== "absent" && !field.conditional;
+}
+
+function isEmpty(field: Field): boolean {
+  const size = field.items().length + field.entries().length + field.fragments().length;
+  return field.state === "absent" || field.string === "" || ((field.isList || field.isMap) && size === 0);
+}
+
+/** Undefined if a placeholder hides any of them. */
+function valuesOf(map: Field, ...keys: string[]): string | undefined {
+  const fields = keys.map((key) => map.at(key));
+  return map.isMap && fields.every(({ state }) => state !== "unknown")
+    ? JSON.stringify(fields.map(({ value }) => value))
+    : undefined;
+}
+
+function repeated(items: Field[], keyOf: (item: Field) => string | undefined): Field[] {
+  const keys = items.map(keyOf);
+  return items.filter((_, index) => keys[index] !== undefined && keys.indexOf(keys[index]) < index);
+}
