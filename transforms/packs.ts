@@ -6,6 +6,8 @@ import flux from "./flux/index.ts";
 import gatewayApi from "./gateway-api/index.ts";
 import ingressToGateway from "./ingress-to-gateway/index.ts";
 import istio from "./istio/index.ts";
+import karpenter from "./karpenter/index.ts";
+import strimzi from "./strimzi/index.ts";
 import traefik from "./traefik/index.ts";
 
 /** Migrations for other projects' APIs. They follow the operator's release, so each is off until it is asked for. */
@@ -17,5 +19,7 @@ export const packs: readonly Transform[] = [
   gatewayApi,
   ingressToGateway,
   istio,
+  karpenter,
+  strimzi,
   traefik,
 ];
