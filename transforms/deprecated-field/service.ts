@@ -37,13 +37,14 @@ export function checkService(service: Resource, context: Context): void {
   }
 
   const address = spec.at("loadBalancerIP");
-  if (address.text && cluster.atLeast("1.24")) {
+  // A template that only offers these fields leaves its author nothing to change.
+  if (address.string && !address.conditional && cluster.atLeast("1.24")) {
     const message = "loadBalancerIP is deprecated since 1.24. Use your load balancer's own annotation, if it has one.";
     report(address, message, { check: "service-address", at: "key" });
   }
 
   const external = spec.at("externalIPs");
-  if (external.items().length > 0 && cluster.atLeast("1.36")) {
+  if (external.items().some((ip) => ip.string) && !external.conditional && cluster.atLeast("1.36")) {
     const message = "externalIPs is deprecated since 1.36. Use a LoadBalancer Service or a Gateway.";
     report(external, message, { check: "service-address", at: "key" });
   }

@@ -64,15 +64,16 @@ export function checkVolumeSource(source: Field, context: Context): void {
 
 function reportVolumeType(field: Field, subject: string, type: VolumeType, { cluster, report }: Context): void {
   const { deprecated, removed, remedy = "Use a CSI driver." } = type;
+  // A template may offer the type as one choice among several.
+  const isOffered = field.conditional || field.parent?.conditional;
   if (removed && cluster.atLeast(removed)) {
-    // A template may offer the type as one choice among several.
-    const severity = field.conditional || field.parent?.conditional ? "warning" : "error";
+    const severity = isOffered ? "warning" : "error";
     report(field, `${subject} are accepted by the API, but nodes refuse to mount them since ${removed}. ${remedy}`, {
       check: "volume-type",
       severity,
       at: "key",
     });
-  } else if (cluster.atLeast(deprecated)) {
+  } else if (cluster.atLeast(deprecated) && !isOffered) {
     const end = removed ? `, and stop working in ${removed}` : "";
     report(field, `${subject} are deprecated since ${deprecated}${end}. ${remedy}`, {
       check: "volume-type",

@@ -173,7 +173,8 @@ redesign of 1.31 have no fix.`,
   },
   "no-successor": {
     description: "A removed or deprecated kind of which the target serves no later version, such as PodPreset.",
-    details: "There is no fix. The finding says what took the kind's place.",
+    details:
+      "There is no fix. The finding says what took the kind's place. It is a note when no removal is planned, as for Endpoints.",
     source: GUIDE,
     severity,
     cures: ['no matches for kind "PodPreset" in version "settings.k8s.io/v1alpha1"'],
@@ -184,6 +185,14 @@ redesign of 1.31 have no fix.`,
       "With no `--target` this is a note, since your cluster may be that new. With one it is an error, and has no fix.",
     source: "https://kubernetes.io/docs/reference/using-api/#api-versioning",
     severity,
+  },
+  "capability-test": {
+    description: "A chart's test of the cluster that picks a removed version on EKS and GKE, or under `helm template`.",
+    details: `Versions such as \`v1.34.1-eks-1\` match only a \`semverCompare\` constraint that ends in \`-0\`. Without a cluster,
+\`APIVersions.Has\` is true for every built-in group and version, removed or not, and false for any name that ends in a
+kind. The fix rewrites the test. It is unsafe, because the new test can answer differently on a very old cluster.`,
+    source: "https://helm.sh/docs/chart_template_guide/function_list/#working-with-prerelease-versions",
+    topic: "capability-test",
   },
   "in-text": {
     description: "A removed or deprecated version in text that cannot be migrated where it stands.",

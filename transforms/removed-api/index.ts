@@ -57,7 +57,8 @@ export default defineTransform({
     const successor = cluster.successor(api);
     if (!successor || successor.apiVersion === apiVersion) {
       const message = `${reason.cause} ${remedyWithoutSuccessor(api, cluster)}`;
-      return context.report(resource.at("apiVersion"), message, { check: "no-successor", severity: reason.severity });
+      const severity = api.removed === undefined ? "note" : reason.severity;
+      return context.report(resource.at("apiVersion"), message, { check: "no-successor", severity });
     }
 
     const [check = "version", migrate] = FAMILIES.get(kind) ?? [];

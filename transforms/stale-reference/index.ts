@@ -11,7 +11,7 @@ export default defineTransform({
   description: "Update a reference, an RBAC rule or a webhook rule that names a removed API.",
   page,
   checks,
-  gathers: (has) => (has("Role") || has("ClusterRole") ? [MOVING_KIND] : []),
+  gathers: (has) => (has("Role") || has("ClusterRole") ? [MOVING_KIND, "PodSecurityPolicy"] : []),
   // No `concerns`: an object of any kind may have owner references.
   resource(resource, context) {
     for (const reference of referencesIn(resource, context.cluster)) checkReference(reference, context);

@@ -39,11 +39,15 @@ function ruleLists(resource: Resource): Field[] {
   }
 }
 
-function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Context): void {
+function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, objects, report }: Context): void {
   const rbac = rule.dialect === "rbac";
   const verb = rbac ? "grants" : "matches";
   const check = rbac ? "rbac-rule" : "admission-rule";
   const field = rule.field.at("apiGroups");
+
+  // The pod-security transform removes this grant along with the policy.
+  const onlyUses = rbac && rule.actions.join() === "use";
+  if (onlyUses && cluster.atLeast("1.25") && objects("PodSecurityPolicy").length > 0) return;
 
   const gone = gaps.filter((gap) => !gap.successor);
   if (gone.length > 0) {
@@ -52,7 +56,7 @@ function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, report }: Conte
   }
 
   // Pod security admission honoured `use` in either group for as long as it existed.
-  const moved = gaps.filter((gap) => gap.successor && !(rbac && rule.actions.join() === "use"));
+  const moved = gaps.filter((gap) => gap.successor && !onlyUses);
   if (moved.length === 0) return;
   const from = [...new Set(moved.map(({ old }) => (rbac ? old.group : old.apiVersion)))].join(" and ");
   const to = [...new Set(moved.map((gap) => destination(rule, gap)))].join(" and ");
