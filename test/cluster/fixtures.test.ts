@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { fix } from "../../src/index.ts";
 import { findFixtures, readFixture } from "../../src/testing/fixture.ts";
 import { packs } from "../../transforms/packs.ts";
 import { objectsIn, refusal, storedForms } from "./objects.ts";
@@ -62,4 +63,17 @@ test("a definition that leaves preserveUnknownFields alone is found out", async 
   delete after.spec.preserveUnknownFields;
   const { upgraded, fresh } = await storedForms(before, after);
   expect(upgraded).not.toEqual(fresh);
+});
+
+test("only the live selector fits a workload whose pods gained a label", async () => {
+  const [edited] = objectsIn(fixture("removed-api/several-labels").input);
+  const created = structuredClone(edited);
+  delete created.spec.template.metadata.labels.tier;
+  const migrated = async (object, options?) => JSON.parse((await fix(JSON.stringify(object), options)).text);
+  await expect(storedForms(created, await migrated(edited))).rejects.toThrow("field is immutable");
+
+  const { name, labels, ...stored } = (await storedForms(created, await migrated(created))).old.stored;
+  const live = JSON.stringify({ ...stored, metadata: { name, labels } });
+  const { upgraded, fresh } = await storedForms(created, await migrated(edited, { live }));
+  expect(upgraded).toEqual(fresh);
 });
