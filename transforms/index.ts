@@ -3,6 +3,7 @@ import deadImage from "./dead-image/index.ts";
 import deprecatedField from "./deprecated-field/index.ts";
 import env from "./env/index.ts";
 import helm2 from "./helm-2/index.ts";
+import invalidObject from "./invalid-object/index.ts";
 import invalidValue from "./invalid-value/index.ts";
 import kubeadm from "./kubeadm/index.ts";
 import kustomization from "./kustomization/index.ts";
@@ -30,4 +31,4 @@ export const migrations: readonly Transform[] = [
 ];
 
 /** These run last, so that they judge what the others wrote. */
-export const checks: readonly Transform[] = [kustomization, unknownField, invalidValue];
+export const checks: readonly Transform[] = [kustomization, unknownField, invalidValue, invalidObject];

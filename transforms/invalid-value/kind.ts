@@ -1,5 +1,5 @@
+import { editDistance } from "../../src/plugin/edit-distance.ts";
 import type { Context, Resource } from "../../src/plugin/index.ts";
-import { editDistance } from "../shared/edit-distance.ts";
 
 /** Only a near miss is reported, since other tools' kinds borrow `apiVersion: v1`. */
 export function checkKind(resource: Resource, { cluster, report }: Context): void {
@@ -9,7 +9,7 @@ export function checkKind(resource: Resource, { cluster, report }: Context): voi
   const letters = kind
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[^a-z]/g, "");
+    .replace(/[\s\p{Cf}_.,;:-]/gu, "");
   const [nearest] = cluster
     .apis()
     .filter((api) => api.apiVersion === apiVersion && Math.abs(api.kind.length - letters.length) <= 1)
@@ -17,7 +17,8 @@ export function checkKind(resource: Resource, { cluster, report }: Context): voi
     .filter(({ edits }) => edits <= (letters.length > 6 ? 2 : 0))
     .sort((a, b) => a.edits - b.edits);
   if (!nearest) return;
-  const message = `${apiVersion} has no such kind: ${field.substituted ? "check its spelling" : `write ${nearest.meant}`}`;
+  const message = `${apiVersion} has no such kind. ${field.substituted ? "Check its spelling." : `Write ${nearest.meant}.`}`;
   const edits = [field.set(nearest.meant)];
-  report(field, message, nearest.edits === 0 ? { severity: "error", safe: edits } : { unsafe: edits });
+  const details = nearest.edits === 0 ? { safe: edits } : { severity: "warning" as const, unsafe: edits };
+  report(field, message, { check: "kind", ...details });
 }

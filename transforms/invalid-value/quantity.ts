@@ -1,7 +1,7 @@
 import type { Context, Field, Value } from "../../src/plugin/index.ts";
 import { labelOf } from "../shared/paths.ts";
+import { QUANTITY } from "./amount.ts";
 
-const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
 const BYTES_MISSPELT = /^\s*(\d+\.?\d*|\.\d+) *([kmgtp])(i?)(b?)\s*$/i;
 const COUNTS_BYTES = /(?:^|\.)(?:memory|storage|ephemeral-storage|sizeLimit|hugepages-.*)$/;
 const COUNTS_CORES = /(?:^|\.)cpu$/;
@@ -23,29 +23,36 @@ export function checkQuantity(field: Field, context: Context): void {
   if (amount === undefined) {
     reportInvalid(field, field.string, context);
   } else if (unit === "m") {
-    const message = `${labelOf(field)} is given in m, which is thousandths of a byte: use Mi for mebibytes`;
-    context.report(field, message, { unsafe: [field.set(`${amount}Mi`)] });
+    const message = `${labelOf(field)} is given in m, which means thousandths of a byte. Use Mi for mebibytes.`;
+    context.report(field, message, { check: "unit", unsafe: [field.set(`${amount}Mi`)] });
   } else {
-    const message = `${labelOf(field)} has a unit of bytes, which asks for more cores than any node has: use m for thousandths of a core`;
-    context.report(field, message, unit?.startsWith("M") ? { unsafe: [field.set(`${amount}m`)] } : {});
+    const message = `${labelOf(field)} has a unit of bytes, which asks for more cores than any node has. Use m for thousandths of a core.`;
+    context.report(field, message, {
+      check: "unit",
+      unsafe: unit?.startsWith("M") ? [field.set(`${amount}m`)] : undefined,
+    });
   }
 }
 
 function reportInvalid(field: Field, text: string, { report }: Context): void {
-  const cause = `${labelOf(field)} is not a quantity`;
+  const cause = `The value of ${labelOf(field)} is not a quantity.`;
   const [, amount, letter = "", binary, byte] = BYTES_MISSPELT.exec(text) ?? [];
   // A lone m may be milli or mega.
   const isAmbiguous = letter === "m" && !binary && !byte;
   if (amount === undefined || isAmbiguous || COUNTS_CORES.test(String(field.key))) {
-    report(field, `${cause}: write a number with a unit such as m, Mi or Gi, and no space between`, {
-      severity: "error",
+    report(field, `${cause} Write a number and a unit such as m, Mi or Gi, with no space between them.`, {
+      check: "quantity",
     });
     return;
   }
   const prefix = letter.toUpperCase();
   const unit = binary ? `${prefix}i` : prefix.replace("K", "k");
-  const named = field.substituted ? "as Kubernetes spells it" : unit;
-  const note = `the unit now counts in powers of 1000: if powers of 1024 were meant, use ${field.substituted ? "the one that ends in i" : `${prefix}i`}`;
+  const named = field.substituted ? "Kubernetes spells it" : unit;
+  const note = `This unit counts in powers of 1000. If you meant powers of 1024, use ${field.substituted ? "the unit that ends in i" : `${prefix}i`}.`;
   const warnings = binary ? [] : [{ field, message: note }];
-  report(field, `${cause}: write the unit ${named}`, { severity: "error", safe: [field.set(amount + unit)], warnings });
+  report(field, `${cause} Write the unit as ${named}.`, {
+    check: "quantity",
+    safe: [field.set(amount + unit)],
+    warnings,
+  });
 }

@@ -1,10 +1,10 @@
-import type { Context, Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
+import type { Context, Edit, Field, Schema } from "../../src/plugin/index.ts";
 import { labelOf } from "../shared/paths.ts";
+import { isFileMode } from "../shared/schema-walk.ts";
 
-const DIGITS = /^-?\d+$/;
 const WHOLE = /^(?:0|-?[1-9]\d{0,14})$/;
-const MODE_KEYS: readonly unknown[] = ["mode", "defaultMode"];
-const HIGHEST_MODE = 0o777;
+/** YAML reads a bare date as a time, so only the start is held to RFC 3339. */
+const TIME = /^\d{4}-\d\d-\d\d/;
 
 const WANTED: Readonly<Record<Schema["type"], string>> = {
   object: "a map",
@@ -18,36 +18,18 @@ const WANTED: Readonly<Record<Schema["type"], string>> = {
   any: "any value",
 };
 
-export function hasType(value: Value, { type }: Schema): boolean {
-  switch (type) {
-    case "any":
-      return true;
-    case "array":
-      return Array.isArray(value);
-    case "object":
-      return typeof value === "object" && !Array.isArray(value);
-    case "integer":
-      return Number.isInteger(value);
-    case "int-or-string":
-      // As a string it is a port's name or a percentage, and digits alone are neither.
-      return typeof value === "string" ? !DIGITS.test(value) : Number.isInteger(value);
-    case "quantity":
-      return typeof value === "string" || typeof value === "number";
-    default:
-      return typeof value === type;
-  }
-}
-
-export function checkType(field: Field, { type }: Schema, { report }: Context): void {
+export function checkType(field: Field, { type, format }: Schema, { report }: Context): void {
   if (field.state !== "known" || isShapedLater(field)) return;
-  const cause = `${labelOf(field)} is ${found(field)} where the cluster takes ${WANTED[type]}`;
-  const edit = retyped(field, type);
-  if (edit)
-    report(field, `${cause}: ${type === "string" ? "quote it" : "drop the quotes"}`, {
-      severity: "error",
+  const cause = `The value of ${labelOf(field)} is ${found(field)}, but must be ${WANTED[type]}.`;
+  const edit = format === "date-time" ? undefined : retyped(field, type);
+  if (!edit) report(field, `${cause} ${remedy(field, type)}`, { check: "type" });
+  // Digits in quotes can pass for base64, and would then be decoded to bytes that nobody meant.
+  else if (format === "byte") report(field, `${cause} Encode it in base64, and quote the result.`, { check: "type" });
+  else
+    report(field, `${cause} ${type === "string" ? "Quote it." : "Remove the quotes."}`, {
+      check: "type",
       safe: [edit],
     });
-  else report(field, `${cause}: ${remedy(field, type)}`, { severity: "error" });
 }
 
 /** A template action or a patch's directive stands where the entries will be. */
@@ -68,46 +50,37 @@ function retyped(field: Field, type: Schema["type"]): Edit | undefined {
   if (string === undefined) return undefined;
   if (type === "boolean")
     return /^(?:true|false)$/i.test(string) ? field.set(string.toLowerCase() === "true") : undefined;
-  if (MODE_KEYS.includes(field.key) && /^0[0-7]{3}$/.test(string)) return octal(field, string);
+  if (isFileMode(field.key) && /^0[0-7]{3}$/.test(string)) return octal(field, string);
   const isNumber = type === "number" ? /^-?\d+(?:\.\d+)?$/.test(string) : type.startsWith("int") && WHOLE.test(string);
   return isNumber ? field.set(Number(string)) : undefined;
 }
 
 function remedy(field: Field, type: Schema["type"]): string {
-  if (type === "array") return 'start each item with "- "';
-  if (type === "object" && field.isList) return 'write its keys without "- "';
-  if (type === "string") return "quote it, or write it as a block after |";
-  return "write it as that";
+  if (type === "array") return 'Start each item with "- ".';
+  if (type === "object") return field.isList ? 'Write its keys without "- ".' : "Write it as key: value lines.";
+  if (type === "string" && (field.isList || field.isMap)) return "Quote it, or write it as a block after |.";
+  return "Correct the value.";
 }
 
-export function checkChoice(field: Field, choices: readonly string[], { report, cluster }: Context): void {
-  const written = field.string?.trim().toLowerCase();
-  if (written === undefined) return;
-  const meant = choices.find((choice) => choice.toLowerCase() === written);
-  const all = choices.filter(Boolean).join(", ");
-  if (meant === undefined) {
-    report(field, `${labelOf(field)} has a value that ${cluster.release} does not know: use one of ${all}`);
-    return;
-  }
-  const remedy = field.substituted ? `use one of ${all}` : `write ${meant}`;
-  report(field, `the value of ${labelOf(field)} must match letter for letter: ${remedy}`, {
-    severity: "error",
-    safe: [field.set(meant)],
-  });
+export function checkWidth(field: Field, { type, format }: Schema, { report }: Context): void {
+  if (format !== "int32" && type !== "int-or-string") return;
+  report(field, `The value of ${labelOf(field)} does not fit in 32 bits. Use a smaller number.`, { check: "type" });
 }
 
-export function isBadMode(value: Value, key: string | number): boolean {
-  return typeof value === "number" && value > HIGHEST_MODE && MODE_KEYS.includes(key);
+export function checkTime(field: Field, { report }: Context): void {
+  if (field.string === undefined || TIME.test(field.string)) return;
+  const message = `The value of ${labelOf(field)} is not a time. Write it like 2030-01-31T12:00:00Z, or remove it.`;
+  report(field, message, { check: "type" });
 }
 
 export function checkMode(field: Field, { report }: Context): void {
   const { text = "" } = field;
+  const check = "file-mode";
   const cause = `${labelOf(field)} is above 0777`;
-  if (!/^[0-7]{3}$/.test(text))
-    report(field, `${cause}: use permission bits alone, such as 0644`, { severity: "error" });
+  if (!/^[0-7]{3}$/.test(text)) report(field, `${cause}. Use permission bits alone, such as 0644.`, { check });
   else
-    report(field, `${cause}, as digits without a leading 0 are decimal: give the octal value`, {
-      severity: "error",
+    report(field, `${cause}, because a number without a leading 0 is decimal. Give the octal value.`, {
+      check,
       safe: [octal(field, `0${text}`)],
     });
 }

@@ -1,49 +1,112 @@
-import type { Cluster, Field, Resource, Schema, Value } from "../../src/plugin/index.ts";
+// The one walk of a built-in object against its schema. It reads plain values, and serves every transform that judges them.
+import type { Field, Resource, Schema, Value } from "../../src/plugin/index.ts";
 
-/** `schema` is undefined for an undeclared key. `locate` holds only during the call, and is too costly to call for each value. */
-type Visitor = (value: Value, schema: Schema | undefined, locate: () => Field, key: string | number) => void;
-
-/** Visits each value of a built-in object. The server drops `status`, so that is left out. */
-export function walkSchema(resource: Resource, visit: Visitor): void {
-  const { schema } = resource;
-  // SOPS turns numbers into strings and adds a key of its own, and undoes both before the cluster sees the object.
-  if (!schema || resource.at("sops", "mac").exists) return;
-  const path: (string | number)[] = [];
-  const locate = () => resource.at(...path);
-
-  function enter(key: string | number, value: Value, own: Schema | undefined): void {
-    if (path.length === 0 && key === "status" && own) return;
-    path.push(key);
-    visit(value, own, locate, key);
-    if (own) descend(value, own);
-    path.pop();
-  }
-
-  function descend(value: Value | undefined, outer: Schema): void {
-    if (typeof value !== "object" || value === null) return;
-    const { items, fields, values } = outer;
-    if (Array.isArray(value)) {
-      if (items) for (let index = 0; index < value.length; index++) enter(index, value[index], items);
-    } else if (fields || values) {
-      const map = value as Readonly<Record<string, Value>>;
-      for (const key of Object.keys(map)) enter(key, map[key] as Value, fields?.[key] ?? values);
-    }
-  }
-
-  descend(resource.value, schema);
+/** A value that the walk came by. It is much cheaper than a `Field`, which `fieldAt` makes from it. */
+export interface Visit {
+  readonly parent: Visit | undefined;
+  readonly key: string | number;
+  readonly value: Value | undefined;
+  readonly schema: Schema | undefined;
+  field?: Field;
 }
 
-/** An object at a removed version is judged once it has been migrated. */
-export function isServed({ apiVersion = "", kind = "" }: Resource, cluster: Cluster): boolean {
-  return cluster.serves(apiVersion, kind);
+interface Survey {
+  /** The maps of a declared type, outermost first. Those under `status` are left out, as the server drops it. */
+  readonly maps: Visit[];
+  /** The keys that the schema does not declare. */
+  readonly undeclared: Visit[];
+  /** The values of the wrong type, and those whose type alone does not show that they are right. */
+  readonly doubtful: Visit[];
+}
+
+const DIGITS = /^-?\d+$/;
+const surveys = new WeakMap<Field, Survey>();
+
+export function survey(resource: Field, schema = resource.schema): Survey {
+  let found = surveys.get(resource);
+  if (found) return found;
+  found = { maps: [], undeclared: [], doubtful: [] };
+  surveys.set(resource, found);
+  const { value } = resource;
+  // SOPS turns numbers into strings and adds a key of its own, and undoes both before the cluster sees the object.
+  if (schema && !resource.at("sops", "mac").exists)
+    walk({ parent: undefined, key: "", value, schema, field: resource }, schema, found);
+  return found;
+}
+
+function walk(visit: Visit, { items, fields, values }: Schema, found: Survey): void {
+  if (items) {
+    const list = visit.value as readonly Value[];
+    // The server reads an empty item as its type's zero value.
+    for (let index = 0; index < list.length; index++)
+      enter(visit, index, list[index] ?? (items.fields ? {} : items.enum ? "" : null), items, found);
+    return;
+  }
+  if (fields) found.maps.push(visit);
+  else if (!values) return;
+  const map = visit.value as Readonly<Record<string, Value>>;
+  for (const key of Object.keys(map)) {
+    const value = map[key] as Value;
+    const schema = fields ? fields[key] : values;
+    if (!schema) found.undeclared.push({ parent: visit, key, value, schema });
+    else enter(visit, key, value, schema, key === "status" && !visit.parent ? { ...found, maps: [] } : found);
+  }
+}
+
+function enter(parent: Visit, key: string | number, value: Value, schema: Schema, found: Survey): void {
+  if (value === null || schema.type === "any") return;
+  if (!hasType(value, schema)) found.doubtful.push({ parent, key, value, schema });
+  else if (typeof value === "object") walk({ parent, key, value, schema }, schema, found);
+  else if (needsCloserLook(value, schema, key)) found.doubtful.push({ parent, key, value, schema });
+}
+
+function needsCloserLook(value: string | number | boolean, schema: Schema, key: string | number): boolean {
+  if (typeof value === "number") return schema.type !== "quantity" && (isFileMode(key) || value !== (value | 0));
+  if (schema.enum) return !schema.enum.includes(value as string);
+  return schema.type === "quantity" || schema.format === "date-time";
+}
+
+export function isFileMode(key: unknown): boolean {
+  return key === "mode" || key === "defaultMode";
+}
+
+export function hasType(value: Value, { type }: Schema): boolean {
+  switch (type) {
+    case "any":
+      return true;
+    case "array":
+      return Array.isArray(value);
+    case "object":
+      return typeof value === "object" && !Array.isArray(value);
+    case "integer":
+      return Number.isInteger(value);
+    case "int-or-string":
+      // As a string it is a port's name or a percentage, and digits alone are neither.
+      return typeof value === "string" ? !DIGITS.test(value) : Number.isInteger(value);
+    case "quantity":
+      return typeof value === "string" || typeof value === "number";
+    default:
+      return typeof value === type;
+  }
+}
+
+export function fieldAt(visit: Visit): Field {
+  visit.field ??= fieldAt(visit.parent as Visit).at(visit.key);
+  return visit.field;
+}
+
+export function isUnderStatus({ parent, key }: Visit): boolean {
+  return !!parent && ((key === "status" && !!parent.schema?.fields?.metadata) || isUnderStatus(parent));
 }
 
 /** A template chooses between kinds or versions, and this field may be written only for another of them. */
 export function dependsOnBranch(field: Field, resource: Resource): boolean {
-  const isConditional = (each: Field | undefined): boolean =>
-    !!each && (each.conditional || isConditional(each.parent));
   const version = resource.at("apiVersion");
   // `conditional` is relative to where `kind` is written, so under a chosen kind even `metadata` is.
   const isChosen = version.conditional || version.state === "unknown" || resource.at("metadata").conditional;
-  return isChosen && isConditional(field);
+  return isChosen && isUnderCondition(field);
+}
+
+export function isUnderCondition(field: Field | undefined): boolean {
+  return !!field && (field.conditional || isUnderCondition(field.parent));
 }

@@ -1,0 +1,192 @@
+// What a rule sees: plain values, and a record of which it read. A fault is reported only if all of those are certain.
+import type { Cluster, Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
+import { fieldAt, type Visit } from "../shared/schema-walk.ts";
+import type { CheckName } from "./checks.ts";
+
+export type Rule = (node: Node) => unknown;
+
+export interface Fix {
+  readonly safe?: (field: Field) => Edit[];
+  readonly unsafe?: (field: Field) => Edit[];
+  readonly notes?: readonly string[];
+  readonly at?: "key";
+}
+
+export interface Fault extends Fix {
+  readonly node: Node;
+  readonly check: CheckName;
+  readonly message: string;
+}
+
+type ValueMap = Readonly<Record<string, Value>>;
+
+const LONGEST_SHOWN = 60;
+
+/** One run of the rules over one object. */
+export class Trial {
+  readonly faults: Fault[] = [];
+  /** What the running rule has read, of which the first `proven` are known to be certain. */
+  readonly reads: Node[] = [];
+  private proven = 0;
+
+  constructor(
+    readonly cluster: Cluster,
+    private readonly isCertain: (read: Node, faulty: Node) => boolean,
+  ) {}
+
+  /** What one rule reads does not cast doubt on the next. */
+  run(rule: Rule, node: Node): void {
+    const { length } = this.reads;
+    this.reads.push(node);
+    rule(node);
+    this.reads.length = length;
+    if (this.proven > length) this.proven = length;
+  }
+
+  add(fault: Fault): void {
+    const { reads } = this;
+    while (this.proven < reads.length && this.isCertain(reads[this.proven] as Node, fault.node)) this.proven++;
+    if (this.proven === reads.length && this.isCertain(fault.node, fault.node)) this.faults.push(fault);
+  }
+}
+
+export class Node implements Visit {
+  field?: Field;
+  /** A rule relied on which entries it has. */
+  isCounted = false;
+
+  constructor(
+    private readonly trial: Trial,
+    readonly parent: Visit | undefined,
+    readonly key: string | number,
+    readonly value: Value | undefined,
+    readonly schema: Schema | undefined,
+  ) {}
+
+  static of(trial: Trial, { parent, key, value, schema, field }: Visit): Node {
+    const node = new Node(trial, parent, key, value, schema);
+    node.field = field;
+    return node;
+  }
+
+  /** The map or list that holds it. */
+  get outer(): Node {
+    return Node.of(this.trial, this.parent as Visit);
+  }
+
+  get root(): Node {
+    return this.parent ? this.outer.root : this;
+  }
+
+  /** The nearest map of this type that holds it. */
+  within(type: string): Node | undefined {
+    let visit = this.parent;
+    while (visit && visit.schema?.name !== type) visit = visit.parent;
+    return visit && Node.of(this.trial, visit);
+  }
+
+  since(release: string): boolean {
+    return this.trial.cluster.atLeast(release);
+  }
+
+  /** A key that the target does not have is absent, as the server drops it. */
+  at(...keys: readonly string[]): Node {
+    let node: Node = this;
+    for (const key of keys) node = node.child(key);
+    this.trial.reads.push(node);
+    return node;
+  }
+
+  /** Another field of the same map. */
+  beside(...keys: readonly string[]): Node {
+    return this.outer.at(...keys);
+  }
+
+  /** The string, or the empty one that the server sees in its absence. */
+  get text(): string {
+    return typeof this.value === "string" ? this.value : "";
+  }
+
+  get number(): number | undefined {
+    return typeof this.value === "number" ? this.value : undefined;
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  /** The server can tell it from a field that is left out. */
+  get isSet(): boolean {
+    const { value } = this;
+    if (typeof value !== "object") return value !== undefined && value !== "";
+    return !this.schema?.items && !this.schema?.values ? true : this.size > 0;
+  }
+
+  get size(): number {
+    return this.keys().length;
+  }
+
+  /** A map's keys, or a list's indexes. */
+  keys(): string[] {
+    this.isCounted = true;
+    return typeof this.value === "object" ? Object.keys(this.value as ValueMap) : [];
+  }
+
+  /** A list's items, or a map's values. */
+  children(): Node[] {
+    this.isCounted = true;
+    const children = this.uncounted();
+    for (const child of children) this.trial.reads.push(child);
+    return children;
+  }
+
+  /** Judges each item or value by itself. */
+  each(rule: Rule): void {
+    for (const child of this.uncounted()) this.trial.run(rule, child);
+  }
+
+  /** Judges it by itself, so that what the rule reads casts no doubt on what follows. */
+  judge(rule: Rule): void {
+    this.trial.run(rule, this);
+  }
+
+  /** Reports a fault that rests on these nodes, which were reached through `child` and so are not on record. */
+  given(nodes: readonly Node[], rule: Rule): void {
+    this.judge((node) => {
+      this.trial.reads.push(...nodes);
+      rule(node);
+    });
+  }
+
+  /** Its name in a message: `image`, or `containers[0]`. */
+  get label(): string {
+    if (!this.parent) return `This ${this.schema?.name}`;
+    return typeof this.key === "number" ? `${this.outer.label}[${this.key}]` : this.key;
+  }
+
+  /** Its value in a message, unless that came from a variable and may be a secret. */
+  get shown(): string {
+    if (fieldAt(this).substituted) return "the value of a variable";
+    const { value = "" } = this;
+    if (typeof value !== "string") return String(value);
+    return JSON.stringify(value.length > LONGEST_SHOWN ? `${value.slice(0, LONGEST_SHOWN)}…` : value);
+  }
+
+  refuse(check: CheckName, message: string, fix?: Fix): void {
+    this.trial.add({ node: this, check, message, ...fix });
+  }
+
+  /** Like `at`, but not on record. */
+  child(key: string | number): Node {
+    const { value, schema } = this;
+    const own = typeof key === "number" ? schema?.items : (schema?.fields?.[key] ?? schema?.values);
+    const has = typeof value === "object" && Object.hasOwn(value as ValueMap, key) && (own || !schema?.fields);
+    return new Node(this.trial, this, key, has ? ((value as ValueMap)[key] ?? undefined) : undefined, own);
+  }
+
+  private uncounted(): Node[] {
+    const { value } = this;
+    if (Array.isArray(value)) return value.map((_, index) => this.child(index));
+    return typeof value === "object" ? Object.keys(value as ValueMap).map((key) => this.child(key)) : [];
+  }
+}

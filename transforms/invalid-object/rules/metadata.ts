@@ -1,0 +1,119 @@
+// apimachinery/pkg/api/validation and pkg/apis/meta/v1/validation.
+import type { Node, Rule } from "../node.ts";
+import {
+  anyCaseLabelKey,
+  dnsLabel,
+  type Format,
+  groupVersion,
+  labelKey,
+  labels,
+  labelValue,
+  letterLabel,
+  namePrefix,
+  pathSegment,
+  subdomain,
+} from "../syntax.ts";
+import { isRequired, type Table } from "../table.ts";
+import { choice, each, inner, needs, onlyWith, since } from "../vocabulary.ts";
+
+const MOST_ANNOTATION_BYTES = 256 * 1024;
+
+/** Any other kind's name is a DNS subdomain. */
+const NAMES: Readonly<Record<string, Format>> = {
+  Service: letterLabel,
+  Namespace: dnsLabel,
+  ...Object.fromEntries(
+    "Role ClusterRole RoleBinding ClusterRoleBinding PodDisruptionBudget CertificateSigningRequest APIService IPAddress ClusterTrustBundle LeaseCandidate StorageVersion"
+      .split(" ")
+      .map((kind) => [kind, pathSegment]),
+  ),
+};
+
+/** kubectl drops the namespace of these. */
+const CLUSTER_SCOPED =
+  /^(?:Cluster|Validating|Mutating|Volume|Storage|Priority|Device)|Class$|^(?:Namespace|Node|PersistentVolume|CustomResourceDefinition|APIService|CSIDriver|CSINode|CertificateSigningRequest|FlowSchema|IPAddress|ServiceCIDR|ResourceSlice|PodSecurityPolicy)$/;
+
+/** Kinds whose finalizers need no domain. */
+const FREE_FINALIZERS =
+  /Webhook|Admission|^(?:CustomResourceDefinition|APIService|PodDisruptionBudget|Lease|RuntimeClass|CSIDriver)$/;
+
+function nameFormat(kind: string, node: Node): Format {
+  if (kind === "StatefulSet" && node.since("1.27")) return dnsLabel;
+  if (kind === "Service" && node.since("1.36")) return dnsLabel;
+  return NAMES[kind] ?? subdomain;
+}
+
+export function objectMetadata(root: Node): void {
+  const kind = root.schema?.name ?? "";
+  const metadata = root.child("metadata");
+  const { name, generateName, namespace, finalizers, ownerReferences } = (metadata.value ?? {}) as Record<
+    string,
+    unknown
+  >;
+  const format = nameFormat(kind, root);
+  if (name) metadata.child("name").judge(format);
+  // A LimitRange without a name is given a random one.
+  else if (!generateName && kind !== "LimitRange") metadata.child("name").judge(isRequired);
+  if (generateName) metadata.child("generateName").judge(namePrefix(format));
+  if (namespace && !CLUSTER_SCOPED.test(kind)) metadata.child("namespace").judge(dnsLabel);
+  labelsAndAnnotations(metadata);
+  if (finalizers) metadata.child("finalizers").each(FREE_FINALIZERS.test(kind) ? labelKey : finalizer);
+  if (ownerReferences) metadata.child("ownerReferences").judge(owners);
+}
+
+export function labelsAndAnnotations(metadata: Node): void {
+  const written = (metadata.value ?? {}) as Record<string, unknown>;
+  if (written.labels) metadata.child("labels").judge(labels);
+  if (written.annotations) metadata.child("annotations").judge(annotations);
+}
+
+function annotations(map: Node): void {
+  anyCaseLabelKey.keys(map);
+  let size = 0;
+  for (const [key, value] of Object.entries(map.value ?? {})) size += key.length + String(value).length;
+  if (size > MOST_ANNOTATION_BYTES) map.refuse("size", "The annotations are larger than 256 KiB in all. Shorten them.");
+}
+
+export function finalizer(node: Node): void {
+  if (node.text.includes("/") || !labelKey.test(node.text)) labelKey(node);
+  else if (!["kubernetes", "orphan", "foregroundDeletion"].includes(node.text))
+    node.refuse("name", `The finalizer ${node.shown} has no domain. Write it like example.com/name.`);
+}
+
+function owners(list: Node): void {
+  list.each((owner) => {
+    for (const key of ["apiVersion", "kind", "name", "uid"]) owner.child(key).judge(isRequired);
+    owner.judge(inner("apiVersion", groupVersion));
+  });
+  const [first, ...others] = list.children().filter((owner) => owner.at("controller").value === true);
+  // The server drops an owner that is listed twice.
+  const second = others.find((owner) => owner.at("uid").text !== first?.at("uid").text);
+  second?.refuse("conflict", "Two owners have controller: true, but only one may. Remove it from the other.");
+}
+
+/** What `operator` asks of `values`, in a selector's requirement. */
+export const valuesOfOperator = (...others: string[]): { operator: Rule[]; values: Rule[] } => ({
+  operator: [needs("values", "In", "NotIn", ...others)],
+  values: [onlyWith("operator", "In", "NotIn", ...others)],
+});
+
+const requirement = valuesOfOperator();
+
+export const metadata: Table = {
+  LabelSelector: { matchLabels: labels },
+  LabelSelectorRequirement: {
+    key: labelKey,
+    operator: [choice("In", "NotIn", "Exists", "DoesNotExist"), ...requirement.operator],
+    values: [...requirement.values, since("1.27", each(labelValue))],
+  },
+};
+
+/** A rule for one annotation of the map that holds `metadata`. */
+export const annotation =
+  (key: string, rule: Rule): Rule =>
+  (holder) => {
+    const node = holder.at("metadata", "annotations", key);
+    if (node.exists) rule(node);
+  };
+
+export const objectName = (rule: Rule) => inner("metadata.name", rule);

@@ -1,0 +1,51 @@
+// pkg/apis/rbac/validation.
+import type { Node, Rule } from "../node.ts";
+import { pathSegment, subdomain } from "../syntax.ts";
+import { isRequired, type Table } from "../table.ts";
+import { choice, forbidden, when } from "../vocabulary.ts";
+
+const GROUP = "rbac.authorization.k8s.io";
+const isClusterWide = (node: Node) => node.root.schema?.name?.startsWith("Cluster");
+const notWithURLs = forbidden("in a rule that has nonResourceURLs");
+
+function resourcesOrURLs(rule: Node): void {
+  const urls = rule.at("nonResourceURLs");
+  if (!urls.isSet)
+    for (const key of ["apiGroups", "resources"]) rule.child(key).judge(key === "apiGroups" ? hasGroups : isRequired);
+  else if (!isClusterWide(rule))
+    urls.refuse("conflict", "A Role may not have nonResourceURLs. Move the rule to a ClusterRole.", { at: "key" });
+  else for (const key of ["apiGroups", "resources", "resourceNames"]) rule.child(key).judge(notWithURLs);
+}
+
+const hasGroups: Rule = (groups) =>
+  groups.isSet ||
+  groups.refuse(
+    "required",
+    'This rule has no apiGroups, which the cluster requires. Add them, with "" for the core group.',
+  );
+
+function subject(node: Node): void {
+  const [kind, group] = [node.at("kind").text, node.at("apiGroup")];
+  if (kind === "User" || kind === "Group") group.isSet && choice(GROUP)(group);
+  if (kind !== "ServiceAccount") return;
+  if (group.isSet)
+    group.refuse("conflict", "A ServiceAccount is in the core group, so it has no apiGroup. Remove that.", {
+      unsafe: (field) => [field.remove()],
+    });
+  node.child("name").judge(when(({ isSet }) => isSet, subdomain));
+  if (isClusterWide(node) && !node.at("namespace").isSet)
+    node.refuse("required", "A ServiceAccount in a ClusterRoleBinding needs a namespace. Add the one that it is in.");
+}
+
+export const rbac: Table = {
+  PolicyRule: { self: resourcesOrURLs },
+  AggregationRule: { clusterRoleSelectors: "required" },
+  RoleBinding: {},
+  ClusterRoleBinding: {},
+  RoleRef: {
+    apiGroup: ["optional", choice(GROUP)],
+    kind: (node) => (isClusterWide(node) ? choice("ClusterRole") : choice("Role", "ClusterRole"))(node),
+    name: pathSegment,
+  },
+  Subject: { self: subject, kind: choice("ServiceAccount", "User", "Group") },
+};

@@ -1,0 +1,181 @@
+// apiextensions-apiserver/pkg/apiserver/schema: what a CRD's schema may say.
+import type { Value } from "../../../src/plugin/index.ts";
+import type { Node, Rule } from "../node.ts";
+import { isRequired } from "../table.ts";
+import { choice, each, forbidden, needs, onlyWith, unique } from "../vocabulary.ts";
+
+type Keywords = Readonly<Record<string, Value | undefined>>;
+
+const OPEN = "x-kubernetes-preserve-unknown-fields";
+const INT_OR_STRING = "x-kubernetes-int-or-string";
+const EMBEDDED = "x-kubernetes-embedded-resource";
+const LIST_TYPE = "x-kubernetes-list-type";
+const MAP_TYPE = "x-kubernetes-map-type";
+const MAP_KEYS = "x-kubernetes-list-map-keys";
+const FINE_IN_METADATA = ["type", "properties", "default", "example", "externalDocs", "$schema"];
+const JUNCTORS = ["allOf", "anyOf", "oneOf"];
+const NOT_IN_JUNCTORS = [
+  "type",
+  "default",
+  "title",
+  "description",
+  "nullable",
+  OPEN,
+  INT_OR_STRING,
+  EMBEDDED,
+  LIST_TYPE,
+  MAP_TYPE,
+  MAP_KEYS,
+];
+
+const keywordsOf = ({ value }: Node) => (typeof value === "object" && !Array.isArray(value) ? value : {}) as Keywords;
+const refuse = (node: Node, message: string) => node.refuse("definition", message);
+const unsupported: Rule = (node) => node.isSet && refuse(node, `A CRD's schema may not use ${node.key}. Remove it.`);
+
+function withoutProperties(node: Node): void {
+  if (node.value !== true && node.beside("properties").size > 0)
+    refuse(node, "A schema may not have both properties and additionalProperties. Remove one.");
+}
+
+function pattern(node: Node): void {
+  if (/(?:^|[^\\])(?:\\\\)*(?:\(\?(?:[=!]|<[=!])|\\[1-9](?!\d))/.test(node.text.replace(/\[(?:\\.|[^\]])*\]/g, "x")))
+    refuse(
+      node,
+      "The server's regular expressions have no lookahead, lookbehind or backreference. Rewrite the pattern without them.",
+    );
+}
+
+function mapKey(key: Node): void {
+  const items = key.outer.beside("items");
+  const property = items.at("properties", key.text);
+  const isAlwaysThere =
+    property.at("default").exists ||
+    items
+      .at("required")
+      .children()
+      .some(({ text }) => text === key.text);
+  if (!property.exists || /^(?:array|object)$/.test(property.at("type").text))
+    refuse(
+      key,
+      `${key.shown} is not a scalar property of the items, so it cannot be a key of the list. Correct the name.`,
+    );
+  else if (!isAlwaysThere)
+    refuse(
+      key,
+      `${key.shown} is a key of the list, so the items must require it or give it a default. Add one of the two.`,
+    );
+}
+
+function atomicItems(type: Node): void {
+  if (
+    type.text === "set" &&
+    type.beside("items", "type").text === "object" &&
+    type.beside("items", MAP_TYPE).text !== "atomic"
+  )
+    refuse(type, `The objects in a set must have ${MAP_TYPE}: atomic. Add that to items.`);
+}
+
+const TYPE_TESTS: Readonly<Record<string, (value: Value) => boolean>> = {
+  string: (value) => typeof value === "string",
+  boolean: (value) => typeof value === "boolean",
+  number: (value) => typeof value === "number",
+  integer: Number.isInteger,
+  array: Array.isArray,
+  object: (value) => typeof value === "object" && !Array.isArray(value),
+};
+
+function fitsItsSchema(node: Node): void {
+  const value = node.value as Value;
+  const type = node.beside("type").text;
+  const choices = node.beside("enum").children();
+  const isListed = choices.length === 0 || typeof value === "object" || choices.some((each) => each.value === value);
+  const isInRange =
+    typeof value !== "number" ||
+    (value >= (node.beside("minimum").number ?? value) && value <= (node.beside("maximum").number ?? value));
+  if ((Object.hasOwn(TYPE_TESTS, type) && !TYPE_TESTS[type]?.(value)) || !isListed || !isInRange)
+    refuse(node, "This default does not fit the schema that it belongs to. Correct one of the two.");
+}
+
+const typeName = choice(...Object.keys(TYPE_TESTS));
+
+const BY_KEYWORD = new Map<string, readonly Rule[]>([
+  ...["$ref", "id", "definitions", "dependencies", "patternProperties", "additionalItems"].map(
+    (key) => [key, [unsupported]] as [string, Rule[]],
+  ),
+  [
+    "uniqueItems",
+    [(node) => node.value === true && refuse(node, `A CRD's schema may not use uniqueItems. Use ${LIST_TYPE}: set.`)],
+  ],
+  ["additionalProperties", [withoutProperties]],
+  ["pattern", [pattern]],
+  ["default", [fitsItsSchema]],
+  [OPEN, [(node) => node.value === false && refuse(node, `${OPEN} must be true, or be left out. Remove it.`)]],
+  [EMBEDDED, [(node) => node.value === true && onlyWith("type", "object")(node)]],
+  [MAP_TYPE, [choice("atomic", "granular"), onlyWith("type", "object")]],
+  [LIST_TYPE, [choice("atomic", "set", "map"), onlyWith("type", "array"), needs(MAP_KEYS, "map"), atomicItems]],
+  [MAP_KEYS, [onlyWith(LIST_TYPE, "map"), unique(), each(mapKey)]],
+  ["x-kubernetes-validations", [each((validation) => isRequired(validation.at("rule")))]],
+]);
+
+export function structuralSchema(root: Node): void {
+  const { type, additionalProperties, nullable } = keywordsOf(root);
+  if (type && type !== "object") root.child("type").judge(choice("object"));
+  if (additionalProperties !== undefined)
+    root.child("additionalProperties").judge(forbidden("at the root of a schema"));
+  if (nullable) root.child("nullable").judge(forbidden("at the root of a schema"));
+  root.child("properties").judge(objectFields);
+  root.judge(visit);
+}
+
+function objectFields(properties: Node): void {
+  for (const [key, type] of [
+    ["apiVersion", "string"],
+    ["kind", "string"],
+    ["metadata", "object"],
+  ] as const)
+    if (properties.child(key).child("type").isSet) properties.child(key).child("type").judge(choice(type));
+  const metadata = properties.child("metadata");
+  const extra = ({ key }: Node) => key !== "name" && key !== "generateName";
+  const say = (node: Node) =>
+    refuse(node, "A CRD's schema may restrict only name and generateName in metadata. Remove the rest.");
+  metadata.child("properties").each((node) => extra(node) && say(node));
+  metadata.each((node) => node.value && node.isSet && !FINE_IN_METADATA.includes(String(node.key)) && say(node));
+}
+
+function visit(schema: Node): void {
+  const keywords = keywordsOf(schema);
+  const { type, items } = keywords;
+  if (!type) schema.judge(hasType);
+  else if (typeof type !== "string" || !Object.hasOwn(TYPE_TESTS, type)) schema.child("type").judge(typeName);
+  else if (type === "array" && !items) schema.child("type").judge(needs("items", "array"));
+  for (const key in keywords) {
+    if (keywords[key] === null) continue;
+    for (const rule of BY_KEYWORD.get(key) ?? []) schema.child(key).judge(rule);
+    if (key === "properties") schema.child(key).each(visit);
+    else if (key === "items" && Array.isArray(items))
+      schema.child(key).judge((node) => refuse(node, "items must be one schema, not a list. Write it as a map."));
+    else if ((key === "items" || key === "additionalProperties") && typeof keywords[key] === "object")
+      schema.child(key).judge(visit);
+    else if (key === "not") schema.child(key).judge(junctor);
+    else if (JUNCTORS.includes(key) && !isIntOrString(keywords[key])) schema.child(key).each(junctor);
+  }
+}
+
+function hasType(schema: Node): void {
+  if (!schema.at("type").isSet && schema.at(OPEN).value !== true && schema.at(INT_OR_STRING).value !== true)
+    refuse(schema, `The schema of ${schema.label} has no type, which a CRD requires. Add one, or ${OPEN}: true.`);
+}
+
+function isIntOrString(branches: Value | undefined): boolean {
+  return Array.isArray(branches) && branches.map((branch) => branch?.type).join() === "integer,string";
+}
+
+/** A branch of allOf, anyOf, oneOf or not may restrict values, and not describe them. */
+function junctor(branch: Node): void {
+  const keywords = keywordsOf(branch);
+  for (const key of NOT_IN_JUNCTORS)
+    if (keywords[key]) branch.child(key).judge(forbidden("inside allOf, anyOf, oneOf or not"));
+  for (const key of ["properties", ...JUNCTORS])
+    if (keywords[key] && !isIntOrString(keywords[key])) branch.child(key).each(junctor);
+  for (const key of ["items", "not"]) if (keywords[key]) branch.child(key).judge(junctor);
+}

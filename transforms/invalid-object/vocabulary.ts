@@ -1,0 +1,208 @@
+// The words that the tables of rules are written in.
+import { editDistance } from "../../src/plugin/edit-distance.ts";
+import { amountOf } from "../invalid-value/amount.ts";
+import type { Node, Rule } from "./node.ts";
+import { portName } from "./syntax.ts";
+
+export function listed(words: readonly string[], last = "or"): string {
+  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${last} ${words.at(-1)}`;
+}
+
+export const each =
+  (...rules: Rule[]): Rule =>
+  (node) => {
+    for (const rule of rules) node.each(rule);
+  };
+
+/** Runs a rule on a field further down, if that is written. */
+export const inner =
+  (path: string, rule: Rule): Rule =>
+  (node) => {
+    const child = node.at(...path.split("."));
+    if (child.exists && child.value !== "") rule(child);
+  };
+
+export const when =
+  (test: (node: Node) => unknown, ...rules: Rule[]): Rule =>
+  (node) => {
+    if (test(node)) for (const rule of rules) node.judge(rule);
+  };
+
+export const since = (release: string, rule: Rule) => when((node) => node.since(release), rule);
+export const before = (release: string, rule: Rule) => when((node) => !node.since(release), rule);
+
+export function range(least: number, most = Infinity): Rule {
+  return (node) => {
+    const amount = node.schema?.type === "quantity" ? amountOf(node.value) : node.number;
+    if (amount === undefined || (amount >= least && amount <= most)) return;
+    const wanted = most === Infinity ? `at least ${least}` : least === most ? least : `between ${least} and ${most}`;
+    node.refuse("range", `${node.label} is ${node.shown}, but must be ${wanted}.`);
+  };
+}
+
+export const notNegative = range(0);
+export const portNumber = range(1, 65535);
+export const port: Rule = (node) => (typeof node.value === "string" ? portName(node) : portNumber(node));
+
+export function positive(node: Node): void {
+  if ((amountOf(node.value) ?? 1) <= 0) node.refuse("range", `${node.label} is ${node.shown}, but must be above 0.`);
+}
+
+/** A number, or a percentage of up to `most`. */
+export function countOrPercent(most = Infinity): Rule {
+  return (node) => {
+    if (typeof node.value !== "string") notNegative(node);
+    else if (!/^\d+%$/.test(node.text))
+      node.refuse("range", `${node.label} is ${node.shown}, but must be a whole number or a percentage such as 25%.`);
+    else if (Number.parseInt(node.text, 10) > most)
+      node.refuse("range", `${node.label} is ${node.shown}, but must be at most ${most}%.`);
+  };
+}
+
+/** For the choices that the schema does not list. */
+export function choice(...choices: string[]): Rule {
+  return (node) => {
+    if (choices.includes(node.text)) return;
+    const meant = choices.find((one) => one.toLowerCase() === node.text.trim().toLowerCase());
+    const message = `${node.label} is ${node.shown}, but must be ${listed(choices.map((one) => one || '""'))}.`;
+    node.refuse("choice", message, meant ? { safe: (field) => [field.set(meant)] } : {});
+  };
+}
+
+export function atMost(most: number): Rule {
+  return (node) => {
+    const [size, unit] = typeof node.value === "string" ? [node.text.length, "characters"] : [node.size, "entries"];
+    if (size > most)
+      node.refuse("size", `${node.label} has ${size} ${unit}, but may have at most ${most}. Shorten it.`);
+  };
+}
+
+/** Each key is a field of the items, with its default after `=`. With no key, the items themselves must differ. */
+export function unique(...keys: string[]): Rule {
+  const parts = keys.map((key) => key.split("=") as [string, string?]);
+  const partsOf = (item: Node) => (keys.length === 0 ? [item] : parts.map(([key]) => item.child(key)));
+  return (list) => {
+    if (Array.isArray(list.value) && list.value.length > 1)
+      noRepeats(
+        list.value.map((_, index) => partsOf(list.child(index))),
+        parts.map(([, fallback]) => fallback),
+      );
+  };
+}
+
+/** Reports each row whose values an earlier row has. A row whose first value is empty is left out. */
+export function noRepeats(rows: readonly Node[][], defaults: readonly (string | undefined)[] = []): void {
+  const seen = new Map<unknown, Node[]>();
+  for (const row of rows) {
+    const first = row[0] as Node;
+    if (!first.value) continue;
+    const id =
+      row.length === 1
+        ? JSON.stringify(first.value)
+        : row.map(({ value }, index) => value || defaults[index]).join("\n");
+    const earlier = seen.get(id);
+    if (!earlier) seen.set(id, row);
+    else first.given([...earlier, ...row], () => reportRepeat(row, earlier[0] as Node));
+  }
+}
+
+function reportRepeat([first, ...others]: readonly Node[], earlier: Node): void {
+  const node = first as Node;
+  if (typeof node.key === "number") {
+    const what = typeof node.value === "object" ? "this entry" : node.shown;
+    node.refuse("duplicate", `${node.outer.label} lists ${what} twice. Remove one.`);
+    return;
+  }
+  const same =
+    others.length > 0
+      ? ` and the same ${listed(
+          others.map(({ label }) => label),
+          "and",
+        )}`
+      : "";
+  node.refuse(
+    "duplicate",
+    `${earlier.outer.label} already has the ${node.label} ${node.shown}${same}. Change or remove one of them.`,
+  );
+}
+
+export const atMostOne =
+  (...keys: string[]): Rule =>
+  (node) => {
+    const map = node.value as Readonly<Record<string, unknown>>;
+    const written = keys.filter((key) => map[key] !== undefined);
+    if (written.length < 2) return;
+    const [first, second] = written.map((key) => node.at(key)).filter(({ isSet }) => isSet);
+    second?.refuse(
+      "conflict",
+      `${node.label} has both ${first?.label} and ${second.label}, but may have only one. Remove the other.`,
+      { at: "key" },
+    );
+  };
+
+export const atLeastOne =
+  (...keys: string[]): Rule =>
+  (node) => {
+    if (keys.some((key) => node.child(key).isSet)) return;
+    for (const key of keys) node.at(key).keys();
+    const names = keys.filter((key) => node.schema?.fields?.[key]);
+    node.refuse(
+      "required",
+      `${node.label} needs ${names.length > 6 ? `a source, such as ${listed(names.slice(0, 3))}` : `one of ${listed(names)}`}. Add one.`,
+    );
+  };
+
+export const exactlyOne = (...keys: string[]): Rule[] => [atLeastOne(...keys), atMostOne(...keys)];
+
+/** `reason` completes "may not be set …". */
+export const forbidden =
+  (reason: string): Rule =>
+  (node) =>
+    node.isSet && node.refuse("conflict", `${node.label} may not be set ${reason}. Remove it.`, { at: "key" });
+
+/** The field is allowed only where the field `key` beside it has one of these values. "" stands for its absence. */
+export const onlyWith =
+  (key: string, ...values: (string | boolean)[]): Rule =>
+  (node) => {
+    const other = node.beside(key);
+    if (!node.isSet || values.includes((other.value ?? "") as string) || isUnknownChoice(other)) return;
+    const wanted = listed(values.filter((value) => value !== "").map(String));
+    node.refuse("conflict", `${node.label} may be set only when ${key} is ${wanted}. Remove it, or change ${key}.`, {
+      at: "key",
+    });
+  };
+
+/** That has a finding of its own, and would make every rule that depends on it fail too. */
+export function isUnknownChoice({ text, schema }: Node): boolean {
+  return text !== "" && schema?.enum?.includes(text) === false;
+}
+
+/** Where this field has the value (or any, if none is given), the field at `path` beside it must be set. */
+export const needs =
+  (path: string, ...values: (string | boolean)[]): Rule =>
+  (node) => {
+    if (values.length > 0 ? !values.includes(node.value as string) : !node.isSet) return;
+    if (node.beside(...path.split(".")).isSet) return;
+    const state = values.length > 0 ? node.shown : "set";
+    node.refuse("required", `${node.label} is ${state}, so ${node.outer.label} also needs ${path}. Add it.`);
+  };
+
+/** The field names one of the `what`. */
+export function refersTo(node: Node, what: string, named: readonly Node[]): void {
+  const { text } = node;
+  if (text === "" || named.some((name) => name.text === text)) return;
+  const near = named.filter(
+    (name) => editDistance(name.text.slice(0, 64), text.slice(0, 64)) <= Math.min(2, text.length / 3),
+  );
+  const [meant] = near.length === 1 ? near : [];
+  const remedy = meant ? `Did you mean ${meant.shown}?` : `Add that ${what}, or correct the name.`;
+  node.refuse(
+    "reference",
+    `There is no ${what} named ${node.shown}. ${remedy}`,
+    meant && { unsafe: (field) => [field.set(meant.text)] },
+  );
+}
+
+export function namesIn(list: Node): Node[] {
+  return list.children().map((item) => item.at("name"));
+}

@@ -1,0 +1,21 @@
+import type { Value } from "../../src/plugin/index.ts";
+
+/** Captures the number and the unit. */
+export const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
+
+/** A quantity in its base unit, to twelve digits, so that `100m` and `0.1` are equal. */
+export function amountOf(value: Value | undefined): number | undefined {
+  if (typeof value !== "string") return typeof value === "number" ? rounded(value) : undefined;
+  const [, digits, unit = ""] = QUANTITY.exec(value) ?? [];
+  return digits === undefined ? undefined : rounded(Number(digits) * scaleOf(unit));
+}
+
+function scaleOf(unit: string): number {
+  if (unit.endsWith("i")) return 1024 ** ("KMGTPE".indexOf(unit.charAt(0)) + 1);
+  if (unit.length > 1) return Number(`1${unit}`);
+  return 1000 ** ("num kMGTPE".indexOf(unit || " ") - 3);
+}
+
+export function rounded(amount: number): number {
+  return Number.isInteger(amount) ? amount : Number(amount.toPrecision(12));
+}
