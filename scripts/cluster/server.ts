@@ -26,7 +26,9 @@ export async function startServer(release: string, options: ServerOptions = {}):
   const etcdPath = await tool("etcd");
   const apiServerPath = await apiServer(release);
   const folder = mkdtempSync(join(tmpdir(), `manifix-${release}-`));
-  const [url = "", etcdUrl = "", peerUrl = ""] = await freeAddresses(["https", "http", "http"]);
+  const [url = "", etcdUrl = "", peerUrl = ""] = (await freePorts(3)).map(
+    (port, index) => `${index === 0 ? "https" : "http"}://127.0.0.1:${port}`,
+  );
   const access = writeAccess(folder, url);
 
   let log = "";
@@ -71,12 +73,12 @@ export async function startServer(release: string, options: ServerOptions = {}):
   throw new Error(`the ${release} API server did not start (${problem}). Its log ends:\n${log}`);
 }
 
-async function freeAddresses(schemes: string[]): Promise<string[]> {
-  const listeners = schemes.map(() => createServer().listen(0, "127.0.0.1"));
+export async function freePorts(count: number): Promise<number[]> {
+  const listeners = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
   await Promise.all(listeners.map((listener) => once(listener, "listening")));
   const ports = listeners.map((listener) => (listener.address() as AddressInfo).port);
   await Promise.all(listeners.map((listener) => once(listener.close(), "close")));
-  return schemes.map((scheme, index) => `${scheme}://127.0.0.1:${ports[index]}`);
+  return ports;
 }
 
 function writeAccess(folder: string, url: string): Omit<Connection, "certificate"> {

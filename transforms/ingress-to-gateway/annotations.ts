@@ -18,7 +18,7 @@ const answer = (verdict: Verdict, names: string, advice: string): Answer => ({ v
 export const ANSWERS: readonly Answer[] = [
   answer("translated", "use-regex", "A path prefix where one comes close, or else a `RegularExpression` match."),
   answer("translated", "rewrite-target", "A `URLRewrite` filter, for a fixed path or one that keeps the rest."),
-  answer("translated", "ssl-redirect force-ssl-redirect", "A route on the HTTP listener that redirects with 308."),
+  answer("translated", "ssl-redirect force-ssl-redirect", "A route on the HTTP listener that redirects to HTTPS."),
   answer("translated", "preserve-trailing-slash", "The redirect to HTTPS keeps the slash."),
   answer(
     "translated",

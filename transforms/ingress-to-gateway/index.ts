@@ -1,5 +1,7 @@
 import { defineTransform } from "../../src/plugin/index.ts";
+import { PREFIX } from "./annotations.ts";
 import { reportTemplate } from "./chart/index.ts";
+import { DEFAULT_CLASS } from "./nginx/class.ts";
 import { isIngress, readIngress } from "./nginx/ingress.ts";
 import { checks, page } from "./page.ts";
 import { reportIngress } from "./report.ts";
@@ -18,6 +20,12 @@ export default defineTransform({
       choices: ["keep", "replace"],
       default: "keep",
     },
+    "redirect-codes": {
+      description:
+        "`extended` keeps the redirect codes 303, 307 and 308, which not every Gateway has. `core` uses 301 and 302.",
+      choices: ["core", "extended"],
+      default: "core",
+    },
     "ingress-class": { description: "Convert only the Ingresses of this class, and take it to be ingress-nginx's." },
     "http-listener": {
       description: "The Gateway's listener for HTTP, if its file is not in the run. By default, port 80.",
@@ -28,6 +36,12 @@ export default defineTransform({
   checks,
   gathers: (has) => (has("Ingress") ? GATHERED : []),
   concerns: isIngress,
+  isOld: (resource) =>
+    resource.at("spec", "ingressClassName").string === DEFAULT_CLASS ||
+    resource
+      .at("metadata", "annotations")
+      .entries()
+      .some(({ key }) => String(key).startsWith(PREFIX)),
   resource(resource, context) {
     if (resource.partial) return;
     if (context.syntax === "helm" && readIngress(resource).unread) reportTemplate(resource, context);

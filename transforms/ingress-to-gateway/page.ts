@@ -12,7 +12,7 @@ function table(verdict: Verdict, heading: string): string {
 
 export const page: Page = {
   get finds() {
-    return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and need the standard channel of Gateway API 1.5 or later.
+    return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and use only the standard channel. CORS, TLSRoute and the extended redirect codes need Gateway API 1.5.
 
 Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers.
 
@@ -26,6 +26,7 @@ ${table("protection", "A protection: no route is written")}`;
   },
   why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Run the Ingress and its routes side by side, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
   unsafe: `- Routes that answer some request otherwise than ingress-nginx did. The finding says which.
+- The redirect to HTTPS, until the option \`redirect-codes\` is \`extended\`. ingress-nginx answers 308, which Gateway API 1.4 and Traefik 3.7.1 refuse, so the default is 301.
 - Removing the Ingress.
 
 "Safe" covers what the Ingresses say. The controller's own settings do not follow: HSTS, the default certificate, the limits of 1 MB and 60 seconds, the \`X-Real-IP\` and \`X-Request-ID\` headers, cleaning a path before matching it, and dropping a final slash in a redirect to HTTPS or \`www\`.`,
@@ -75,7 +76,7 @@ export const checks: Readonly<Record<string, Check>> = {
   chart: {
     description: "A chart's Ingress template that has no HTTPRoute template beside it.",
     details:
-      "The new template takes its hosts, paths and TLS from the Ingress's values, and renders nothing until `httpRoute.enabled` is set. `httpRoute.parentRefs` names the Gateways, and `httpRoute.filters` goes on every rule. Annotations in the values are not translated: rendering fails on each one until you have replaced it and listed it in `httpRoute.replacedAnnotations`.",
+      "The new template takes its hosts, paths and TLS from the Ingress's values, and renders nothing until `httpRoute.enabled` is set. `httpRoute.parentRefs` names the Gateways, `httpRoute.filters` goes on every rule, and `httpRoute.redirectCode` can change the redirect to HTTPS from 301 to 308. Annotations in the values are not translated: rendering fails on each one until you have replaced it and listed it in `httpRoute.replacedAnnotations`.",
     source: "https://helm.sh/docs/chart_best_practices/templates/",
   },
 };

@@ -17,13 +17,16 @@ export class Reasons {
   readonly differences = new Set<string>();
   /** Things to do or to know that change no answer. */
   readonly notes = new Set<string>();
+  private readonly topics = new Set<string>();
 
   stop(check: Obstacle, at: Path, message: string): undefined {
     if (!this.stops.some((each) => each.message === message)) this.stops.push({ check, at, message });
   }
 
-  differ(message: string): undefined {
-    this.differences.add(message);
+  /** Of the differences on one topic, the first stands for all. */
+  differ(message: string, topic = message): undefined {
+    if (!this.topics.has(topic)) this.differences.add(message);
+    this.topics.add(topic);
   }
 
   include(other: Reasons): this {

@@ -3,6 +3,7 @@ import type { Context, Resource, Warning } from "../../src/plugin/index.ts";
 import { pairsOf } from "./convert/canary.ts";
 import { draftOf } from "./convert/draft.ts";
 import { isConverted, unroutedPaths } from "./convert/existing.ts";
+import { hasIssuer } from "./convert/gateways.ts";
 import { convert } from "./convert/index.ts";
 import type { NewObject } from "./convert/types.ts";
 import { DEFAULT_CLASS } from "./nginx/class.ts";
@@ -13,6 +14,8 @@ import { Run } from "./run.ts";
 const RETIRED = "ingress-nginx was retired in March 2026.";
 const CONTROLLER_SETTINGS =
   "The controller's own settings do not follow: HSTS, the default certificate, limits on body size and time, and dropping a final slash when redirecting to HTTPS.";
+const RENEWAL =
+  "cert-manager deletes the Certificate with the Ingress. Check that the Gateway's annotations, or a Certificate of your own, renew it.";
 const REMOVAL =
   "Requests fail until DNS points at the Gateway. Applying the files does not delete the Ingress from a cluster.";
 
@@ -64,11 +67,7 @@ function reportConverted(resource: Resource, context: Context, ingress: Ingress,
   if (missing.length > 0 || context.options.ingress !== "replace") return;
   const [protection] = protectionsOf(ingress);
   if (!protection) {
-    reportRemoval(
-      resource,
-      context,
-      [...draftOf(ingress, run).reasons.notes].filter((note) => /cert-manager/.test(note)),
-    );
+    reportRemoval(resource, context, hasIssuer(ingress) ? [RENEWAL] : []);
     return;
   }
   const message = `This Ingress has routes, and stays because of ${protection}. Remove it yourself once the routes have the same protection.`;

@@ -20,7 +20,8 @@ export class Run {
   readonly options: Context["options"];
   private readonly objects: Context["objects"];
   private readonly byHost: Map<string, Ingress[]>;
-  private readonly copies: Map<string, Ingress[]>;
+  /** For each namespace and name, the folders and files that hold a copy. */
+  private readonly places = new Map<string, Set<string>>();
   private readonly byId: Map<string, Ingress>;
   private readonly known = new Map<unknown, Map<unknown, unknown>>();
 
@@ -41,7 +42,9 @@ export class Run {
       .map(readIngress)
       .filter((each) => !otherController(each, this));
     this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
-    this.copies = indexBy(this.ingresses, (each) => [identity(each)]);
+    for (const [id, copies] of indexBy(this.ingresses, (each) => [identity(each)])) {
+      if (copies.length > 1) this.places.set(id, new Set(copies.flatMap(placesOf)));
+    }
     this.byId = new Map(this.ingresses.map((each) => [each.id, each]));
   }
 
@@ -63,11 +66,13 @@ export class Run {
 
   /** The other Ingresses that name a host. */
   neighbours(ingress: Ingress, host: string): Ingress[] {
-    return (this.byHost.get(host) ?? []).filter((other) => this.isNeighbour(ingress, other));
+    return this.once(ingress, `beside ${host}`, () =>
+      (this.byHost.get(host) ?? []).filter((other) => this.isNeighbour(ingress, other)),
+    );
   }
 
   isNeighbour(ingress: Ingress, other: Ingress): boolean {
-    if (other.id === ingress.id || identity(other) === identity(ingress)) return false;
+    if (other.id === ingress.id || (other.name === ingress.name && other.namespace === ingress.namespace)) return false;
     return shareController(ingress, other) && this.sees(ingress, other) && this.sees(other, ingress);
   }
 
@@ -75,7 +80,7 @@ export class Run {
     return this.once(ingress, host, () => {
       const named = this.byHost.get(host) ?? [];
       const members = named.flatMap((each) => {
-        if (each.id === ingress.id) return [ingress];
+        if (each.id === ingress.id) return ingress.hosts.has(host) ? [ingress] : [];
         return this.isNeighbour(ingress, each) ? [each] : [];
       });
       if (ingress.hosts.has(host) && !members.includes(ingress)) members.push(ingress);
@@ -91,8 +96,11 @@ export class Run {
    * that are nearest to it among the folders.
    */
   sees(ingress: Ingress, object: Placed): boolean {
-    const copies = this.copies.get(identity(ingress)) ?? [];
-    return copies.length < 2 || copies.every((copy) => nearness(copy, object) <= nearness(ingress, object));
+    const places = this.once("places", ingress, () => this.places.get(identity(ingress)));
+    // The deepest place that the object shares with any copy must be one of this copy's.
+    const [own, theirs] = [placesOf(ingress), placesOf(object)];
+    const depth = theirs.findLastIndex((place) => places?.has(place));
+    return own[depth] === theirs[depth];
   }
 
   all(kind: string): readonly Found[] {
@@ -110,7 +118,7 @@ export class Run {
     const named = byName.get(name) ?? [];
     const exact = named.filter((each) => each.namespace === namespace);
     const found = exact.length > 0 ? exact : named.filter((each) => !each.namespace || !namespace);
-    const best = Math.max(...found.map((each) => nearness(from, each)));
+    const best = found.reduce((most, each) => Math.max(most, nearness(from, each)), 0);
     return found.filter((each) => nearness(from, each) === best).map(({ resource }) => resource);
   }
 
@@ -120,6 +128,10 @@ export class Run {
       resource.at("metadata", "annotations", "ingressclass.kubernetes.io/is-default-class").text === "true";
     const found = this.all("IngressClass").find((each) => (className ? each.name === className : isDefault(each)));
     return found?.resource.at("spec", "controller").string;
+  }
+
+  hosts(): Iterable<string> {
+    return this.byHost.keys();
   }
 
   classes(): Set<string> {
@@ -149,7 +161,16 @@ function identity({ namespace = "", name }: Placed): string {
 
 /** How many leading parts two files' paths share. */
 function nearness(one: Placed, other: Placed): number {
-  const [left, right] = [one.file.split(/[/\\]/), other.file.split(/[/\\]/)];
-  const first = left.findIndex((part, index) => part !== right[index]);
-  return first < 0 ? left.length : first;
+  const theirs = placesOf(other);
+  return placesOf(one).findLastIndex((place, depth) => place === theirs[depth]) + 1;
+}
+
+const knownPlaces = new WeakMap<Placed, string[]>();
+
+/** The folders that lead to an object's file, and then the file. */
+function placesOf(object: Placed): string[] {
+  const { file } = object;
+  const places = knownPlaces.get(object) ?? [...file.matchAll(/[/\\]|$/g)].map(({ index }) => file.slice(0, index));
+  knownPlaces.set(object, places);
+  return places;
 }

@@ -104,13 +104,36 @@ function readTls(root: Entry, outer: readonly Block[]): string | undefined {
 
 function readPath(entry: Entry, blocks: readonly Block[]): PathTemplate {
   const service =
-    expressionAt(entry, ["backend", "service", "name"]) ?? expressionAt(entry, ["backend", "serviceName"]);
+    expressionAt(entry, ["backend", "service", "name"]) ??
+    expressionAt(entry, ["backend", "serviceName"]) ??
+    argument(entry, "serviceName");
   const [number, name] = ["number", "name"].map((key) => expressionAt(entry, ["backend", "service", "port", key]));
-  const port = number ?? name ?? expressionAt(entry, ["backend", "servicePort"]);
+  const port =
+    number ??
+    name ??
+    expressionAt(entry, ["backend", "servicePort"]) ??
+    argument(entry, "servicePort") ??
+    eitherPort(entry);
   if (!service || !port || fragmentsIn(entry).length > 0) throw new Unfit("its backends come from a named template");
   if (number && name && number !== name) throw new Unfit("its port depends on a condition");
   const [path, pathType] = ["path", "pathType"].map((key) => expressionAt(entry, [key]));
   return { blocks, path, pathType, service, port, isNumber: (!!number && !name) || /^"\d+"$/.test(port) };
+}
+
+/** Library charts write a backend with `include "…backend" (dict "serviceName" … "servicePort" …)`. */
+function argument(entry: Entry, name: string): string | undefined {
+  const [call, other] = entriesAt(entry, "backend")
+    .flatMap(descendants)
+    .filter(({ value }) => value.includes(`"${name}"`));
+  const operand = new RegExp(`"${name}"\\s+("[^"]*"|[\\w$.]+|\\((?:[^()]|\\([^()]*\\))*\\))`);
+  return other || call?.blocks.length !== entry.blocks.length ? undefined : operand.exec(call.value)?.[1];
+}
+
+/** A port whose key is `number` or `name` by what the value is. */
+function eitherPort(entry: Entry): string | undefined {
+  const [line] = entriesAt(entry, "backend", "service", "port").flatMap(fragmentsIn);
+  const value = /end\s*-?\}\}: (.*)$/.exec(line?.value ?? "")?.[1];
+  return value && expressionOf(value);
 }
 
 function readAnnotations(root: Entry, outer: readonly Block[]) {
@@ -122,13 +145,12 @@ function readAnnotations(root: Entry, outer: readonly Block[]) {
       literalAnnotations.set(entry.key, unquoted(entry.value));
     else if (entry.value && entry.value !== "{}") {
       const inner = below(entry, outer);
-      const text = [entry.value, ...inner.map(({ pipeline }) => pipeline)].join(" ");
+      const declared = inner.flatMap(({ declarations }) => declarations);
+      const text = [entry.value, ...inner.map(({ pipeline }) => pipeline), ...declared].join(" ");
       const found = text.match(/(?:\$\w*|\.Values)(?:\.\w+)*\.\w*annotations\b|\$\w*annotations\b/gi);
-      const isInner = (name: string) =>
-        inner.some(({ declarations }) => declarations.some((each) => each.startsWith(name)));
-      if (!found || found.some(isInner))
-        throw new Unfit("its annotations cannot be traced to values, and may protect it");
-      for (const each of found) sources.add(each);
+      const outside = found?.filter((name) => !declared.some((each) => each.startsWith(name))) ?? [];
+      if (outside.length === 0) throw new Unfit("its annotations cannot be traced to values, and may protect it");
+      for (const each of outside) sources.add(each);
     }
   }
   return { annotations: [...sources], literalAnnotations };
@@ -140,8 +162,13 @@ function expressionAt(owner: Entry, path: string[], from = owner): string | unde
   const found = entriesAt(from, ...path).map((entry) => {
     let expression = expressionOf(entry.value);
     for (const { keyword, pipeline, opening } of below(entry, owner.blocks).reverse()) {
-      const condition = opening.join(" ");
-      const isHarmless = ABOUT_VERSIONS.test(condition) || condition.includes(bare(expression));
+      // A variable stands for what it was declared as.
+      const declared = entry.blocks.flatMap(({ declarations }) => declarations);
+      const condition = opening
+        .join(" ")
+        .replace(/\$\w+/g, (name) => `${name} ${declared.find((each) => each.startsWith(`${name} `)) ?? ""}`);
+      const isAboutIt = opening.some((each) => each.includes(bare(expression)));
+      const isHarmless = ABOUT_VERSIONS.test(condition) || isAboutIt;
       if (keyword === "with" && expression === ".") expression = operand(pipeline);
       else if (!condition.startsWith("if") || !isHarmless) throw varying();
     }

@@ -139,7 +139,7 @@ function routeLines(ingress: IngressTemplate, rule: RuleTemplate, key: string, t
     "        - type: RequestRedirect",
     "          requestRedirect:",
     "            scheme: https",
-    "            statusCode: 308",
+    "            statusCode: {{ $httpRoute.redirectCode | default 301 }}",
     action("end"),
   ];
   return [

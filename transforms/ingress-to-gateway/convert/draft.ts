@@ -5,6 +5,7 @@ import { annotationAt, type Ingress, isCanary, protectionsOf } from "../nginx/in
 import { Reasons } from "../reasons.ts";
 import type { Found, Run } from "../run.ts";
 import { backendPolicies, backendRef } from "./backends.ts";
+import { routesNamed } from "./existing.ts";
 import { checkListeners } from "./listeners.ts";
 import { sitesOf } from "./sites.ts";
 import type { Data, Site, Work } from "./types.ts";
@@ -40,6 +41,10 @@ export function draftOf(ingress: Ingress, run: Run): Draft {
   });
 }
 
+export function nameTaken(name: string): string {
+  return `Its route would be named ${name}, and would replace another route of that name. Rename one of them.`;
+}
+
 export function protectionMessage(key: string): string {
   const answer = answerTo(key);
   return `No route is written, since it would lack the protection of ${key.replace(PREFIX, "")}. ${answer && plain(answer)}`;
@@ -71,6 +76,9 @@ function checkWhole({ ingress, run, reasons }: Work): void {
   if (guard) {
     const message = `No route is written, since ${guard.key} in the ConfigMap ${guard.configMap.name} protects every Ingress. Give the Gateway that protection, then leave the ConfigMap out of the run.`;
     reasons.stop("protection", ["kind"], message);
+  }
+  if (routesNamed(ingress.name, ingress, run).length > 0 && !isCanary(ingress)) {
+    reasons.stop("no-equivalent", ["metadata", "name"], nameTaken(ingress.name));
   }
   if (ingress.unread || !ingress.name) {
     const message = ingress.unread

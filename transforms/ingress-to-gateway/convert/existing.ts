@@ -1,8 +1,8 @@
 // The routes that an Ingress has already, from an earlier run or written by hand.
 import type { Field } from "../../../src/plugin/index.ts";
-import { type Ingress, type Location, textsOf } from "../nginx/ingress.ts";
-import { patternOf } from "../nginx/paths.ts";
-import { locationsOf } from "../nginx/server.ts";
+import { type Ingress, type Location, setting, textsOf } from "../nginx/ingress.ts";
+import { keyOf, patternOf } from "../nginx/paths.ts";
+import { servedPaths } from "../nginx/server.ts";
 import { type Found, indexBy, ROUTE_KINDS, type Run } from "../run.ts";
 
 function allRoutes(run: Run): Found[] {
@@ -30,7 +30,7 @@ export function unroutedPaths(ingress: Ingress, run: Run, locations = pathsOf(in
     (location) =>
       !routesFor(ingress, location.host, run).some(({ resource }) => {
         const rules = resource.at("spec", "rules").items();
-        return rules.some((rule) => serves(rule, location, resource.kind === "HTTPRoute"));
+        return rules.some((rule) => resource.kind === "TLSRoute" || serves(rule, location, ingress, run));
       }),
   );
 }
@@ -44,31 +44,24 @@ export function isConverted(ingress: Ingress, run: Run): boolean {
   });
 }
 
-/** Of a path that is written twice, the first counts. */
 function pathsOf(ingress: Ingress, run: Run): Location[] {
-  return [...ingress.hosts.keys()].flatMap((host) => {
-    const all = locationsOf(ingress, run.server(ingress, host));
-    return all.filter(
-      (each) => all.find(({ path, isExact }) => path === each.path && isExact === each.isExact) === each,
-    );
-  });
+  return [...ingress.hosts.keys()].flatMap((host) =>
+    servedPaths(ingress, run.server(ingress, host)).map(([location]) => location),
+  );
 }
 
-function serves(rule: Field, location: Location, hasPaths: boolean): boolean {
+function serves(rule: Field, location: Location, ingress: Ingress, run: Run): boolean {
+  const redirects = ["permanent-redirect", "temporal-redirect", ...(location.isExact ? ["app-root"] : [])];
   const backends = rule.at("backendRefs").items();
-  const isRedirect = rule
-    .at("filters")
-    .items()
-    .some((filter) => filter.at("type").string === "RequestRedirect" && !isToHttps(filter));
-  if (!isRedirect && !backends.some((each) => each.at("name").text === location.backend?.service)) return false;
-  const written = rule
-    .at("matches")
-    .items()
-    .map((match) => match.at("path", "value").text ?? "/");
-  const spellings = [location.path, location.path.replace(/(?<=.)\/$/, ""), patternOf(location, true).value];
-  return !hasPaths || (written.length > 0 ? written : ["/"]).some((value) => spellings.includes(value));
-}
-
-function isToHttps(filter: Field): boolean {
-  return !filter.at("requestRedirect", "hostname").exists && !filter.at("requestRedirect", "path").exists;
+  const hasTarget =
+    backends.length === 0
+      ? redirects.some((name) => setting(ingress, name))
+      : backends.some((each) => each.at("name").text === location.backend?.service);
+  if (!hasTarget || rule.at("matches", 0, "method").isMap) return hasTarget;
+  const pattern = patternOf(location, !!run.server(ingress, location.host).regexFrom);
+  const matches = rule.at("matches").items();
+  return (matches.length > 0 ? matches : [rule.at("matches", 0)]).some((match) => {
+    const [type = "PathPrefix", value = "/"] = ["type", "value"].map((key) => match.at("path", key).text);
+    return type === "RegularExpression" ? value.includes(location.path) : keyOf({ type, value }) === keyOf(pattern);
+  });
 }

@@ -14,22 +14,41 @@ export function redirectFilter(requestRedirect: Data, from?: string): Filter {
   return { value: { type: "RequestRedirect", requestRedirect }, ...(from && { from }) };
 }
 
-export function redirect({ ingress, reasons }: Work): Filter | undefined {
+/** Every Gateway has 301 and 302. One that lacks another code drops the whole rule, so those wait to be asked for. */
+export function statusCode({ run, reasons }: Work, code: number): number {
+  if (code <= 302 || run.options["redirect-codes"] === "extended") return code;
+  const core = code === 308 ? 301 : 302;
+  const effect = code === 303 ? "" : ", so a client may repeat a POST as a GET";
+  reasons.differ(
+    `A redirect has the status ${core} in place of ${code}${effect}. If your Gateway has ${code}, set the option redirect-codes=extended.`,
+  );
+  return core;
+}
+
+export function toHttps(work: Work): Filter {
+  return redirectFilter({ scheme: "https", statusCode: statusCode(work, 308) });
+}
+
+export function redirect(work: Work): Filter | undefined {
+  const { ingress, reasons } = work;
   const name = ["temporal-redirect", "permanent-redirect"].find((each) => setting(ingress, each));
   if (!name || ingress.isCatchAll) return undefined;
   const [usual, highest] = name === "temporal-redirect" ? [302, 307] : [301, 308];
   const code = integer(ingress, `${name}-code`) ?? usual;
-  const statusCode = code < 300 || code > highest ? usual : code;
+  const status = code < 300 || code > highest ? usual : code;
   const url = /^(https?):\/\/([^/:$]+)(?::(\d{1,5}))?(?:(\$request_uri)|(\/[\w./~-]{0,1023})?)$/;
   const [, scheme, host = "", port, keepsPath, path = "/"] = url.exec(setting(ingress, name) ?? "") ?? [];
   const hostname = host.toLowerCase();
-  if (!HOSTNAME.test(hostname) || !REDIRECT_CODES.includes(statusCode)) {
+  if (!HOSTNAME.test(hostname) || !REDIRECT_CODES.includes(status)) {
     const message = `A route redirects to a fixed host and path, with no query, fragment or variable, and with 301, 302, 303, 307 or 308. Change ${name} to fit, or redirect in the application.`;
     return reasons.stop("no-equivalent", annotationAt(name), message);
   }
   if (!keepsPath) reasons.differ(`The redirect of ${name} now keeps the request's query, which ingress-nginx dropped.`);
   const fullPath = keepsPath ? undefined : { type: "ReplaceFullPath", replaceFullPath: path };
-  return redirectFilter(compact({ scheme, hostname, port: port && Number(port), path: fullPath, statusCode }), name);
+  return redirectFilter(
+    compact({ scheme, hostname, port: port && Number(port), path: fullPath, statusCode: statusCode(work, status) }),
+    name,
+  );
 }
 
 export function cors({ ingress, reasons }: Work): Filter | undefined {

@@ -2,7 +2,7 @@
 import type { Ingress } from "../nginx/ingress.ts";
 import { Reasons } from "../reasons.ts";
 import { GROUP, type Run } from "../run.ts";
-import { draftOf } from "./draft.ts";
+import { draftOf, nameTaken } from "./draft.ts";
 import { routesNamed } from "./existing.ts";
 import {
   gatewayFor,
@@ -59,9 +59,7 @@ function checkNames({ ingress, run, reasons }: Work, routes: readonly NewObject[
     const isRoute = routesNamed(name, ingress, run).some(({ resource }) => resource.kind === value.kind);
     const isIngress =
       name !== ingress.name && run.find("Ingress", { name, namespace: ingress.namespace }, ingress).length > 0;
-    if (!isRoute && !isIngress) continue;
-    const message = `Its route would be named ${name}, and would replace ${isRoute ? "another route" : "that of the Ingress"} of that name. Rename one of them.`;
-    reasons.stop("no-equivalent", ["metadata", "name"], message);
+    if (isRoute || isIngress) reasons.stop("no-equivalent", ["metadata", "name"], nameTaken(name));
   }
 }
 

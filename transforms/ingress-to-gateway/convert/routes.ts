@@ -101,7 +101,7 @@ function ruleValue({ matches, filters, backendRefs, timeouts }: Rule): Data {
   return compact({ matches: conditions, filters: filters.map(({ value }) => value), backendRefs, timeouts });
 }
 
-function ruleComments({ from, filters, backendRefs }: Rule, path: Path): { path: Path; from: Path }[] {
+function ruleComments({ from, filters, backendRefs, timeouts }: Rule, path: Path): { path: Path; from: Path }[] {
   const backend = backendRefs.length > 0 ? from?.backend : undefined;
   const toBackend = [...path, "backendRefs", 0];
   const isEntry = from?.at && from.at !== from.backend?.at;
@@ -113,6 +113,10 @@ function ruleComments({ from, filters, backendRefs }: Rule, path: Path): { path:
           { path: [...toBackend, "port"], from: backend.portAt },
         ]
       : []),
+    ...(timeouts ? ["read", "send"] : []).map((name) => ({
+      path: [...path, "timeouts"],
+      from: annotationAt(`proxy-${name}-timeout`),
+    })),
     ...filters.flatMap(({ from }, index) =>
       from ? [{ path: [...path, "filters", index], from: annotationAt(from) }] : [],
     ),

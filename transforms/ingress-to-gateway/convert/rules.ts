@@ -1,7 +1,7 @@
 // The rules that one Ingress gives on one host.
 import { annotationAt, type Location, setting } from "../nginx/ingress.ts";
-import { keyOf, type Pattern, patternOf } from "../nginx/paths.ts";
-import { locationsOf, redirectsToHttps, type Server } from "../nginx/server.ts";
+import { keyOf, type Pattern } from "../nginx/paths.ts";
+import { locationsOf, redirectsToHttps, type Server, servedPaths } from "../nginx/server.ts";
 import { backendRef } from "./backends.ts";
 import { withCanary } from "./canary.ts";
 import * as filters from "./filters.ts";
@@ -17,20 +17,8 @@ export function redirectRule(matches: readonly Data[], filter: Filter): Rule {
   return { matches, filters: [filter], backendRefs: [] };
 }
 
-/** Each path once, in the order in which nginx tries regular expressions. */
-function pathsOf({ ingress }: Work, server: Server): [Location, Pattern][] {
-  const locations = locationsOf(ingress, server);
-  if (server.regexFrom) locations.sort((one, other) => other.path.length - one.path.length);
-  const paths = new Map<string, [Location, Pattern]>();
-  for (const location of locations) {
-    const pattern = patternOf(location, !!server.regexFrom);
-    if (!paths.has(keyOf(pattern))) paths.set(keyOf(pattern), [location, pattern]);
-  }
-  return [...paths.values()];
-}
-
 export function httpRules(work: Work, server: Server): Rule[] {
-  const paths = pathsOf(work, server);
+  const paths = servedPaths(work.ingress, server);
   const root = appRoot(work);
   const rules = paths.flatMap(([location, pattern]) => {
     checkMatch(work, location, pattern, server);
@@ -113,7 +101,7 @@ export function grpcRules(work: Work, server: Server): Rule[] {
     "A GRPCRoute may refuse requests that are not gRPC, and some Gateways need appProtocol on the Service.",
   );
   if (server.members.length > 1) reasons.differ("A Gateway may refuse a GRPCRoute and an HTTPRoute for the same host.");
-  return pathsOf(work, server).flatMap(([location, pattern]) => {
+  return servedPaths(work.ingress, server).flatMap(([location, pattern]) => {
     const ref = location.backend && backendRef(work, location.backend);
     const matches = grpcMatches(work, location, pattern);
     const all = present([filters.mirror(work), filters.responseHeaders(work)]);
@@ -136,21 +124,16 @@ export function plainRules(work: Work, server: Server, rules: readonly Rule[]): 
   const kept = rules.filter(isKept).map((rule) => ({ ...rule, from: undefined }));
   const taken = new Set(kept.flatMap(({ matches }) => matches.map((match) => JSON.stringify(match))));
   const everything = matchOf({ type: "PathPrefix", value: "/" });
-  // One rule can stand for all paths only if no path that is served over HTTP lies above another that is not.
+  // One rule can stand for all paths only if none is served over HTTP.
   const takesAll =
-    kept.length === 0 &&
+    kept.every(({ backendRefs }) => backendRefs.length === 0) &&
     (server.rootOwner ?? server.members[0]) === ingress &&
     server.members.every((each) => redirectsToHttps(each, server));
-  const own = pathsOf(work, server).map(([, pattern]) => matchOf(pattern));
-  const rest = !server.rootOwner && server.members.length === 1 && !own.some((each) => isSame(each, everything));
-  const matches = takesAll ? [everything] : [...own, ...(rest ? [everything] : [])];
+  const own = servedPaths(work.ingress, server).map(([, pattern]) => matchOf(pattern));
+  const matches = takesAll ? [everything] : own;
   const open = matches.filter((match) => !taken.has(JSON.stringify(match)));
   if (open.length === 0) return undefined;
-  const filter = filters.redirectFilter({ scheme: "https", statusCode: 308 });
+  const filter = filters.toHttps(work);
   // A route holds 16 rules and fewer than 128 matches.
   return [...kept, ...chunks(open, 7).map((some) => redirectRule(some, filter))];
-}
-
-function isSame(one: Data, other: Data): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
 }

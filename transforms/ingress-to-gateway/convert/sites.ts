@@ -3,7 +3,7 @@ import { annotationAt, flag, setting } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { certificateOf, fillsRoot, locationsOf, type Server, wildcardOf } from "../nginx/server.ts";
 import { backendRef, protocolOf } from "./backends.ts";
-import { redirectFilter } from "./filters.ts";
+import { redirectFilter, statusCode, toHttps } from "./filters.ts";
 import { grpcRules, httpRules, plainRules, redirectRule } from "./rules.ts";
 import { HOSTNAME, type Site, type Work } from "./types.ts";
 
@@ -63,7 +63,7 @@ function passthrough(work: Work, server: Server): Omit<Site, "at"> {
     `TLS for ${host} is passed through, as ingress-nginx did only with --enable-ssl-passthrough. Plain HTTP is redirected to HTTPS.`,
   );
   const rules = [{ matches: [], filters: [], backendRefs: ref ? [ref] : [], from }];
-  const plain = [redirectRule([], redirectFilter({ scheme: "https", statusCode: 308 }))];
+  const plain = [redirectRule([], toHttps(work))];
   return { host, kind: "TLSRoute", certificate: undefined, rules, plainRules: plain };
 }
 
@@ -80,12 +80,15 @@ function aliases({ ingress, run, reasons }: Work, server: Server, site: Site): S
   });
 }
 
-function wwwRedirect({ ingress, run }: Work, { host, members, certificate: main }: Server): Site[] {
+function wwwRedirect(work: Work, { host, members, certificate: main }: Server): Site[] {
+  const { ingress, run } = work;
   if (members.find((each) => flag(each, "from-to-www-redirect")) !== ingress || !HOSTNAME.test(host)) return [];
   const other = host.startsWith("www.") ? host.slice(4) : `www.${host}`;
   if (ingress.hosts.has(other) || run.neighbours(ingress, other).length > 0) return [];
   const certificate = main && { ...main, isGuess: certificateOf(other, members)?.isGuess !== false };
-  const rules = [redirectRule([], redirectFilter({ hostname: host, statusCode: 308 }, "from-to-www-redirect"))];
+  const rules = [
+    redirectRule([], redirectFilter({ hostname: host, statusCode: statusCode(work, 308) }, "from-to-www-redirect")),
+  ];
   return [{ host: other, at: undefined, kind: "HTTPRoute", certificate, rules, plainRules: undefined }];
 }
 
@@ -102,6 +105,7 @@ function compareWithNeighbours({ ingress, reasons }: Work, server: Server): void
       if (same) {
         reasons.differ(
           `Another Ingress also has ${same} on ${where}. The older object wins, and the older route may not be the older Ingress's. Remove one of the two.`,
+          "same path",
         );
       }
       const isAbove = ({ stem }: { stem: string }) => stem !== pattern.stem && stem.startsWith(pattern.stem);
@@ -109,6 +113,7 @@ function compareWithNeighbours({ ingress, reasons }: Work, server: Server): void
       if (hidden) {
         reasons.differ(
           `${hidden.location.path} now comes before ${location.path}. ingress-nginx tried the longer text first.`,
+          "order",
         );
       }
     }

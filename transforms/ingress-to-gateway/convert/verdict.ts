@@ -1,7 +1,7 @@
 // A route also gets the requests of any Ingress below it that has no routes. That can make it unsafe, or rule it out.
 import { PREFIX } from "../annotations.ts";
 import { type Ingress, isCanary, type Location, protectionsOf, UNKNOWN_HOST } from "../nginx/ingress.ts";
-import { catches } from "../nginx/paths.ts";
+import { catches, rewriteOf } from "../nginx/paths.ts";
 import { locationsOf } from "../nginx/server.ts";
 import { Reasons } from "../reasons.ts";
 import type { Run } from "../run.ts";
@@ -41,6 +41,7 @@ function ownReasons(ingress: Ingress, run: Run): Reasons {
       const guard = key ? `protects with ${key}` : "may protect with an annotation that a template fills in";
       const message = `No route is written, since ${mine.path} would get the requests for ${describe(theirs)}, which Ingress ${other.name} ${guard}. Give that Ingress a protected route first.`;
       reasons.stop("protection", mine.at ?? [], message);
+      break;
     }
     const open = strangersOf(ingress, run).find(({ other, host }) => !run.server(other, host).rootOwner);
     if (open) {
@@ -69,7 +70,12 @@ function overlapsOf(ingress: Ingress, run: Run): Overlap[] {
       const [server, theirServer] = [run.server(ingress, ownHost), run.server(other, host)];
       for (const mine of locationsOf(ingress, server)) {
         for (const theirs of locationsOf(other, theirServer)) {
-          const isBelow = catches(mine, theirs, !!(server.regexFrom ?? theirServer.regexFrom));
+          const isBelow = catches(
+            mine,
+            theirs,
+            !!(server.regexFrom ?? theirServer.regexFrom),
+            !!rewriteOf(ingress, mine),
+          );
           // On another host, a path is new to the world only if the same Service answers it.
           const isShared = mine.backend?.service === theirs.backend?.service && ingress.namespace === other.namespace;
           if (host === ownHost) {
@@ -96,12 +102,9 @@ function overlapsOf(ingress: Ingress, run: Run): Overlap[] {
 function strangersOf(ingress: Ingress, run: Run): { ownHost: string; other: Ingress; host: string }[] {
   const wide = [...ingress.hosts.keys()].filter((host) => host === "" || host.startsWith("*"));
   return wide.flatMap((ownHost) =>
-    [ingress, ...run.ingresses.filter((other) => !isCanary(other) && run.isNeighbour(ingress, other))].flatMap(
-      (other) =>
-        [...other.hosts.keys()]
-          .filter((host) => host !== ownHost && host !== "" && host !== UNKNOWN_HOST && host.endsWith(ownHost.slice(1)))
-          .map((host) => ({ ownHost, other, host })),
-    ),
+    [...new Set([...ingress.hosts.keys(), ...run.hosts()])]
+      .filter((host) => host !== ownHost && host !== "" && host !== UNKNOWN_HOST && host.endsWith(ownHost.slice(1)))
+      .flatMap((host) => run.server(ingress, host).members.map((other) => ({ ownHost, other, host }))),
   );
 }
 

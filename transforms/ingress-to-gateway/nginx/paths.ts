@@ -64,7 +64,7 @@ export function patternOf({ path, isExact }: Location, isRegexHost: boolean): Pa
 }
 
 /** Two paths with one key cannot both be served. */
-export function keyOf({ type, value }: Pattern): string {
+export function keyOf({ type, value }: { readonly type: string; readonly value: string }): string {
   return `${type} ${type === "PathPrefix" ? value.replace(/\/$/, "") : value}`;
 }
 
@@ -75,7 +75,7 @@ export function rewriteOf(ingress: Ingress, { path }: Pick<Location, "path">): s
 }
 
 /** Whether a route for `mine` may get requests that nginx gives to `theirs`, when `theirs` has no route. */
-export function catches(mine: Location, theirs: Location, isRegexHost: boolean): boolean {
+export function catches(mine: Location, theirs: Location, isRegexHost: boolean, isRewritten = false): boolean {
   const [own, other] = [patternOf(mine, isRegexHost), patternOf(theirs, isRegexHost)];
   if (!isRegexHost) {
     if (mine.isExact) return keyOf(own) === keyOf(other);
@@ -85,7 +85,7 @@ export function catches(mine: Location, theirs: Location, isRegexHost: boolean):
   const [ownStem, otherStem] = [own.stem.toLowerCase(), other.stem.toLowerCase()];
   const mayComeFirst = theirs.path.length + 1 >= mine.path.length;
   if (otherStem.startsWith(ownStem)) return mayComeFirst || own.tail?.next === "slash";
-  // `/a/` becomes the prefix `/a`, which also takes `/a` itself.
-  const isWidened = own.tail?.next === "slash" && own.tail.rest.length === 0;
+  // `/a/` becomes the prefix `/a`, which also takes `/a` itself. Rewritten, that is nothing new to the backend.
+  const isWidened = own.tail?.next === "slash" && !isRewritten;
   return ownStem.startsWith(otherStem) && (mayComeFirst || isWidened);
 }

@@ -1,6 +1,6 @@
 // ingress-nginx merges all the Ingresses of one host into one server, where they affect each other.
 import { flag, type Ingress, type Location, listed, setting } from "./ingress.ts";
-import { rewriteOf } from "./paths.ts";
+import { keyOf, type Pattern, patternOf, rewriteOf } from "./paths.ts";
 
 export interface Certificate {
   /** Undefined when ingress-nginx serves its default certificate. */
@@ -44,6 +44,18 @@ export function locationsOf(ingress: Ingress, { host, rootOwner, members }: Serv
   if (ingress.isCatchAll) return [{ ...root, at }];
   const isImplied = host !== "" && !rootOwner && members.find(fillsRoot) === ingress;
   return isImplied ? [...locations, { ...root, at }] : locations;
+}
+
+/** Each path once, in the order in which nginx tries regular expressions. */
+export function servedPaths(ingress: Ingress, server: Server): [Location, Pattern][] {
+  const locations = locationsOf(ingress, server);
+  if (server.regexFrom) locations.sort((one, other) => other.path.length - one.path.length);
+  const paths = new Map<string, [Location, Pattern]>();
+  for (const location of locations) {
+    const pattern = patternOf(location, !!server.regexFrom);
+    if (!paths.has(keyOf(pattern))) paths.set(keyOf(pattern), [location, pattern]);
+  }
+  return [...paths.values()];
 }
 
 export function fillsRoot(ingress: Ingress): boolean {

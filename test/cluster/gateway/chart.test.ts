@@ -1,0 +1,114 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { objectsIn, PACK } from "../../ingress-to-gateway/objects.ts";
+import { run } from "../support.ts";
+
+const root = join(import.meta.dirname, "../../..");
+const scratch = mkdtempSync(join(tmpdir(), "manifix-charts-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const ON = { enabled: true, parentRefs: [{ name: "main", namespace: "gateways" }] };
+const TLS = { tls: [{ hosts: ["a.example.org"], secretName: "cert" }] };
+const annotated = (name, value) => ({ annotations: { [`nginx.ingress.kubernetes.io/${name}`]: value } });
+
+async function render(chart, values = {}, helm = "helm4") {
+  const { stdout, stderr } = await run(helm, ["template", "one", chart, "--values", "-"], {
+    input: JSON.stringify(values),
+  });
+  const objects = objectsIn(stdout);
+  return { stderr, objects, routes: objects.filter(({ kind }) => kind === "HTTPRoute") };
+}
+
+/** Every host, path and backend, as the Ingresses and as the routes give them. */
+function expectSameRouting(objects) {
+  const ofKind = (wanted) => objects.filter(({ kind }) => kind === wanted);
+  const numbered = ({ name, number }) =>
+    number ?? ofKind("Service")[0].spec.ports.find((port) => port.name === name).port;
+  const before = ofKind("Ingress").flatMap(({ spec }) =>
+    spec.rules.flatMap(({ host, http }) =>
+      http.paths.map(({ path, pathType, backend: { service } }) => [
+        host,
+        path,
+        pathType === "Exact",
+        service.name,
+        numbered(service.port),
+      ]),
+    ),
+  );
+  const after = ofKind("HTTPRoute").flatMap(({ spec }) =>
+    spec.rules
+      .filter(({ backendRefs }) => backendRefs)
+      .map(({ matches: [{ path }], backendRefs: [ref] }) => [
+        spec.hostnames[0],
+        path.value,
+        path.type === "Exact",
+        ref.name,
+        ref.port,
+      ]),
+  );
+  expect(before).not.toHaveLength(0);
+  expect(after).toEqual(before);
+}
+
+function converted(source, name) {
+  const chart = join(scratch, name);
+  cpSync(source, chart, { recursive: true });
+  execFileSync(process.execPath, [join(root, "dist/manifix.cjs"), chart, "--only", PACK, "--write"], {
+    stdio: "ignore",
+  });
+  return chart;
+}
+
+const fixture = (name) => join(root, "fixtures", PACK, name, "input");
+
+test.each([
+  ["chart-host-list", (values) => ({ ...values, labels: { team: "yard" } })],
+  ["chart-two-versions", (values) => values],
+  ["chart-library", (values) => ({ ui: values })],
+])("%s renders what it did, and the same routing once it is switched on", async (name, place) => {
+  const chart = converted(fixture(name), name);
+  expect(await render(chart)).toEqual(await render(fixture(name)));
+  const { objects, routes } = await render(chart, place({ httpRoute: ON }));
+  expectSameRouting(objects);
+  expect(routes[0].metadata.labels).toEqual(objects.find(({ kind }) => kind === "Ingress").metadata.labels);
+  expect((await render(chart, place({ httpRoute: ON, ingress: { enabled: false } }))).routes).toEqual(routes);
+  const guarded = await render(chart, place({ httpRoute: ON, ingress: annotated("auth-url", "http://login") }));
+  expect(guarded).toMatchObject({
+    routes: [],
+    stderr: expect.stringContaining("nginx.ingress.kubernetes.io/auth-url"),
+  });
+});
+
+test("rendering fails on paths that the routes would lack", async () => {
+  const chart = converted(fixture("chart-host-list"), "extra");
+  const { stderr } = await render(chart, { httpRoute: ON, ingress: { extraPaths: [{ path: "/x" }] } });
+  expect(stderr).toContain("that the HTTPRoutes lack");
+});
+
+test.each(["helm3", "helm4"])("the chart that %s creates gets routes", async (helm) => {
+  const source = join(scratch, `new-${helm}`);
+  await run(helm, ["create", source]);
+  // Charts from before 2025 have neither the template nor the key.
+  for (const file of ["httproute.yaml", "NOTES.txt"]) rmSync(join(source, "templates", file));
+  const { httpRoute, ...values } = parse(readFileSync(join(source, "values.yaml"), "utf8"));
+  writeFileSync(join(source, "values.yaml"), stringify(values));
+  const chart = converted(source, helm);
+  const rendered = (ingress, route = ON) =>
+    render(chart, { ingress: { enabled: true, ...ingress }, httpRoute: route }, helm);
+  const ports = ({ routes }) => routes.map(({ spec }) => spec.parentRefs[0].port);
+
+  expect(await render(chart, { ingress: { enabled: true } }, helm)).toEqual(
+    await render(source, { ingress: { enabled: true } }, helm),
+  );
+  const secure = await rendered(TLS);
+  expectSameRouting(secure.objects);
+  expect(ports(secure)).toEqual([443, 80]);
+  expect(ports(await rendered({ ...TLS, ...annotated("ssl-redirect", "false") }))).toEqual([undefined]);
+  expect((await rendered({}, { enabled: true })).stderr).toContain("Set httpRoute.parentRefs");
+  const replacedAnnotations = ["nginx.ingress.kubernetes.io/limit-rps"];
+  expect((await rendered(annotated("limit-rps", "5"), { ...ON, replacedAnnotations })).routes).toHaveLength(1);
+});
