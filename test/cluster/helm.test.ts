@@ -47,7 +47,7 @@ async function evaluate(program, templates) {
     "Chart.yaml": "apiVersion: v2\nname: probe\nversion: 1.0.0\n",
     "values.yaml": VALUES,
     "templates/_a.tpl": HELPERS + templates.map((text, index) => `{{ define "t${index}" }}${text}{{ end }}`).join(""),
-    "templates/a.yaml": `all:\n${templates.map((_, index) => `- {{ include "t${index}" . | toJson }}\n`).join("")}`,
+    "templates/a.yaml": `all:\n${templates.map((_, index) => `- {{ include "t${index}" . | replace "<no value>" "" | toJson }}\n`).join("")}`,
   });
   return readValues(await template(program, folder)).find(Boolean).all;
 }

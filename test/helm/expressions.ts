@@ -15,7 +15,7 @@ export const RENDERED: Record<string, string> = {
   '{{ default "a" 0 }} {{ coalesce "" "b" }} {{ ternary 1 2 false }} {{ empty (dict) }}': "a b 2 true",
   "{{ range $i, $v := .Values.list }}{{ if eq $i 1 }}{{ continue }}{{ end }}{{ $i }}{{ $v }}{{ end }}": "0b2b",
   "{{ range until 5 }}{{ if eq . 2 }}{{ break }}{{ end }}{{ . }}{{ end }}{{ range list }}a{{ else }}b{{ end }}": "01b",
-  "{{ range $k, $_ := .Values.map }}{{ $k }}{{ end }} {{ with .Values.absent }}a{{ else with .Values.map.a }}{{ .b }}{{ end }}":
+  "{{ range $k, $_ := .Values.map }}{{ $k }}{{ end }} {{ with.Values.absent }}a{{ else with .Values.map.a }}{{ .b }}{{ end }}":
     "az x",
   "{{ $a := 1 }}{{ if true }}{{ $a = 2 }}{{ $a := 3 }}{{ end }}{{ $a }} {{ (.Values.absent).deep }}|": "2 |",
   '{{ template "pair" dict "a" 1 "b" 2 }} {{ include "down" 3 | upper }} {{ tpl .Values.text . }}': "1=2 321 probe!",

@@ -62,6 +62,10 @@ test.each([
   expect(rendered(template)).toMatch(/^(?:\{\{ unknown \}\}|\s*)$/);
 });
 
+test("documents are trimmed as Helm trims them", () => {
+  expect(rendered("  a: 1\n---\n{{- if true -}}\nb: 2{{ end }}")).toBe("\na: 1\n---\nb: 2");
+});
+
 test("a template that Helm cannot parse has no rendering", () => {
   expect(rendered("{{ if true }}")).toBeUndefined();
 });

@@ -1,81 +1,79 @@
 // Renders a chart with its default values, as `helm install` would on the target.
 import type { Cluster } from "../../plugin/index.ts";
 import { countWhile, lineEnd, lineStart } from "../../text/lines.ts";
+import { applySplices } from "../../text/splice.ts";
 import { type Span, splitDocuments } from "../../yaml/read/split.ts";
 import { capabilities } from "./capabilities.ts";
 import { Exploration } from "./explore.ts";
 import { execute } from "./go/execute.ts";
-import type { Action, Block, Branch } from "./go/syntax.ts";
-import { type GoValue, type Segment, Text, toText } from "./go/values.ts";
+import type { Block, Branch } from "./go/syntax.ts";
+import { type GoValue, join, type Segment, Text, toText } from "./go/values.ts";
 import { contextOf, isLibrary, isOptional, type Member, type Release } from "./release.ts";
 import type { TemplateFile } from "./template-file.ts";
 
 export class Rendering {
   /** A document that cannot be trusted is blank in it. */
   readonly text: string;
-  private readonly segments: Segment[] = [];
+  private readonly segments: readonly Segment[];
   private readonly starts: number[] = [];
+  private readonly documents: readonly Span[];
 
   /** `switchedOn` holds the branches that the default values do not take, and that hold an object. */
   constructor(
     readonly template: TemplateFile,
     output: Text,
-    private readonly writers: ReadonlyMap<Segment, Action>,
     private readonly switchedOn: readonly Span[],
   ) {
-    let text = "";
-    const holes: number[] = [];
-    for (const written of output.segments) {
-      const segment = isLeftToTheUser(written, text)
-        ? { ...written, ...Text.hole("an empty value").segments[0] }
-        : written;
-      if (segment.text === "") continue;
-      if (segment.unknown !== undefined && (segment.lines || this.trimsBefore(segment))) holes.push(text.length);
-      this.segments.push(segment);
-      this.starts.push(text.length);
-      text += segment.text;
+    const { segments, value } = withDocumentsTrimmed(withEmptyValuesUnknown(output));
+    this.segments = segments;
+    const doubts: number[] = [];
+    let position = 0;
+    for (const segment of segments) {
+      // Unknown lines that are joined to the line before them may belong at any depth.
+      const isLines = segment.unknown !== undefined && (segment.lines || this.trimsBefore(segment));
+      if (isLines && value.slice(lineStart(value, position), position).trim() !== "") doubts.push(position);
+      this.starts.push(position);
+      position += segment.text.length;
     }
-    // Unknown lines that are joined to the line before them may belong at any depth.
-    const joined = holes.filter((at) => text.slice(lineStart(text, at), at).trim() !== "");
-    for (const { start, end } of joined.length > 0 ? [...splitDocuments(text)] : []) {
-      if (joined.some((at) => start <= at && at < end))
-        text = text.slice(0, start) + text.slice(start, end).replace(/./g, " ") + text.slice(end);
-    }
-    this.text = text;
+    this.documents = [...splitDocuments(value)];
+    const blanks = this.documents
+      .filter(({ start, end }) => doubts.some((at) => start <= at && at < end))
+      .map(({ start, end }) => ({ start, end, text: value.slice(start, end).replace(/./g, " ") }));
+    this.text = applySplices(value, blanks);
   }
 
-  /** What is at an offset, how far into it the offset is, and the action of the template itself that wrote it. */
-  at(offset: number): { segment: Segment; within: number; writer: Action | undefined } {
+  /** The segment at an offset. For the text of a template, its `offset` is that of this very character. */
+  at(offset: number): Segment {
     const index = Math.max(0, countWhile(this.starts, (start) => start <= offset) - 1);
     const segment = this.segments[index] as Segment;
-    return { segment, within: offset - (this.starts[index] as number), writer: this.writers.get(segment) };
+    const within = offset - (this.starts[index] as number);
+    return segment.offset === undefined ? segment : { ...segment, offset: segment.offset + within };
   }
 
-  /** Whether the value that starts at an offset, and fills its line, is all that one action of the template wrote. */
-  isWholeOutput(offset: number): boolean {
-    const value = this.text.slice(offset, lineEnd(this.text, offset)).replace(/\s#.*/, "").trimEnd();
-    const { writer } = this.at(offset);
-    const own = this.segments.filter((segment) => writer && this.writers.get(segment) === writer);
-    return (
-      own.length > 0 &&
-      own.every(({ text }) => !text.includes("\n")) &&
-      this.at(offset + value.length - 1).writer === writer &&
-      this.at(offset - 1).writer !== writer
-    );
+  /** What the line holds from an offset on, without its comment. */
+  valueAt(offset: number): string {
+    return this.text.slice(offset, lineEnd(this.text, offset)).replace(/\s#.*/, "").trimEnd();
+  }
+
+  /** Whether the value that starts at an offset, and fills its line, is all that one action wrote. */
+  isAllWrittenBy(offset: number, by: "writer" | "action"): boolean {
+    const end = offset + this.valueAt(offset).length;
+    const action = this.at(offset)[by];
+    const isOwn = (at: number) => at < this.text.length && this.at(at)[by] === action;
+    return action !== undefined && !isOwn(offset - 1) && isOwn(end - 1) && !isOwn(end);
   }
 
   /** The default values do not render the document that holds an offset. */
   isSwitchedOn(offset: number): boolean {
-    const document = [...splitDocuments(this.text)].find(({ end }) => offset < end);
-    const kind = document && this.text.slice(document.start, document.end).search(/^kind:/m);
-    const { segment, within, writer } = this.at((document?.start ?? 0) + Math.max(kind ?? 0, 0));
-    const source = writer?.start ?? (segment.offset ?? 0) + within;
+    const document = this.documents.find(({ end }) => offset < end) ?? { start: 0, end: 0 };
+    const kind = this.text.slice(document.start, document.end).search(/^kind:/m);
+    const segment = this.at(document.start + Math.max(kind, 0));
+    const source = segment.writer?.start ?? segment.offset ?? 0;
     return this.switchedOn.some(({ start, end }) => start <= source && source < end);
   }
 
-  private trimsBefore(segment: Segment): boolean {
-    const action = this.writers.get(segment);
-    return !!action && /\n\s*\{\{-$/.test(this.template.text.slice(Math.max(0, action.start - 40), action.start + 3));
+  private trimsBefore({ writer }: Segment): boolean {
+    return !!writer && /\n\s*\{\{-$/.test(this.template.text.slice(Math.max(0, writer.start - 40), writer.start + 3));
   }
 }
 
@@ -99,7 +97,6 @@ function renderTemplate(
 ): Rendering[] {
   const { parsed, typeLines } = template;
   if (!parsed) return [];
-  const writers = new Map<Segment, Action>();
   const switchedOn: Span[] = isOptional(member) ? [{ start: 0, end: Infinity }] : [];
   const kindIn = ({ start, end }: Branch) =>
     typeLines.find((line) => line.key === "kind" && start <= line.start && line.start < end);
@@ -120,14 +117,32 @@ function renderTemplate(
     },
     // The chart asks for other values, without which the rest need not make sense.
     onFail: () => switchedOn.push({ start: 0, end: Infinity }),
-    onOutput(action, written) {
-      for (const segment of toText(written).segments) writers.set(segment, action);
-    },
   });
-  return [new Rendering(template, toText(output), writers, switchedOn)];
+  return [new Rendering(template, toText(output), switchedOn)];
 }
 
 /** A chart leaves a value empty for its user to supply. */
-function isLeftToTheUser({ text, action }: Segment, before: string): boolean {
-  return action !== undefined && /^(?:""|''|)$/.test(text) && /[:-] [^\n]*$/.test(before.slice(-200));
+function withEmptyValuesUnknown({ segments }: Text): Text {
+  const kept: Segment[] = [];
+  let line = "";
+  for (const written of segments) {
+    const isEmpty = written.action !== undefined && /^(?:""|''|)$/.test(written.text) && /[:-] /.test(line);
+    const segment = isEmpty ? { ...written, ...Text.hole("an empty value").segments[0] } : written;
+    const { text } = segment;
+    if (text) kept.push(segment);
+    line = text.includes("\n") ? text.slice(text.lastIndexOf("\n")) : line + text;
+  }
+  return new Text(kept);
+}
+
+/** Helm trims each document, and takes `---` for a separator even when text follows it at once. */
+function withDocumentsTrimmed(output: Text): Text {
+  const parts: (Text | string)[] = [];
+  let position = 0;
+  for (const { 0: gap, index } of output.value.matchAll(/(?<=^|^---|\n---)\s*(?=\S)/g)) {
+    if (gap.endsWith("\n") || index + gap.length === 0) continue;
+    parts.push(output.slice(position, index), "\n");
+    position = index + gap.length;
+  }
+  return parts.length === 0 ? output : join([...parts, output.slice(position, Infinity)]);
 }

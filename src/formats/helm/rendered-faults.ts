@@ -2,7 +2,7 @@
 import { checkWithId } from "../../engine/checks.ts";
 import { fixText } from "../../engine/fix.ts";
 import type { Proposal, Result, Settings, TracedFinding } from "../../engine/types.ts";
-import { lineEnd, lineStart } from "../../text/lines.ts";
+import { lineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { offsetIn, readValues } from "../../yaml/index.ts";
 import type { Amendment } from "./amend.ts";
@@ -33,7 +33,7 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
       const offset = offsetOf(rendering.text, finding);
       const isSwitchedOn = rendering.isSwitchedOn(offset);
       const found = sourceOf(rendering, offset, texts);
-      const value = rendering.text.slice(offset, lineEnd(rendering.text, offset)).replace(/\s#.*/, "").trimEnd();
+      const value = rendering.valueAt(offset);
       // Whoever switches an object on may well set the values that it lacks, so only what it does have is judged.
       const isWritten =
         (isStrict(finding) || /[:-] +$/.test(rendering.text.slice(lineStart(rendering.text, offset), offset))) &&
@@ -66,19 +66,17 @@ interface Source {
   readonly notes: readonly string[];
 }
 
+/** The innermost text among the files to fix that a rendered character comes from. */
 function sourceOf(rendering: Rendering, offset: number, texts: Texts): Source | undefined {
-  const { segment, within, writer } = rendering.at(offset);
-  const origin = segment.origins.at(-1);
+  const { origins, writer, action, offset: written } = rendering.at(offset);
+  const origin = origins.at(-1);
   const { file } = rendering.template;
-  if (!writer) return segment.offset === undefined ? undefined : { file, offset: segment.offset + within, notes: [] };
+  if (!writer) return written === undefined ? undefined : { file, offset: written, notes: [] };
   const notes = origin && origin.file !== file ? [`The text comes from ${origin.file}.`] : [];
-  if (rendering.isWholeOutput(offset)) return { file, offset: writer.start, action: writer, notes };
+  if (rendering.isAllWrittenBy(offset, "writer")) return { file, offset: writer.start, action: writer, notes };
   const own = origin && texts.get(origin.file);
-  if (own && origin.type === "text" && segment.offset !== undefined)
-    return { file: origin.file, offset: segment.offset + within, notes: [] };
-  const { action } = segment;
-  const isValue = rendering.text.startsWith(`: ${segment.text}\n`, offset - 2);
-  if (action && action !== writer && isValue && texts.has(action.file) && !/toYaml|nindent/.test(textOf(action, texts)))
+  if (own && written !== undefined) return { file: origin.file, offset: written, notes: [] };
+  if (action && texts.has(action.file) && rendering.isAllWrittenBy(offset, "action"))
     return { file: action.file, offset: action.start, action, notes: [] };
   if (own && origin.type === "value") {
     const document = readValues(own.original).findIndex((value) => value !== null);

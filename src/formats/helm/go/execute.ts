@@ -53,6 +53,8 @@ interface Variable {
   readonly doubts: number;
 }
 
+const NO_VALUE = "<no value>";
+
 /** Real charts stay far below these. A loop or a recursion without end does not. */
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 60;
@@ -118,14 +120,15 @@ class Execution {
       this.assign(pipeline, [value]);
       return new Text([]);
     }
-    // Helm writes nothing for a missing value.
-    const written = combine([value], ([each]) => by(action, each === null ? Text.of("") : toText(each)), true);
+    const written = combine([value], ([each]) => by(action, each === null ? Text.of(NO_VALUE) : toText(each)), true);
     const output =
       written instanceof Unknown && !(written.options && this.environment.explores)
         ? by(action, toText(written))
         : (written as Output);
-    if (this.isOutermost) onOutput?.(action, output);
-    return output;
+    if (!this.isOutermost) return output;
+    const final = combine([output], ([each]) => finished(toText(each), action), true) as Output;
+    onOutput?.(action, final);
+    return final;
   }
 
   private block(block: Block, index: number, dot: GoValue): Output {
@@ -327,10 +330,15 @@ class Execution {
       const output = this.template(parsed.nodes, dot);
       this.including.pop();
       // Its text is in no file, so it counts as written where the string is.
-      return combine([output], ([own]) => rewritten(toText(own), text.origins), true);
+      return combine([output], ([own]) => rewritten(finished(toText(own)), text.origins), true);
     };
     return combine([source], render, false);
   }
+}
+
+/** Helm removes what Go writes for a missing value, but only once a whole template or a `tpl` is done. */
+function finished({ segments }: Text, writer?: Action): Text {
+  return new Text(segments.map((each) => ({ ...each, text: each.text.replaceAll(NO_VALUE, ""), writer })));
 }
 
 function by(action: Action, text: Text): Text {

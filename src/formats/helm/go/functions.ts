@@ -68,7 +68,10 @@ function merge(target: Dict, source: Dict, overwrites: boolean): Dict {
 }
 
 function index(collection: GoValue, key: GoValue): GoValue {
-  if (Array.isArray(collection)) return collection[Number(integer(key))] ?? giveUp("an index past the end of a list");
+  if (Array.isArray(collection)) {
+    const item = collection[Number(integer(key))];
+    return item === undefined ? giveUp("an index past the end of a list") : item;
+  }
   return dict(collection).get(string(key)) ?? null;
 }
 

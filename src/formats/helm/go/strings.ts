@@ -75,7 +75,8 @@ function printf(pattern: GoValue, ...values: GoValue[]): string {
 function pattern(source: GoValue, subject: GoValue, flags = ""): RegExp {
   const text = string(source);
   const repeats = text.match(/[+*]|,\}/g)?.length ?? 0;
-  const isTame = !/\)(?:[+*]|\{)|\[\[:|\\[pPAzQ]/.test(text) && string(subject).length ** repeats < 1e8;
+  const { length } = string(subject);
+  const isTame = !/\[\[:|\\[pPAzQ]/.test(text) && (/\)[+*{]/.test(text) ? 2 ** (length * repeats) : length ** repeats) < 1e8;
   try {
     if (isTame) return new RegExp(text.replace(/^\(\?[ims]+\)/, ""), flags + (/^\(\?([ims]+)\)/.exec(text)?.[1] ?? ""));
   } catch {
@@ -143,6 +144,7 @@ export const STRING_FUNCTIONS: Functions = {
       .flat()
       .flatMap((value) => (value === null ? [] : format(value)))
       .join(string(separator)),
+  clean: (path) => posix.join(string(path), "."),
   base: (path) => posix.basename(string(path)) || ".",
   dir: (path) => posix.dirname(string(path)),
   ext: (path) => posix.extname(string(path)),

@@ -78,7 +78,7 @@ class Malformed extends Error {}
 
 const MAX_NESTING = 200;
 const TOKEN =
-  /\s+-\}\}|\s*(\}\}|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\])+'|:=|[=(|,]|\)(?:\.[\p{L}\p{N}_]+)*|[-+]?[\p{L}\p{N}_$.]+)/uy;
+  /\s+-\}\}|\s*(\}\}|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\])+'|:=|[=(|,]|\)(?:\.[\p{L}\p{N}_]+)*|(?:[$.]|[-+]?\d)[\p{L}\p{N}_.]*|[\p{L}_][\p{L}\p{N}_]*)/uy;
 const COMMENT = /\s?\/\*[\s\S]*?\*\/(\s-)?\}\}/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", a: "\x07", b: "\b", f: "\f", v: "\v" };
 

@@ -25,6 +25,8 @@ export interface Segment {
   readonly offset?: number | undefined;
   /** For any other text: the innermost action that wrote it. */
   readonly action?: Action | undefined;
+  /** The action of the outermost template that wrote it. */
+  readonly writer?: Action | undefined;
   /** It stands for text that is not known, for this reason. */
   readonly unknown?: string | undefined;
   /** The unknown text may hold lines of YAML. */
