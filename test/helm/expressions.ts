@@ -19,8 +19,8 @@ export const RENDERED: Record<string, string> = {
     "az x",
   "{{ $a := 1 }}{{ if true }}{{ $a = 2 }}{{ $a := 3 }}{{ end }}{{ $a }} {{ (.Values.absent).deep }}|": "2 |",
   '{{ template "pair" dict "a" 1 "b" 2 }} {{ include "down" 3 | upper }} {{ tpl .Values.text . }}': "1=2 321 probe!",
-  '{{ toYaml .Values.map | nindent 2 }} {{ toYaml (dict "a" (list (dict "b" "1" "c" (list)) "on")) }}':
-    '\n  a:\n    b: x\n  z: 1 a:\n- b: "1"\n  c: []\n- "on"',
+  'm:{{ toYaml .Values.map | nindent 2 }} {{ toYaml (dict "a" (list (dict "b" "1" "c" (list)) "on")) }}':
+    'm:\n  a:\n    b: x\n  z: 1 a:\n- b: "1"\n  c: []\n- "on"',
   '{{ toYaml (dict "a" "x\\ny\\n" "b" nil) }} {{ toJson .Values.map }} {{ (fromYaml "a: [1]").a }}':
     'a: |\n  x\n  y\nb: null {"a":{"b":"x"},"z":1} [1]',
   '{{ merge (dict "a" 1 "b" "") (dict "a" 2 "b" 3) }} {{ mustMergeOverwrite (dict "a" 1) (dict "a" 2) }}':

@@ -151,6 +151,3 @@ function declaredDependencies(files: Files, folder: string, metadata: Value | un
   const requirements = readData(files, posix.join(folder, "requirements.yaml")).data;
   return [...listAt(metadata, "dependencies"), ...listAt(requirements, "dependencies")];
 }
-
-export { loneTemplate as chartFor } from "./template.ts";
-export const withoutHelpers = <T>(cluster: T) => cluster;
