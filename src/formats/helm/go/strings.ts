@@ -76,7 +76,8 @@ function pattern(source: GoValue, subject: GoValue, flags = ""): RegExp {
   const text = string(source);
   const repeats = text.match(/[+*]|,\}/g)?.length ?? 0;
   const { length } = string(subject);
-  const isTame = !/\[\[:|\\[pPAzQ]/.test(text) && (/\)[+*{]/.test(text) ? 2 ** (length * repeats) : length ** repeats) < 1e8;
+  const isTame =
+    !/\[\[:|\\[pPAzQ]/.test(text) && (/\)[+*{]/.test(text) ? 2 ** (length * repeats) : length ** repeats) < 1e8;
   try {
     if (isTame) return new RegExp(text.replace(/^\(\?[ims]+\)/, ""), flags + (/^\(\?([ims]+)\)/.exec(text)?.[1] ?? ""));
   } catch {
