@@ -8,16 +8,26 @@ import type { ObjectEdit } from "./additions.ts";
 import type { Reading } from "./reading.ts";
 
 export class WrittenField implements Field {
+  /** Its document has placeholders. */
+  private readonly isMasked: boolean;
+  private ownPath: Path | undefined = undefined;
+
   /** `step` is the key with its placeholders masked. A built object has no `reading`, as it is written nowhere. */
   constructor(
     readonly reading: Reading | undefined,
     readonly parent: WrittenField | undefined,
     private readonly step: string | number | undefined,
     readonly value: Value | undefined,
-  ) {}
+  ) {
+    this.isMasked = reading !== undefined && reading.hasPlaceholders;
+  }
 
   get path(): Path {
-    return this.parent ? [...this.parent.path, this.step as string | number] : [];
+    if (this.ownPath) return this.ownPath;
+    const path = this.parent ? this.parent.path.slice() : [];
+    if (this.parent) path.push(this.step as string | number);
+    this.ownPath = path;
+    return path;
   }
 
   get key(): string | number | undefined {
@@ -26,10 +36,11 @@ export class WrittenField implements Field {
 
   get state(): Field["state"] {
     const { value } = this;
-    if (this.isMasked && typeof value === "string" && hasMask(value)) this.noteUnseen(true);
-    if (value === undefined) return this.isMasked && this.parent?.mayHoldMore ? "unknown" : "absent";
-    if (value === null) return "absent";
-    return typeof value === "string" && this.isMasked && hasMask(value) ? "unknown" : "known";
+    if (!this.isMasked || value === null) return value === undefined || value === null ? "absent" : "known";
+    if (value === undefined) return this.parent?.mayHoldMore ? "unknown" : "absent";
+    if (typeof value !== "string" || !hasMask(value)) return "known";
+    this.noteUnseen(true);
+    return "unknown";
   }
 
   get exists(): boolean {
@@ -113,21 +124,32 @@ export class WrittenField implements Field {
 
   at(...path: Path): WrittenField {
     let field: WrittenField = this;
-    for (const key of path) field = field.child(field.stepFor(key));
+    for (let index = 0; index < path.length; index++) {
+      const key = path[index] as string | number;
+      field = field.child(this.isMasked ? field.stepFor(key) : key);
+    }
     return field;
   }
 
   items(): WrittenField[] {
-    const items = isList(this.value) ? this.value.map((_, index) => this.child(index)) : [];
-    if (!this.isMasked) return items;
-    this.noteUnseen(false);
-    return items.filter(({ value }) => !isFragment(value));
+    const { value, isMasked } = this;
+    const items: WrittenField[] = [];
+    if (isMasked) this.noteUnseen(false);
+    for (let index = 0; isList(value) && index < value.length; index++) {
+      if (!isMasked || !isFragment(value[index])) items.push(new WrittenField(this.reading, this, index, value[index]));
+    }
+    return items;
   }
 
   entries(): WrittenField[] {
-    const keys = isMap(this.value) ? Object.keys(this.value) : [];
-    if (this.isMasked) this.noteUnseen(false);
-    return (this.isMasked ? keys.filter((key) => !isFragment(key)) : keys).map((key) => this.child(key));
+    const { value, isMasked } = this;
+    const entries: WrittenField[] = [];
+    if (isMasked) this.noteUnseen(false);
+    if (!isMap(value)) return entries;
+    for (const key in value) {
+      if (!isMasked || !isFragment(key)) entries.push(new WrittenField(this.reading, this, key, value[key]));
+    }
+    return entries;
   }
 
   set(value: Value, options?: SetOptions): Edit {
@@ -175,10 +197,6 @@ export class WrittenField implements Field {
     return [this.step, this.value].some((part) => typeof part === "string" && hasMask(part));
   }
 
-  private get isMasked(): boolean {
-    return this.reading?.document.hasPlaceholders === true;
-  }
-
   /** A placeholder may give it entries that are not written. */
   private get mayHoldMore(): boolean {
     const { value } = this;
@@ -192,17 +210,19 @@ export class WrittenField implements Field {
     if (!reading || !(typeof value === "string" ? hasMask(value) : members.some(isFragment))) return;
     const { path } = this;
     const key = path.join("\0");
+    reading.unseen ??= new Map();
     if (isAware || !reading.unseen.has(key)) reading.unseen.set(key, isAware ? undefined : path);
   }
 
   private child(step: string | number): WrittenField {
-    const fits = typeof step === "number" ? isList(this.value) : isMap(this.value);
-    return new WrittenField(this.reading, this, step, fits ? childOf(this.value, step) : undefined);
+    const { value } = this;
+    const fits = isList(value) === (typeof step === "number");
+    return new WrittenField(this.reading, this, step, fits ? childOf(value, step) : undefined);
   }
 
   /** A key with a placeholder is asked for as it is written. */
   private stepFor(key: string | number): string | number {
-    if (!this.isMasked || typeof key !== "string" || !isMap(this.value) || !/[${]/.test(key)) return key;
+    if (typeof key !== "string" || !isMap(this.value) || !/[${]/.test(key)) return key;
     return Object.keys(this.value).find((own) => unmask(own) === key) ?? key;
   }
 

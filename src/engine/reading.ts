@@ -23,16 +23,16 @@ export class Reading {
   readonly root: WrittenResource;
   readonly resources: readonly WrittenResource[];
   /** The collections that a transform went through without asking whether a template supplies more, by their path. */
-  readonly unseen = new Map<string, Path | undefined>();
-  private readonly hasSecrets: boolean;
-  private byId: Map<string, WrittenResource> | undefined;
+  unseen: Map<string, Path | undefined> | undefined = undefined;
+  readonly hasPlaceholders: boolean;
+  private byId: Map<string, WrittenResource> | undefined = undefined;
 
   constructor(
     readonly document: Document,
     private readonly rope: Rope,
     readonly around: Surroundings,
   ) {
-    this.hasSecrets = rope.strands.some(({ secret }) => secret);
+    this.hasPlaceholders = document.hasPlaceholders;
     this.root = new WrittenResource(new WrittenField(this, undefined, undefined, document.value));
     this.resources = resourcesIn(this.root);
     const facts = around.objects && around.source.facts;
@@ -60,7 +60,7 @@ export class Reading {
 
   /** Its key or some of its value came from a variable. */
   isSubstituted(path: Path): boolean {
-    if (!this.hasSecrets) return false;
+    if (!this.rope.hasSecrets) return false;
     const entry = this.entryAt(path);
     if (!entry) return path.length === 0;
     const node = entry.value.target ?? entry.value;
@@ -82,11 +82,11 @@ export class Reading {
   }
 
   /** Where a finding points, in the original text of the file. */
-  offsetOf(path: Path, details: Pick<ReportDetails, "at" | "offset"> = {}): number {
-    return this.around.section.start + this.rope.originOf(this.currentOffsetOf(path, details));
+  offsetOf(path: Path, details?: ReportDetails): number {
+    return this.around.section.start + this.rope.originOf(this.currentOffsetOf(path, details?.at, details?.offset));
   }
 
-  private currentOffsetOf(path: Path, { at, offset }: Pick<ReportDetails, "at" | "offset">): number {
+  private currentOffsetOf(path: Path, at: "key" | undefined, offset: number | undefined): number {
     const { entry, exact } = this.document.locate(path);
     if (!entry) return this.document.layout.root.start;
     const { value } = entry;

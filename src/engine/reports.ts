@@ -40,26 +40,29 @@ export function gatherReports(
   for (let branch = 0; branch < readings.length; branch++) {
     const reading = readings[branch] as Reading;
     const { source } = reading.around;
-    if (reading.unseen.size > 0) reading.unseen.clear();
-    const contextFor = (resource: WrittenResource) => createContext(transform, resource, branch, reports, unchecked);
     try {
       for (const resource of reading.resources) {
         if (!concerns(transform, resource)) continue;
         const before = reports.length;
-        transform.resource(resource, contextFor(resource));
-        if (reading.unseen.size === 0) continue;
-        const unseen = [...reading.unseen.values()].flatMap((path) => (path ? [path.slice(resource.path.length)] : []));
-        for (const report of reports.slice(before)) report.unseen = unseen;
-        reading.unseen.clear();
+        reading.unseen = undefined;
+        transform.resource(resource, createContext(transform, resource, branch, reports, unchecked));
+        if (reading.hasPlaceholders) noteUnseen(resource, reports.slice(before));
       }
-      if (source.config && reading.root.isMap)
-        transform.configFile?.(reading.root, source.config, contextFor(reading.root));
+      const { root } = reading;
+      if (source.config && root.isMap) {
+        transform.configFile?.(root, source.config, createContext(transform, root, branch, reports, unchecked));
+      }
     } catch (cause) {
       const problem = cause instanceof Error ? cause.message : String(cause);
       throw new TransformError(transform.name, source.file, problem, { cause });
     }
   }
   return reports;
+}
+
+function noteUnseen({ reading, path: own }: WrittenResource, reports: readonly Report[]): void {
+  const unseen = [...(reading.unseen?.values() ?? [])].flatMap((path) => (path ? [path.slice(own.length)] : []));
+  for (const report of reports) report.unseen = unseen;
 }
 
 /** The engine's own findings about a document, each made by the check that adopts its topic. */

@@ -6,6 +6,7 @@ import type { Reading } from "./reading.ts";
 import { objectIdOf } from "./sections.ts";
 import type { ObjectFacts } from "./types.ts";
 
+const NO_FACTS: ObjectFacts = {};
 const TEMPLATE_SPEC = ["spec", "template", "spec"];
 const POD_SPECS = new Map([
   ["Pod", ["spec"]],
@@ -18,9 +19,10 @@ const POD_SPECS = new Map([
 
 export class WrittenResource extends WrittenField implements Resource {
   declare readonly reading: Reading;
-  facts: ObjectFacts = {};
+  facts = NO_FACTS;
   /** Which transforms its version and kind concern, as far as they have been asked. */
-  concerned: Map<Transform, boolean> | undefined;
+  concerned: Map<Transform, boolean> | undefined = undefined;
+  private ownId: string | undefined = undefined;
   readonly isInTypedList: boolean;
   private readonly statedKind: string | undefined;
   private readonly statedVersion: string | undefined;
@@ -57,6 +59,7 @@ export class WrittenResource extends WrittenField implements Resource {
   }
 
   get id(): string {
+    if (this.ownId) return this.ownId;
     const { section } = this.reading.around;
     const { path } = this;
     const inList = section.item !== undefined && [
@@ -64,7 +67,8 @@ export class WrittenResource extends WrittenField implements Resource {
       section.item,
       ...path.slice(typeof path[0] === "number" ? 1 : 0),
     ];
-    return objectIdOf(this.file, section.index, inList || path);
+    this.ownId = objectIdOf(this.file, section.index, inList || path);
+    return this.ownId;
   }
 
   get source(): string {
@@ -102,10 +106,12 @@ export class WrittenResource extends WrittenField implements Resource {
 
   containers(): Field[] {
     const spec = this.podSpec();
-    return ["containers", "initContainers", "ephemeralContainers"].flatMap((key) => spec?.at(key).items() ?? []);
+    if (!spec) return [];
+    return spec.at("containers").items().concat(spec.at("initContainers").items(), spec.at("ephemeralContainers").items());
   }
 
   duplicated(): Field[] {
+    if (this.reading.document.isSimple) return [];
     const { path } = this;
     const own = this.reading.document.repeatedKeys().filter((each) => startsWith(each, path));
     const distinct = new Map(own.map((each) => [JSON.stringify(each), each]));
@@ -166,6 +172,6 @@ export function isManifest(value: Value | undefined): boolean {
 /** Any two of these make it one: other tools' files have a `kind` too, and a chart has an `apiVersion`. */
 function isObject(value: Value | undefined): boolean {
   if (!isMap(value)) return false;
-  const marks = [typeof value.kind === "string", value.apiVersion !== undefined, value.metadata !== undefined];
-  return marks.filter(Boolean).length >= 2 || (value.kind === "List" && isList(value.items));
+  const marks = Number(typeof value.kind === "string") + Number(value.apiVersion !== undefined) + Number(value.metadata !== undefined);
+  return marks >= 2 || (value.kind === "List" && isList(value.items));
 }

@@ -93,26 +93,19 @@ function shared(message: string): string {
 
 export function resultOf(parts: Omit<Result, "text">): Result {
   const { file, original, changes, objects, checked, unchecked, wouldApply } = parts;
-  const findings = parts.findings.toSorted((a, b) => a.line - b.line || a.column - b.column);
-  let text: string | undefined;
-  return {
-    file,
-    original,
-    changes,
-    objects,
-    checked,
-    unchecked,
-    wouldApply,
-    findings,
-    get text() {
-      text ??= applySplices(
-        original,
-        changes.flatMap(({ splices }) => splices),
-      );
-      return text;
-    },
-  };
+  const findings = parts.findings.toSorted(byPosition);
+  // Joining strings copies nothing until the text is read.
+  const text = changes.length === 0 ? original : applySplices(original, splicesIn(changes));
+  return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
 }
+
+export function splicesIn(changes: readonly Change[]): readonly Splice[] {
+  const all: Splice[] = [];
+  for (const { splices } of changes) for (const splice of splices) all.push(splice);
+  return all;
+}
+
+const byPosition = (a: Position, b: Position) => a.line - b.line || a.column - b.column;
 
 /** The result for a text that is not read. */
 export function untouchedResult(file: string, text: string): Result {

@@ -49,7 +49,7 @@ export function sectionsOf(
 /** The section's text with its placeholders hidden from the YAML parser. */
 export function maskedText(text: string, { start, end, syntax, region }: Section): string {
   const own = text.slice(start, end);
-  if (!region.placeholders) return maskPlaceholders(own, syntax);
+  if (!region.placeholders) return own.includes("$") || own.includes("{") ? maskPlaceholders(own, syntax) : own;
   const splices = startingIn(region.placeholders, start, end).map((span) => ({
     start: span.start - start,
     end: span.end - start,

@@ -143,7 +143,6 @@ export interface Change {
 export interface Result {
   readonly file: string;
   readonly original: string;
-  /** The result. It is built when first read. */
   readonly text: string;
   /** In the order of their positions. */
   readonly findings: readonly TracedFinding[];

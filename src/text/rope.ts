@@ -11,26 +11,35 @@ export interface Strand {
 }
 
 export class Rope {
-  readonly text: string;
+  readonly text: string = "";
+  readonly hasSecrets: boolean = false;
   private readonly starts: number[] = [];
 
-  constructor(readonly strands: readonly Strand[]) {
+  /** `text` is that of the strands, where the caller has already joined them. */
+  constructor(
+    readonly strands: readonly Strand[],
+    text?: string,
+  ) {
     let length = 0;
-    for (const { text } of strands) {
+    for (const strand of strands) {
       this.starts.push(length);
-      length += text.length;
+      length += strand.text.length;
+      if (text === undefined) this.text += strand.text;
+      if (strand.secret) this.hasSecrets = true;
     }
-    this.text = strands.map(({ text }) => text).join("");
+    if (text !== undefined) this.text = text;
   }
 
   /** Follows an edit of this rope's text, whose strands point into it. */
-  edited(strands: readonly Strand[], secret = false): Rope {
+  edited(strands: readonly Strand[], secret = false, text?: string): Rope {
+    // The first edit of a text has nothing to trace.
+    if (!secret && this.strands.length === 1 && this.strands[0]?.origin === 0) return new Rope(strands, text);
     const traced: Strand[] = [];
     for (const { text, origin } of strands) {
       if (origin === undefined) traced.push({ text, origin, secret });
       else for (const strand of this.slice(origin, origin + text.length)) traced.push(strand);
     }
-    return new Rope(traced);
+    return new Rope(traced, text);
   }
 
   slice(start: number, end: number): Strand[] {
@@ -59,7 +68,7 @@ export class Rope {
 
   /** What turns the original into this text. */
   splices(original: string): Splice[] {
-    const kept = keptInPlace(this.strands);
+    const kept = isInOrder(this.strands) ? undefined : keptInPlace(this.strands);
     const splices: Splice[] = [];
     let start = 0;
     let text = "";
@@ -67,7 +76,7 @@ export class Rope {
       if (original.slice(start, end) !== text) splices.push(narrowed(original, { start, end, text }));
     };
     for (const strand of this.strands) {
-      if (strand.origin === undefined || !kept.has(strand)) {
+      if (strand.origin === undefined || kept?.has(strand) === false) {
         text += strand.text;
       } else {
         flush(strand.origin);
@@ -80,8 +89,18 @@ export class Rope {
   }
 
   private indexAt(offset: number): number {
-    return Math.max(0, countWhile(this.starts, (start) => start <= offset) - 1);
+    return this.starts.length === 1 ? 0 : Math.max(0, countWhile(this.starts, (start) => start <= offset) - 1);
   }
+}
+
+function isInOrder(strands: readonly Strand[]): boolean {
+  let reach = 0;
+  for (const { origin, text } of strands) {
+    if (origin === undefined) continue;
+    if (origin < reach) return false;
+    reach = origin + text.length;
+  }
+  return true;
 }
 
 interface Run {
@@ -113,10 +132,13 @@ function keptInPlace(strands: readonly Strand[]): Set<Strand> {
 function narrowed(original: string, { start, end, text }: Splice): Splice {
   const most = Math.min(end - start, text.length);
   let head = 0;
-  while (head < most && original[start + head] === text[head]) head++;
-  if (/[\r\uD800-\uDBFF]/.test(text[head - 1] ?? "")) head--;
+  while (head < most && original.charCodeAt(start + head) === text.charCodeAt(head)) head++;
+  if (head > 0 && isFirstHalf(text.charCodeAt(head - 1))) head--;
   let tail = 0;
-  while (tail < most - head && original[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
-  if (tail > 0 && /[\n\uDC00-\uDFFF]/.test(original[end - tail] ?? "")) tail--;
+  while (tail < most - head && original.charCodeAt(end - 1 - tail) === text.charCodeAt(text.length - 1 - tail)) tail++;
+  if (tail > 0 && isSecondHalf(original.charCodeAt(end - tail))) tail--;
   return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
 }
+
+const isFirstHalf = (code: number) => code === 0x0d || (code >= 0xd800 && code <= 0xdbff);
+const isSecondHalf = (code: number) => code === 0x0a || (code >= 0xdc00 && code <= 0xdfff);

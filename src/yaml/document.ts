@@ -12,6 +12,7 @@ import { refuseJsonComments } from "./read/stray.ts";
 
 /** Searching so few costs less than indexing them. */
 const FEW_ENTRIES = 32;
+const NO_STRUCTURE = new Structure("", { branch: 0 });
 
 /** The written entry that a path leads to, or the nearest one above it. */
 export interface Located {
@@ -31,8 +32,8 @@ export class Document {
   readonly eol: string;
   readonly layout: Layout;
   /** Each item of a `List` asks for these. */
-  private repeated: Path[] | undefined;
-  private readonly indexes = new Map<Node, Map<string | undefined, Entry>>();
+  private repeated: Path[] | undefined = undefined;
+  private indexes: Map<Node, Map<string | undefined, Entry>> | undefined = undefined;
 
   /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
   constructor(
@@ -41,7 +42,7 @@ export class Document {
   ) {
     refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
-    this.structure = new Structure(this.hasPlaceholders ? text : "", view);
+    this.structure = this.hasPlaceholders ? new Structure(text, view) : NO_STRUCTURE;
     const { entangled } = this.structure;
     if (entangled)
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
@@ -102,7 +103,11 @@ export class Document {
 
   private entryOf(node: Node, step: string | number): Entry | undefined {
     if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
-    if (this.isSimple && node.entries.length < FEW_ENTRIES) return node.entries.find(({ key }) => key === String(step));
+    if (this.isSimple && node.entries.length < FEW_ENTRIES) {
+      for (const entry of node.entries) if (entry.key === String(step)) return entry;
+      return undefined;
+    }
+    this.indexes ??= new Map();
     if (!this.indexes.has(node))
       this.indexes.set(node, new Map(effectiveEntries(node).map((entry) => [entry.key, entry])));
     return this.indexes.get(node)?.get(String(step));

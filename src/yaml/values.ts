@@ -12,12 +12,18 @@ export function isList(value: Value | undefined): value is readonly Value[] {
 }
 
 export function childOf(value: Value | undefined, key: string | number): Value | undefined {
-  if (typeof value !== "object" || value === null || (key === "length" && isList(value))) return undefined;
-  return Object.hasOwn(value, key) ? (value as ValueMap)[key] : undefined;
+  if (typeof value !== "object" || value === null) return undefined;
+  const child: unknown = (value as ValueMap)[key];
+  if (child === undefined || typeof child === "string") return child;
+  // Only a function, a prototype or a list's length can be inherited, and asking for each key would double the cost.
+  const isInherited = typeof child === "function" || (key === "__proto__" && !Object.hasOwn(value, key));
+  return isInherited || (key === "length" && isList(value)) ? undefined : (child as Value);
 }
 
 export function get(root: Value | undefined, ...path: Path): Value | undefined {
-  return path.reduce(childOf, root);
+  let value = root;
+  for (let index = 0; index < path.length; index++) value = childOf(value, path[index] as string | number);
+  return value;
 }
 
 /** Plain assignment would take `__proto__` for the prototype. */
@@ -49,11 +55,15 @@ export function mapAt(root: Value | undefined, ...path: Path): ValueMap {
 
 /** A copy with `value` at `path`, sharing the rest. Undefined removes a map's key; missing parents become maps. */
 export function put(root: Value | undefined, path: Path, value: Value | undefined): Value {
-  const [key, ...rest] = path;
+  const [key, rest] = [path[0], path.slice(1)];
   if (key === undefined) return value ?? null;
   const child = rest.length > 0 ? put(get(root, key), rest, value) : value;
   if (isList(root)) return root.map((item, index) => (index === Number(key) ? (child ?? null) : item));
-  if (child !== undefined) return { ...mapAt(root), [key]: child };
+  if (child !== undefined) {
+    const copy = { ...mapAt(root) };
+    define(copy, String(key), child);
+    return copy;
+  }
   return Object.fromEntries(Object.entries(mapAt(root)).filter(([other]) => other !== String(key)));
 }
 
@@ -70,12 +80,20 @@ export function difference(left: Value | undefined, right: Value | undefined): P
 }
 
 export function equal(left: Value | undefined, right: Value | undefined): boolean {
-  if (left === right || Object.is(left, right)) return true;
-  if (isList(left))
-    return isList(right) && left.length === right.length && left.every((item, index) => equal(item, right[index]));
-  if (!isMap(left) || !isMap(right)) return false;
-  const keys = Object.keys(left);
-  return keys.length === Object.keys(right).length && keys.every((key) => equal(left[key], childOf(right, key)));
+  if (left === right) return true;
+  if (typeof left !== "object" || typeof right !== "object" || !left || !right) return Object.is(left, right);
+  if (isList(left) || isList(right)) {
+    if (!isList(left) || !isList(right) || left.length !== right.length) return false;
+    for (let index = 0; index < left.length; index++) if (!equal(left[index], right[index])) return false;
+    return true;
+  }
+  let spare = 0;
+  for (const key in left) {
+    if (!equal(left[key], childOf(right, key))) return false;
+    spare++;
+  }
+  for (const _ in right) spare--;
+  return spare === 0;
 }
 
 export function sharedLength(left: Path, right: Path): number {
