@@ -40,7 +40,7 @@ const TEMPLATE_COMMENT = /^\{\{-?\s*\/\*/;
 export class Additions {
   isRemoved = false;
   private readonly added = new Map<string, NewDocument | undefined>();
-  private readonly copiedComments = new Set<string>();
+  private readonly copiedComments: string[] = [];
   private reading: Report["resource"]["reading"] | undefined;
 
   /** The document does not show that an object was added, so its transform asks again in the next round. */
@@ -75,8 +75,9 @@ export class Additions {
 
   /** `fixed` gives the text of a new document once it has been fixed in its turn. */
   appliedTo(rope: Rope, fixed: (text: string, offset: number) => string): Rope {
+    if (!this.reading) return rope;
     const added = [...this.added.values()].filter((each) => each !== undefined);
-    if (!this.reading || (added.length === 0 && !this.isRemoved)) return rope;
+    if (added.length === 0 && !this.isRemoved) return rope;
     const document = this.reading.document.reread(rope.text);
     const { eol, text } = document;
     const indent = " ".repeat(document.layout.root.entries[0]?.column ?? 0);
@@ -86,7 +87,9 @@ export class Additions {
       return { text: (separator + body).replace(/^(?=[^\r\n])/gm, indent).replace(/\r?\n/g, eol) };
     };
     if (this.isRemoved) {
-      const kept = commentsOf(document).filter(({ start, end }) => !this.copiedComments.has(text.slice(start, end)));
+      const kept = commentsOf(document).filter(
+        ({ start, end }) => !this.copiedComments.includes(text.slice(start, end)),
+      );
       const lines = kept.flatMap(({ start, end }) => [
         { text: indent },
         { text: text.slice(start, end), origin: start },
@@ -110,7 +113,7 @@ export class Additions {
     const wanted = (options.comments ?? []).map(({ path, from, text }) => ({ path, from: from?.path, text }));
     const comments =
       typeof value === "string" ? [] : commentsFor(document, wanted).filter(({ text }) => !text.includes(MARK));
-    for (const { text } of comments) this.copiedComments.add(text);
+    for (const { text } of comments) this.copiedComments.push(text);
     const text = typeof value === "string" ? value : printNewDocument(value, comments, document);
     return { text, unconditional: options.unconditional ?? false, offset: reading.offsetOf(["kind"]) };
   }

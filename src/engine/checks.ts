@@ -1,5 +1,6 @@
 // What the user's choices mean for one check.
 import type { Check, Severity, Transform } from "../plugin/index.ts";
+import { remembered } from "../text/remembered.ts";
 import { syntax } from "./syntax.ts";
 import type { Settings } from "./types.ts";
 
@@ -11,11 +12,24 @@ export interface ChosenCheck {
   readonly names: readonly string[];
 }
 
+const chosen = new WeakMap<Transform, Map<string | undefined, ChosenCheck>>();
+
 /** `name` is undefined for a finding that names no check. */
 export function checkOf(transform: Transform, name: string | undefined): ChosenCheck {
-  const declared = name === undefined ? undefined : transform.checks?.[name];
-  const id = name === undefined ? transform.name : `${transform.name}/${name}`;
-  return { transform, id, declared, names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])] };
+  return remembered(
+    remembered(chosen, transform, () => new Map()),
+    name,
+    () => {
+      const declared = name === undefined ? undefined : transform.checks?.[name];
+      const id = name === undefined ? transform.name : `${transform.name}/${name}`;
+      return {
+        transform,
+        id,
+        declared,
+        names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])],
+      };
+    },
+  );
 }
 
 export function checksOf(transform: Transform): ChosenCheck[] {
@@ -37,7 +51,7 @@ export function checkAbout(topic: string, { transforms }: Settings): ChosenCheck
 }
 
 export function isOn({ transform, id, names }: ChosenCheck, { selection, variables }: Settings): boolean {
-  if (!selection) return true;
+  if (!selection || (!selection.only && selection.skip.length === 0)) return true;
   const { only, skip, with: asked } = selection;
   if (transform.substitutes && variables) return id === transform.name || !skip.includes(id);
   if (names.some((name) => skip.includes(name))) return false;
@@ -53,8 +67,8 @@ export function waitsForRequest(check: ChosenCheck, severity: Severity, { select
 }
 
 export function severityOf({ id, transform, declared }: ChosenCheck, own: Severity, { selection }: Settings): Severity {
-  const { severities = {}, strict } = selection ?? {};
-  const chosen = [id, transform.name].find((name) => Object.hasOwn(severities, name));
-  if (chosen !== undefined) return severities[chosen] as Severity;
-  return strict && declared?.strict && own === "warning" ? "error" : own;
+  const severities = selection?.severities;
+  const name = severities && [id, transform.name].find((name) => Object.hasOwn(severities, name));
+  if (severities && name !== undefined) return severities[name] as Severity;
+  return selection?.strict && declared?.strict && own === "warning" ? "error" : own;
 }

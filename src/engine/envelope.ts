@@ -13,6 +13,7 @@ export interface Fault extends ReportDetails {
 const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060\uFEFF]/g;
 const INVISIBLE_OR_CURLY = new RegExp(`${INVISIBLE.source}|[“”„‘’]`, "g");
 const ODD = new RegExp(`${INVISIBLE_OR_CURLY.source}|${WIDE_SPACE.source}`);
+const NOT_ASCII = /[\u0080-\uFFFF]/;
 const MANIFEST = [/\bkind\W{0,3}\s*[A-Z]/i, /\b(?:apiVersion|metadata)\W/i];
 
 export const NO_OBJECT = "This has no apiVersion and no kind, so kubectl refuses the file. Remove it, or complete it.";
@@ -23,7 +24,7 @@ export function envelopeFaults(reading: Reading): Fault[] {
   const faults: Fault[] = [];
   if (around.source.config) return faults;
   const isManifest = () => MANIFEST.every((sign) => sign.test(document.text));
-  if (ODD.test(document.text) && isManifest()) findOddKeys(root, reading, faults);
+  if (NOT_ASCII.test(document.text) && ODD.test(document.text) && isManifest()) findOddKeys(root, reading, faults);
   if (faults.length > 0) return faults;
 
   if (root.isMap && (root.apiVersion === undefined || root.kind === undefined)) return missingType(reading);

@@ -19,7 +19,7 @@ export class WrittenField implements Field {
     private readonly step: string | number | undefined,
     readonly value: Value | undefined,
   ) {
-    this.isMasked = reading !== undefined && reading.hasPlaceholders;
+    this.isMasked = reading?.hasPlaceholders === true;
   }
 
   get path(): Path {

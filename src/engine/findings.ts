@@ -32,7 +32,7 @@ export function describe(
   redact: ((message: string, field: Field) => string) | undefined,
 ): Located[] {
   const found: Located[] = [];
-  const { kind, applied = false, onRequest, known } = fix;
+  const { kind, applied, onRequest, known } = fix;
   for (const report of fix.reports) {
     const { resource, check, details } = report;
     const { reading, id: objectId } = resource;
@@ -60,11 +60,22 @@ export function describe(
         known,
       });
     }
-    for (const { field, severity = "warning", once, ...warning } of applied ? (details.warnings ?? []) : []) {
-      const [offset, message] = [reading.offsetOf(field.path), clean(warning.message)];
+    for (const { field, severity = "warning", once, message: text } of applied ? (details.warnings ?? []) : []) {
+      const [offset, message] = [reading.offsetOf(field.path), clean(text)];
       if (found.some((other) => other.offset === offset && other.message === message)) continue;
-      const outcome = { fix: null, applied: false, consequence: true };
-      found.push({ offset, transform, check: check.id, severity, message, object, objectId, once, ...outcome });
+      found.push({
+        offset,
+        transform,
+        check: check.id,
+        severity,
+        message,
+        object,
+        objectId,
+        once,
+        fix: null,
+        applied: false,
+        consequence: true,
+      });
     }
   }
   return found;

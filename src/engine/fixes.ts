@@ -16,14 +16,18 @@ export interface Fix {
   readonly reports: readonly [Report, ...Report[]];
   kind: Report["fix"];
   /** Why it is unsafe or withheld, when that is not the transform's own verdict. */
-  reason?: string;
-  onRequest?: boolean;
-  known?: boolean | undefined;
-  applied?: boolean;
+  reason: string | undefined;
+  onRequest: boolean;
+  known: boolean | undefined;
+  applied: boolean;
+}
+
+function newFix(reports: Fix["reports"]): Fix {
+  return { reports, kind: reports[0].fix, reason: undefined, onRequest: false, known: undefined, applied: false };
 }
 
 export function groupReports(reports: readonly Report[], branches: number): Fix[] {
-  if (branches === 1) return reports.map((report) => ({ reports: [report], kind: report.fix }));
+  if (branches === 1) return reports.map((report) => newFix([report]));
   const groups = new Map<string, Report[]>();
   const counts = new Map<string, number>();
   for (const report of reports) {
@@ -35,7 +39,7 @@ export function groupReports(reports: readonly Report[], branches: number): Fix[
   const caution = ({ fix }: Report) => ["safe", "unsafe", null].indexOf(fix);
   return [...groups.values()].map((group) => {
     const sorted = group.toSorted((a, b) => caution(b) - caution(a)) as [Report, ...Report[]];
-    return { reports: sorted, kind: sorted[0].fix };
+    return newFix(sorted);
   });
 }
 
@@ -50,7 +54,7 @@ export function changesIdentity({ reports: [report] }: Fix): boolean {
 }
 
 function isAt({ path }: { path: Path }, { resource }: Report, key: string): boolean {
-  return path.at(-1) === key && path.length === resource.path.length + 1;
+  return path.length === resource.path.length + 1 && path[path.length - 1] === key;
 }
 
 /**
@@ -118,8 +122,7 @@ export function applyFixes(
     const edits = documents.map((): Operation[] => []);
     try {
       for (const { reports } of all) {
-        for (const report of reports)
-          for (const each of textualEdits(report, additions)) edits[report.branch]?.push(each);
+        for (const report of reports) addTextualEdits(report, additions, edits[report.branch] as Operation[]);
       }
       edited = edit(documents, edits);
       accepted = all;
@@ -137,18 +140,17 @@ export function applyFixes(
 }
 
 /** An `apiVersion` that a chart computes is written elsewhere, and whole documents come and go after all rounds. */
-function textualEdits(report: Report, additions: Additions): readonly Operation[] {
-  const isElsewhere = (edit: Operation) =>
-    report.resource.facts.computedVersion && edit.op === "set" && isAt(edit, report, "apiVersion");
-  const edits = report.edits.flatMap((edit) =>
-    isObjectEdit(edit) ? additions.editsFor(edit, report) : isElsewhere(edit) ? [] : [edit],
-  );
-  // kubectl gives an item the version and kind of its list only if it has neither.
+function addTextualEdits(report: Report, additions: Additions, edits: Operation[]): void {
   const { resource } = report;
-  const losesKind = resource.isInTypedList && !resource.at("kind").exists && newVersion(report) !== undefined;
-  return losesKind
-    ? [...edits, resource.at("kind").set(resource.kind ?? "", { after: "apiVersion" }) as Operation]
-    : edits;
+  for (const edit of report.edits) {
+    if (isObjectEdit(edit)) edits.push(...additions.editsFor(edit, report));
+    else if (!resource.facts.computedVersion || edit.op !== "set" || !isAt(edit, report, "apiVersion"))
+      edits.push(edit);
+  }
+  // kubectl gives an item the version and kind of its list only if it has neither.
+  if (resource.isInTypedList && !resource.at("kind").exists && newVersion(report) !== undefined) {
+    edits.push(resource.at("kind").set(resource.kind ?? "", { after: "apiVersion" }) as Operation);
+  }
 }
 
 /** Throws for an edit that was never possible, which is the transform's fault. */

@@ -1,7 +1,9 @@
 // Runs one transform over one document, and gathers what it reports.
-import type { Context, Field, Path, ReportDetails, Severity, Transform } from "../plugin/index.ts";
+
+import type { Cluster, Context, Field, Path, ReportDetails, Severity, Transform } from "../plugin/index.ts";
 import { FRAGMENT, maskAction } from "../template/masks.ts";
 import { maskPlaceholders } from "../template/placeholders.ts";
+import { remembered } from "../text/remembered.ts";
 import { OPERATIONS, type Operation } from "../yaml/edit/operations.ts";
 import { isObjectEdit, type ObjectEdit } from "./additions.ts";
 import { type ChosenCheck, checkAbout, checkOf } from "./checks.ts";
@@ -67,34 +69,43 @@ function noteUnseen({ reading, path: own }: WrittenResource, reports: readonly R
 
 /** The engine's own findings about a document, each made by the check that adopts its topic. */
 export function envelopeReports(readings: readonly Reading[]): Report[] {
-  return readings.flatMap((reading, branch) =>
-    envelopeFaults(reading).flatMap((fault) => {
+  const reports: Report[] = [];
+  readings.forEach((reading, branch) => {
+    for (const fault of envelopeFaults(reading)) {
       const check = checkAbout(fault.topic, reading.around.settings);
-      const details = { ...fault, check: check?.id.split("/")[1] };
-      return check ? validated(check.transform, reading.root, branch, fault.field, fault.message, details) : [];
-    }),
-  );
+      const details = { check: check?.id.split("/")[1], ...fault };
+      if (check) reports.push(validated(check.transform, reading.root, branch, fault.field, fault.message, details));
+    }
+  });
+  return reports;
 }
 
-/** By cluster, by "apiVersion kind" and by transform. */
-const concerned = new WeakMap<object, Map<string, Map<Transform, boolean>>>();
+type Answers = Map<Transform, boolean>;
+/** By cluster, by kind and by version. */
+const concerned = new WeakMap<Cluster, Map<string, Map<string, Answers>>>();
 
 export function concerns(transform: Transform, resource: WrittenResource): boolean {
   if (!transform.concerns) return true;
-  const { cluster } = resource.reading.around.settings;
-  const { apiVersion = "", kind = "" } = resource;
-  if (!resource.concerned) {
-    const byKind = concerned.get(cluster) ?? new Map<string, Map<Transform, boolean>>();
-    const key = `${apiVersion} ${kind}`;
-    resource.concerned = byKind.get(key) ?? new Map();
-    concerned.set(cluster, byKind.set(key, resource.concerned));
-  }
+  resource.concerned ??= answersFor(resource);
   let answer = resource.concerned.get(transform);
   if (answer === undefined) {
-    answer = transform.concerns(apiVersion, kind, cluster);
+    answer = transform.concerns(
+      resource.apiVersion ?? "",
+      resource.kind ?? "",
+      resource.reading.around.settings.cluster,
+    );
     resource.concerned.set(transform, answer);
   }
   return answer;
+}
+
+function answersFor({ apiVersion = "", kind = "", reading }: WrittenResource): Answers {
+  const byKind = remembered(concerned, reading.around.settings.cluster, () => new Map());
+  return remembered(
+    remembered(byKind, kind, () => new Map()),
+    apiVersion,
+    () => new Map(),
+  );
 }
 
 function createContext(
@@ -125,10 +136,20 @@ function createContext(
   };
 }
 
-function optionsOf({ name, options }: Transform, settings: Settings): Context["options"] {
-  const filled: Record<string, string | undefined> = {};
-  for (const key in options) filled[key] = settings.options?.[name]?.[key] ?? options[key]?.default;
-  return filled;
+/** By the options that the user chose, and by transform. */
+const filledOptions = new WeakMap<object, Map<Transform, Context["options"]>>();
+
+function optionsOf(transform: Transform, settings: Settings): Context["options"] {
+  return remembered(
+    remembered(filledOptions, settings.options ?? NO_OPTIONS, () => new Map()),
+    transform,
+    () => {
+      const chosen = settings.options?.[transform.name];
+      return Object.fromEntries(
+        Object.entries(transform.options ?? {}).map(([key, option]) => [key, chosen?.[key] ?? option.default]),
+      );
+    },
+  );
 }
 
 /** A plugin written in JavaScript has had no type check. */

@@ -107,7 +107,10 @@ export class WrittenResource extends WrittenField implements Resource {
   containers(): Field[] {
     const spec = this.podSpec();
     if (!spec) return [];
-    return spec.at("containers").items().concat(spec.at("initContainers").items(), spec.at("ephemeralContainers").items());
+    return spec
+      .at("containers")
+      .items()
+      .concat(spec.at("initContainers").items(), spec.at("ephemeralContainers").items());
   }
 
   duplicated(): Field[] {
@@ -172,6 +175,9 @@ export function isManifest(value: Value | undefined): boolean {
 /** Any two of these make it one: other tools' files have a `kind` too, and a chart has an `apiVersion`. */
 function isObject(value: Value | undefined): boolean {
   if (!isMap(value)) return false;
-  const marks = Number(typeof value.kind === "string") + Number(value.apiVersion !== undefined) + Number(value.metadata !== undefined);
+  const marks =
+    Number(typeof value.kind === "string") +
+    Number(value.apiVersion !== undefined) +
+    Number(value.metadata !== undefined);
   return marks >= 2 || (value.kind === "List" && isList(value.items));
 }

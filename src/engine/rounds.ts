@@ -49,7 +49,8 @@ export class Rounds {
     // Where a format lists the placeholders, as for a shell's heredoc, its own language fills them in.
     const isForeign = this.around.section.region.placeholders !== undefined;
     for (const transform of transforms) {
-      const fixes = transform.substitutes && !isForeign ? this.fixesOf(transform) : [];
+      if (!transform.substitutes || isForeign) continue;
+      const fixes = this.fixesOf(transform);
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
     }
@@ -70,18 +71,19 @@ export class Rounds {
   /** Whether it changed anything. If so, what was found and not fixed is out of date, and is never placed or worded. */
   private round(): boolean {
     const { transforms, plugins } = this.around.settings;
-    const found: Fix[] = [];
+    const found = this.fixesFrom(envelopeReports(this.readings));
     const pending: Fix[] = [];
     // Whole objects come last, so that they are made from what the other fixes leave.
     const last: Fix[] = [];
-    this.unchecked.clear();
-    found.push(...this.fixesFrom(envelopeReports(this.readings)));
+    if (this.unchecked.size > 0) this.unchecked.clear();
     if (found.length > 0 && this.applySome(found.filter((fix) => this.isAllowed(fix)))) return true;
     for (const transform of transforms) {
       if (transform.substitutes) continue;
       const isPlugin = plugins?.includes(transform);
       if (isPlugin && this.applySome(pending)) return true;
-      for (const fix of this.fixesOf(transform)) {
+      const fixes = this.fixesOf(transform);
+      if (fixes.length === 0) continue;
+      for (const fix of fixes) {
         found.push(fix);
         if (this.isAllowed(fix)) (fix.reports[0].edits.some(isObjectEdit) ? last : pending).push(fix);
       }
@@ -137,6 +139,7 @@ export class Rounds {
 
   /** Applies the first batch of fixes that the text can take, and empties the list. */
   private applySome(pending: Fix[]): boolean {
+    if (pending.length === 0) return false;
     for (let rest = pending.splice(0); rest.length > 0; ) {
       const { batch, waiting } = withoutOverlaps(rest, (fix) => this.isAccepted(fix));
       if (this.apply(batch)) return true;
@@ -161,7 +164,7 @@ export class Rounds {
     }
     const transforms = new Set(applied.map(({ reports }) => reports[0].check.transform));
     for (const transform of transforms) this.countChange(transform);
-    this.rope = this.rope.edited(edited.strands, [...transforms][0]?.substitutes);
+    this.rope = this.rope.edited(edited.strands, applied[0]?.reports[0].check.transform.substitutes, edited.text);
     this.readings = edited.views.map((document) => new Reading(document, this.rope, this.around));
     return true;
   }

@@ -1,3 +1,5 @@
+const SHORT_LINE = 40;
+
 /** Lines and columns count from 1. */
 export interface Position {
   readonly line: number;
@@ -35,12 +37,17 @@ export function countWhile<T>(items: readonly T[], test: (item: T) => boolean): 
 
 /** The items that start in a range, of a list in the order of their starts. */
 export function startingIn<T extends { readonly start: number }>(items: readonly T[], start: number, end: number): T[] {
+  if (items.length === 0) return [];
   const countBefore = (offset: number) => countWhile(items, (item) => item.start < offset);
   return items.slice(countBefore(start), countBefore(end));
 }
 
 export function lineStart(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+  // Lines are short, and `lastIndexOf` leaves compiled code.
+  let start = Math.min(offset, text.length);
+  for (const near = Math.max(0, start - SHORT_LINE); start > near; start--)
+    if (text.charCodeAt(start - 1) === 10) return start;
+  return start <= 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
 }
 
 /** The offset of the line's break, or of the end of the text. */

@@ -10,7 +10,9 @@ import { type Span, splitDocuments } from "./read/split.ts";
 /** A document's text under edit. A last line without a break gets one until `splicesOf` is asked. */
 export function ropeOf(text: string): Rope {
   const whole = { text, origin: 0 };
-  return new Rope(text.endsWith("\n") ? [whole] : [whole, { text: text.includes("\r\n") ? "\r\n" : "\n", origin: undefined }]);
+  return new Rope(
+    text.endsWith("\n") ? [whole] : [whole, { text: text.includes("\r\n") ? "\r\n" : "\n", origin: undefined }],
+  );
 }
 
 export function splicesOf(rope: Rope, original: string): Splice[] {

@@ -33,6 +33,13 @@ export function define<T>(map: Record<string, T>, key: string, value: T): void {
   else map[key] = value;
 }
 
+/** A spread would give each copy a hidden class of its own, once a key is added to it. */
+export function copyOf(map: ValueMap): Record<string, Value> {
+  const copy: Record<string, Value> = {};
+  for (const key in map) define(copy, key, map[key] as Value);
+  return copy;
+}
+
 /** Such as `spec.rules[0].http`. */
 export function spellPath(path: Path): string {
   return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index === 0 ? step : `.${step}`)).join("");
@@ -60,7 +67,7 @@ export function put(root: Value | undefined, path: Path, value: Value | undefine
   const child = rest.length > 0 ? put(get(root, key), rest, value) : value;
   if (isList(root)) return root.map((item, index) => (index === Number(key) ? (child ?? null) : item));
   if (child !== undefined) {
-    const copy = { ...mapAt(root) };
+    const copy = copyOf(mapAt(root));
     define(copy, String(key), child);
     return copy;
   }

@@ -49,8 +49,8 @@ export class Draft {
 
   apply(edit: Operation): void {
     const { path } = edit;
-    const item = this.find(path)?.item;
     const isTransfer = edit.op === "move" || edit.op === "copy";
+    const item = edit.op === "set" ? undefined : this.find(path)?.item;
     const taken = isTransfer && !item ? this.expected.valueAt(path) : undefined;
     const wasSet = edit.op === "set" && edit.ifAbsent && (this.expected.valueAt(path) ?? null) !== null;
     this.expected.apply(edit);
@@ -98,7 +98,8 @@ export class Draft {
     };
 
     let item: Item | undefined = this.root;
-    for (const [depth, key] of path.entries()) {
+    for (let depth = 0; depth < path.length; depth++) {
+      const key = path[depth] as string | number;
       const inner = scope ?? branches.at(-1)?.scope ?? this.root.scope;
       item ??= add(depth - 1, newItem(undefined, newBranch(typeof key === "number", inner), inner));
       if (item.value.type === "alias") return undefined;

@@ -4,7 +4,7 @@ import { isFragment } from "../../template/masks.ts";
 import { applySplices } from "../../text/splice.ts";
 import { ImpossibleEdit } from "../errors.ts";
 import { fitsPlain, resolvePlain } from "../scalars.ts";
-import { childOf, define, get, isList, isMap, spellPath } from "../values.ts";
+import { childOf, copyOf, define, get, isList, isMap, spellPath, type ValueMap } from "../values.ts";
 import type { Operation } from "./operations.ts";
 
 type Collection = Value[] | Record<string, Value>;
@@ -63,7 +63,9 @@ export class Expectation {
   private snapshot(value: Value): Value {
     if (!this.owned.has(value)) return value;
     if (isList(value)) return value.filter((item) => item !== VACANT).map((item) => this.snapshot(item));
-    return Object.fromEntries(Object.entries(value as object).map(([key, child]) => [key, this.snapshot(child)]));
+    const copy: Record<string, Value> = {};
+    for (const key in value as ValueMap) define(copy, key, this.snapshot((value as ValueMap)[key] as Value));
+    return copy;
   }
 
   private rename(path: Path, key: string): void {
@@ -97,8 +99,9 @@ export class Expectation {
   /** Copies or creates each collection on the way. */
   private parentOf(path: Path): Collection {
     let parent: Collection = this.holder;
-    for (const [depth, key] of path.entries()) {
-      const step = path[depth - 1] ?? 0;
+    for (let depth = 0; depth < path.length; depth++) {
+      const key = path[depth] as string | number;
+      const step = depth === 0 ? 0 : (path[depth - 1] as string | number);
       const found = childOf(parent, step);
       const inList = typeof key === "number";
       const child = found === VACANT || found === undefined || found === null ? (inList ? [] : {}) : found;
@@ -109,7 +112,11 @@ export class Expectation {
       if (isList(child) && !(Number.isInteger(key) && Number(key) >= 0 && Number(key) <= child.length)) {
         throw new ImpossibleEdit(`${nameOf(path.slice(0, depth + 1))} is outside its list`);
       }
-      const own = (this.owned.has(child) ? child : isList(child) ? [...child] : { ...(child as object) }) as Collection;
+      if (this.owned.has(child)) {
+        parent = child as Collection;
+        continue;
+      }
+      const own = isList(child) ? child.slice() : copyOf(child as ValueMap);
       this.owned.add(own);
       assign(parent, step, own);
       parent = own;
@@ -123,7 +130,8 @@ function unquotedValue(text: string): Value {
 }
 
 function assign(parent: Collection, key: string | number, value: Value): void {
-  define(parent as Record<string, Value>, String(key), value);
+  if (Array.isArray(parent)) parent[key as number] = value;
+  else define(parent, String(key), value);
 }
 
 function replaced(text: Value | undefined, replacements: readonly Replacement[], path: Path): string {

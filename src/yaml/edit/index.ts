@@ -20,6 +20,7 @@ import { swapScalar } from "./swap.ts";
 export interface Edited {
   /** They point into the old text. */
   readonly strands: readonly Strand[];
+  readonly text: string;
   readonly views: readonly Document[];
 }
 
@@ -29,7 +30,8 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   const { text: old, hasPlaceholders } = views[0] as Document;
   const splices = () => plans.flatMap(({ strands }) => new Rope(strands).splices(old));
   const strands = plans.length === 1 ? (plans[0] as Plan).strands : merged(splices(), old);
-  const text = strands.map((strand) => strand.text).join("");
+  let text = "";
+  for (const strand of strands) text += strand.text;
   if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
     throw new Refusal("the edit would use a variable of the template before it is set");
   }
@@ -39,7 +41,7 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   const verified = views.map((before, index) =>
     verify(before, text, (plans[index] as Plan).expected, views.length > 1),
   );
-  return { strands, views: verified };
+  return { strands, text, views: verified };
 }
 
 function plan(document: Document, edits: readonly Operation[]): Plan {

@@ -5,7 +5,7 @@ import { type Entry, isBlockCollection } from "../read/layout.ts";
 import { isPrintable } from "../scalars.ts";
 import { printInline } from "./print-flow.ts";
 import type { Printer } from "./printer.ts";
-import { type Branch, type Content, type Item, liveItems, nodeOf } from "./tree.ts";
+import { type Branch, type Content, type Item, nodeOf } from "./tree.ts";
 
 export function printDocument(printer: Printer): void {
   const { out, text, draft } = printer;
@@ -29,7 +29,8 @@ export function printDocument(printer: Printer): void {
 }
 
 function isBlock(content: Content): boolean {
-  if (content.type === "branch") return !content.flow && liveItems(content).length > 0;
+  if (content.type === "branch")
+    return !content.flow && content.parts.some((part) => part.part === "item" && !part.gone);
   return content.type !== "leaf" && isBlockCollection(content);
 }
 

@@ -1,7 +1,7 @@
 // How a document is laid out, so that new lines match their neighbours.
 import { columnOf } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
-import { isBlockCollection, type Node } from "../read/layout.ts";
+import { type Entry, isBlockCollection, type Node } from "../read/layout.ts";
 
 export interface Style {
   /** How far a map, and a list, is indented under its key, and a collection under its dash. */
@@ -17,20 +17,30 @@ export function styleOf({ layout: { root }, text }: Document): Style {
     const step = Math.max(1, inner.length - outer.length);
     return { map: step, list: step, dash: 2, space: inner.endsWith("\t") ? "\t" : " " };
   }
-  const seen = { map: new Map<number, number>(), list: new Map<number, number>(), dash: new Map<number, number>() };
+  const seen: Record<"map" | "list" | "dash", Tally> = { map: [], list: [], dash: [] };
   const survey = ({ entries }: Node) => {
     for (const { key, column, head, value } of entries) {
-      const [first] = isBlockCollection(value) ? value.entries : [];
-      if (!first) continue;
-      const isCompact = first.start - head < columnOf(text, first.start);
-      const counts =
-        key !== undefined ? seen[value.type === "map" ? "map" : "list"] : isCompact ? seen.dash : undefined;
-      counts?.set(first.column - column, (counts.get(first.column - column) ?? 0) + 1);
+      if (value.entries.length === 0 || !isBlockCollection(value)) continue;
+      const first = value.entries[0] as Entry;
+      if (key !== undefined) count(value.type === "map" ? seen.map : seen.list, first.column - column);
+      else if (first.start - head < columnOf(text, first.start)) count(seen.dash, first.column - column);
       survey(value);
     }
   };
   survey(root);
-  const commonest = (counts: Map<number, number>) => [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
   const map = commonest(seen.map) ?? 2;
   return { map, list: commonest(seen.list) ?? map, dash: commonest(seen.dash) ?? 2, space: " " };
+}
+
+/** In the order first seen, which settles a tie. */
+type Tally = { readonly width: number; times: number }[];
+
+function count(tally: Tally, width: number): void {
+  const known = tally.find((each) => each.width === width);
+  if (known) known.times++;
+  else tally.push({ width, times: 1 });
+}
+
+function commonest(tally: Tally): number | undefined {
+  return tally.length === 0 ? undefined : tally.reduce((best, each) => (each.times > best.times ? each : best)).width;
 }

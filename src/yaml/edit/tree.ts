@@ -7,7 +7,7 @@ import type { Document } from "../document.ts";
 import type { Entry, Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import type { Quoting, Scalar } from "../scalars.ts";
-import { isList } from "../values.ts";
+import { childOf, isList } from "../values.ts";
 import type { Extents } from "./extents.ts";
 
 export type Content = Node | Branch | Leaf;
@@ -58,7 +58,7 @@ export interface Item extends Placed {
   /** The earlier entry with the same key, which kubectl ignores. */
   shadows?: Item | undefined;
   /** A removed entry leaves its comments behind, and a moved one takes them along. */
-  gone?: "removed" | "moved";
+  gone?: "removed" | "moved" | undefined;
   comment?: string | undefined;
   readonly onlyIf?: string | undefined;
 }
@@ -83,7 +83,11 @@ export function liveItems({ parts }: Branch): Item[] {
 }
 
 export function newItem(key: string | undefined, value: Content, scope: Scope, source?: Entry): Item {
-  return { part: "item", key, value, scope, next: scope, source, inPlace: source !== undefined, shadows: undefined };
+  // biome-ignore format: every property is set here, so that all items have one shape
+  return {
+    part: "item", key, value, scope, next: scope, source, inPlace: source !== undefined,
+    isCopy: undefined, shadows: undefined, gone: undefined, comment: undefined, onlyIf: undefined,
+  };
 }
 
 export function newBranch(isList: boolean, scope: Scope, node?: Node): Branch {
@@ -93,8 +97,12 @@ export function newBranch(isList: boolean, scope: Scope, node?: Node): Branch {
 export function contentOf(value: Value, scope: Scope): Content {
   if (typeof value !== "object" || value === null) return { type: "leaf", value };
   const branch = newBranch(isList(value), scope);
-  for (const [key, child] of isList(value) ? value.entries() : Object.entries(value)) {
-    const item = newItem(typeof key === "string" ? key : undefined, contentOf(child, scope), scope);
+  for (const key of isList(value) ? value.keys() : Object.keys(value)) {
+    const item = newItem(
+      typeof key === "string" ? key : undefined,
+      contentOf(childOf(value, key) as Value, scope),
+      scope,
+    );
     branch.parts.push(item);
     branch.items.set(key, item);
   }
@@ -114,8 +122,9 @@ export function cloned(content: Content): Content {
 export function openNode(node: Node, owner: Item, document: Document, extents: Extents): Branch {
   const { text, structure } = document;
   const branch = newBranch(node.type === "list", owner.scope, node);
+  const scopeAt = (offset: number) => (document.isTemplate ? structure.scopeAt(offset) : owner.scope);
   // A trimming action would pull a new line up into its own.
-  const scopeAfter = (end: number) => (trimsAfter(document, end) ? undefined : structure.scopeAt(end));
+  const scopeAfter = (end: number) => (document.isTemplate && trimsAfter(document, end) ? undefined : scopeAt(end));
   const range = node.flow ? node : extents.inside(node, owner.source);
   let position = range.start;
 
@@ -131,8 +140,9 @@ export function openNode(node: Node, owner: Item, document: Document, extents: E
     }
   };
 
-  for (const [index, source] of node.entries.entries()) {
-    const item = newItem(source.key, source.value, structure.scopeAt(source.start), source);
+  for (let index = 0; index < node.entries.length; index++) {
+    const source = node.entries[index] as Entry;
+    const item = newItem(source.key, source.value, scopeAt(source.start), source);
     if (!node.flow) {
       const { start, end, torn } = extents.of(source);
       // A second statement on one line is printed with the first.

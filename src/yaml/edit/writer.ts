@@ -1,13 +1,16 @@
 // Collects the new text of a document: its own lines, indented anew where they moved, and new ones.
 import { roleOf } from "../../template/actions.ts";
 import { ACTION, INDENT_WIDTH, unmask } from "../../template/masks.ts";
-import { lineEnd, nextLineStart, startingIn } from "../../text/lines.ts";
+import { lineEnd, lineStart, nextLineStart, startingIn } from "../../text/lines.ts";
 import type { Strand } from "../../text/rope.ts";
 import type { Document } from "../document.ts";
 import { Refusal } from "../errors.ts";
 import type { Span } from "../read/split.ts";
 
 const SPACE = /[ \t]*/y;
+const MARGIN = /(?:[ \t]|-(?= |$))*/y;
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export class Writer {
   readonly strands: Strand[] = [];
@@ -34,21 +37,22 @@ export class Writer {
 
   write(text: string, origin?: number): void {
     if (text === "") return;
-    const last = this.strands.at(-1);
-    const continues = last?.origin !== undefined && last.origin + last.text.length === origin;
-    if (continues)
-      this.strands[this.strands.length - 1] = {
-        text: this.document.text.slice(last.origin, origin + text.length),
-        origin: last.origin,
-      };
+    const last = this.strands.length > 0 ? (this.strands[this.strands.length - 1] as Mutable<Strand>) : undefined;
+    if (last?.origin !== undefined && last.origin + last.text.length === origin) {
+      last.text = this.document.text.slice(last.origin, origin + text.length);
+    } else if (last && last.origin === undefined && origin === undefined) last.text += text;
     else this.strands.push({ text, origin });
-    const feed = text.lastIndexOf("\n");
-    if (feed >= 0) [this.margin, this.isPastMargin] = ["", false];
-    if (this.isPastMargin) return;
-    const line = text.slice(feed + 1);
-    const margin = /^(?:[ \t]|-(?= |$))*/.exec(line)?.[0] ?? "";
-    this.margin += margin;
-    this.isPastMargin = margin.length < line.length;
+
+    const start = lineStart(text, text.length);
+    if (start > 0) {
+      this.margin = "";
+      this.isPastMargin = false;
+    }
+    if (this.isPastMargin || start === text.length) return;
+    MARGIN.lastIndex = start;
+    MARGIN.test(text);
+    this.margin += text.slice(start, MARGIN.lastIndex);
+    this.isPastMargin = MARGIN.lastIndex < text.length;
   }
 
   endLine(): void {
