@@ -64,18 +64,8 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     oldDefinitions: [source(CERT_MANAGER, "v0.10.1 v0.11.1 v0.16.1", "deploy/manifests/00-crds.yaml", "deploy/crds")],
     rewritten: [
       [
-        source(
-          "cert-manager/website",
-          "d984c18c23ff552e9b3fe9ea0815260ede4b0778",
-          "content/v0.16-docs",
-          "content/en/v0.16-docs",
-        ),
-        source(
-          "cert-manager/website",
-          "d984c18c23ff552e9b3fe9ea0815260ede4b0778",
-          "content/v1.0-docs",
-          "content/en/v1.0-docs",
-        ),
+        source("cert-manager/website", "d984c18c23ff552e9b3fe9ea0815260ede4b0778", "content"),
+        source("cert-manager/website", "776e5dba56510fc9de84206b806b568447077f25", "content/docs"),
       ],
     ],
     old: /^(certmanager\.k8s\.io\/|(acme\.)?cert-manager\.io\/v1(alpha|beta))/,
@@ -173,7 +163,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     noSuccessor: / (KafkaConnectS2I|KafkaMirrorMaker)$/,
   },
   traefik: {
-    groups: "apiVersion: .*(containo)",
+    groups: "apiVersion: .*(traefik)",
     definitions: [source(TRAEFIK, "v3.7.9", "docs/content/reference/*/kubernetes-crd-definition-v1.yml")],
     examples: [source(TRAEFIK, "v2.1.9 v2.4.14 v2.9.10", "docs", "integration")],
     oldDefinitions: [source(TRAEFIK, "v2.9.10", "docs/content/reference/*/kubernetes-crd-definition-v1.yml")],
