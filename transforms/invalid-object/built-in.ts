@@ -10,8 +10,8 @@ import { rulesFor } from "./rules/index.ts";
 import { objectMetadata } from "./rules/metadata.ts";
 import { judgeMap } from "./table.ts";
 
-/** Requests and records, which have no name or follow rules of their own. */
-const NOT_STORED_AS_WRITTEN = /Review$|^(?:Event|Binding|Eviction|ComponentStatus)$/;
+/** Requests and records, which follow rules of their own. */
+const NOT_STORED_AS_WRITTEN = /^(?:Event|Binding|Eviction|ComponentStatus)$/;
 
 export function checkBuiltIn(resource: Resource, context: Context): void {
   if (resource.partial || NOT_STORED_AS_WRITTEN.test(resource.kind ?? "")) return;
@@ -50,14 +50,17 @@ function identityOf({ node, check }: Fault): string {
   return `${check} ${keys.filter((key) => typeof key === "string")}`;
 }
 
-function report({ node, check, message, notes = [], at, safe, unsafe }: Fault, { report, cluster }: Context): void {
+function report(
+  { node, check, message, notes = [], at, severity, safe, unsafe }: Fault,
+  { report, cluster }: Context,
+): void {
   const field = fieldAt(node);
   const isDeferred = checks[check].severity === "error" && isRefusedLater(node, cluster);
   const edits = (safe ?? unsafe)?.(field);
   report(field, message, {
-    check,
+    check: node.within("CustomResourceValidation") ? "definition" : check,
     at,
-    severity: isDeferred ? "warning" : undefined,
+    severity: isDeferred ? "warning" : severity,
     notes: isDeferred
       ? [...notes, `Kubernetes ${cluster.release} accepts the StatefulSet, and then refuses its pods.`]
       : notes,

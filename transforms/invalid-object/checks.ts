@@ -22,6 +22,10 @@ export const checks = {
     details:
       "Some fields are required only with others, such as a name for each of a Service's ports. A missing `pathType` has an unsafe fix, which adds `ImplementationSpecific`.",
     cures: [
+      'Invalid value: "":',
+      "is required",
+      "must not be empty",
+      "must be 'PersistentVolumeClaim' when referencing",
       "Required value",
       "missing required field",
       "resource name may not be empty",
@@ -39,6 +43,7 @@ export const checks = {
       "Most names are DNS names in lower case. A Service's must also start with a letter, a port's has at most 15 characters, and a CronJob's at most 52.",
     source: `${DOCS}/concepts/overview/working-with-objects/names/`,
     cures: [
+      'must be `spec.version+"."+spec.group`',
       "a lowercase RFC 1123",
       "a DNS-1123 … must consist of",
       "a DNS-1035 label must consist of",
@@ -55,7 +60,7 @@ export const checks = {
       "should be a domain with at least",
       "must be a domain-prefixed path",
       'must be spec.names.plural+"."+spec.group',
-      'must be spec.version+"."+spec.group',
+
       "may not contain '",
       "may not be '.",
       "name is neither a standard finalizer name",
@@ -72,6 +77,7 @@ export const checks = {
       "A label's value has at most 63 characters and no spaces, slashes, colons or plus signs. Put any other text in an annotation.",
     source: `${DOCS}/concepts/overview/working-with-objects/labels/#syntax-and-character-set`,
     cures: [
+      "name part must be no more than 63 characters",
       "a valid label must be an empty string or consist of",
       "name part must",
       "prefix part a lowercase RFC 1123",
@@ -83,6 +89,9 @@ export const checks = {
   range: error({
     description: "A number or percentage outside its range.",
     cures: [
+      "must be a 32bit integer",
+      "must be a positive value",
+      "may have matchingPrecedence 1",
       "must be greater than",
       "must be between",
       "must be in the range",
@@ -104,6 +113,8 @@ export const checks = {
     details:
       "A choice in the wrong case has a safe fix. `invalid-value/choice` reports the choices that the schema lists.",
     cures: [
+      "Unsupported value: … supported values:",
+      "must be 'Exists' when scope",
       "not a valid selector operator",
       "field label not supported",
       "error converting fieldPath",
@@ -133,6 +144,9 @@ export const checks = {
   path: error({
     description: "A path that must be relative or absolute and is not, or that holds `..`.",
     cures: [
+      "must start with slash",
+      "is an invalid path",
+      "segment[…] may not be empty",
       "must be a relative path",
       "must not contain '..'",
       "must not start with '..'",
@@ -146,6 +160,10 @@ export const checks = {
   address: error({
     description: "An IP address, a CIDR range or a URL that the server cannot use.",
     cures: [
+      "not a valid CIDR",
+      "must be valid IP address",
+      "must be a valid IPv6 address",
+      "must be a valid IPv4 address",
       "must be a valid IP",
       "must be a valid CIDR",
       "invalid CIDR address",
@@ -176,6 +194,14 @@ export const checks = {
     details:
       "Examples are a probe with two handlers, `value` beside `valueFrom`, and `nodePort` in a ClusterIP Service. `rollingUpdate` under another strategy has an unsafe fix, which removes it.",
     cures: [
+      "Required value: exactly one of",
+      "requires indexed completion mode",
+      "must be no value when",
+      "can only use volume source type",
+      "can not be specified simultaneously",
+      "specifying both",
+      "must not be set for",
+      "Forbidden: must not be specified",
       ": Forbidden:",
       "may not be specified when",
       "may not be set",
@@ -203,7 +229,12 @@ export const checks = {
     description: "A name that refers to nothing in the same object, such as a mount without its volume.",
     details: "A StatefulSet's claim templates count as volumes. If one name is very close, the unsafe fix takes it.",
     source: `${DOCS}/concepts/storage/volumes/`,
-    cures: [': Not found: "', "container not found", "must be one of the container or initContainer names"],
+    cures: [
+      "name: Not found:",
+      "]: Not found:",
+      "container not found",
+      "must be one of the container or initContainer names",
+    ],
   }),
   selector: error({
     description: "A workload's selector is missing, or does not match the labels of its pod template.",
@@ -218,6 +249,8 @@ export const checks = {
       "GPUs, other extended resources and huge pages need a limit that equals the request. The values of a LimitRange must be in order.",
     source: `${DOCS}/concepts/configuration/manage-resources-containers/`,
     cures: [
+      "ratio … is less than 1",
+      "ratio … is greater than",
       "must be less than or equal to … limit",
       "must be equal to … limit",
       "Limit must be set for non overcommitable resources",
@@ -246,7 +279,7 @@ export const checks = {
     details:
       "The unsafe fix moves plain text to `stringData`, with its comment. It is unsafe because the text may be damaged base64. The value appears in no message.",
     source: `${DOCS}/concepts/configuration/secret/#restriction-names-data`,
-    cures: ["illegal base64 data", "PEM block type must be CERTIFICATE REQUEST"],
+    cures: ["illegal base64 data at input byte", "illegal base64 data", "PEM block type must be CERTIFICATE REQUEST"],
   }),
   "secret-type": error({
     description: "A Secret lacks what its `type` requires, such as `tls.key`.",
@@ -275,6 +308,7 @@ export const checks = {
       "Every field of the schema needs a type, some keywords of JSON Schema are not supported, and exactly one version is stored.",
     source: `${DOCS}/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#specifying-a-structural-schema`,
     cures: [
+      "openAPIV3Schema…: Unsupported value",
       "openAPIV3Schema…: Required value",
       "openAPIV3Schema…: Invalid value",
       "openAPIV3Schema…: Forbidden:",
@@ -309,6 +343,13 @@ The files alone do not show this. Give manifix the output of \`kubectl get -o ya
     severity: "warning",
     cures: ["duplicate entries for key", "hides previous definition of", "doesn't match $setElementOrder list"],
   },
+  "root-user": {
+    description: "A container must not run as root, and has `runAsUser: 0`.",
+    details: "The API server accepts it, and the pod then stays in `CreateContainerConfigError`.",
+    source: `${DOCS}/tasks/configure-pod-container/security-context/`,
+    severity: "warning",
+    cures: ["container's runAsUser breaks non-root policy"],
+  },
   "regex-path": {
     description: "A regular expression in a `Prefix` or `Exact` path of an Ingress for ingress-nginx.",
     details:
@@ -320,7 +361,8 @@ The files alone do not show this. Give manifix the output of \`kubectl get -o ya
   },
   "node-port": {
     description: "A `nodePort` outside the default range of 30000 to 32767.",
-    details: "This is a note, because a cluster's administrator can change the range.",
+    details:
+      "This is a note, because a cluster's administrator can change the range. A number that is no port at all is a warning.",
     source: `${DOCS}/concepts/services-networking/service/#type-nodeport`,
     severity: "note",
     cures: ["provided port is not in the valid range"],

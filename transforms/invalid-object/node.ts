@@ -10,6 +10,7 @@ export interface Fix {
   readonly unsafe?: (field: Field) => Edit[];
   readonly notes?: readonly string[];
   readonly at?: "key";
+  readonly severity?: "warning";
 }
 
 export interface Fault extends Fix {
@@ -115,11 +116,16 @@ export class Node implements Visit {
     return this.value !== undefined;
   }
 
+  /** It is written with no value. The server reads a quantity like that as 0. */
+  get isNull(): boolean {
+    return (this.parent?.value as ValueMap | undefined)?.[this.key] === null;
+  }
+
   /** The server can tell it from a field that is left out. */
   get isSet(): boolean {
     const { value } = this;
     if (typeof value !== "object") return value !== undefined && value !== "";
-    return !this.schema?.items && !this.schema?.values ? true : this.size > 0;
+    return !!this.schema?.fields || this.size > 0;
   }
 
   get size(): number {

@@ -16,21 +16,21 @@ export function checkChoice(visit: Visit, resource: Resource, { report, cluster 
   const meant = choices.find((choice) => choice.toLowerCase() === written.trim().toLowerCase());
   const release = laterEnum?.[written];
   const label = labelOf(field);
+  const isAccepted = isUnvalidated(visit, cluster) || isRefusedLater(visit, cluster);
 
   if (meant !== undefined) {
     const remedy = field.substituted ? `Use one of ${all}.` : `Write ${meant}.`;
-    report(field, `The value of ${label} must match letter for letter. ${remedy}`, { check, safe: [field.set(meant)] });
+    report(field, `The value of ${label} must match letter for letter. ${remedy}`, {
+      check,
+      severity: isAccepted ? "warning" : "error",
+      safe: [field.set(meant)],
+    });
   } else if (release && cluster.assumed) {
     const message = `This value of ${label} needs Kubernetes ${release} or later. Pass --target to check it against your cluster's release.`;
     report(field, message, { check, severity: "note" });
   } else {
     const isReplaced = resource.built.at(...field.path.slice(resource.path.length)).value !== field.value;
-    const isCertain = !(
-      isReplaced ||
-      resource.incomplete ||
-      isUnvalidated(visit, cluster) ||
-      isRefusedLater(visit, cluster)
-    );
+    const isCertain = !(isReplaced || resource.incomplete || isAccepted);
     const remedy = `Use one of ${all}${release ? `, or upgrade the cluster to ${release}` : ""}.`;
     const message = `Kubernetes ${cluster.release} does not know this value of ${label}. ${remedy}`;
     report(field, message, { check, severity: isCertain ? "error" : "warning" });

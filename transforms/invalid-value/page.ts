@@ -18,6 +18,7 @@ A list where a map must be, a number that is too large and a malformed time have
     source: API,
     severity: "error",
     cures: [
+      "error found in #… byte of",
       "cannot unmarshal … into Go struct field",
       "cannot unmarshal … into Go value of type",
       "invalid type for io.k8s.",
@@ -38,6 +39,9 @@ A list where a map must be, a number that is too large and a malformed time have
     source: API,
     severity: "error",
     cures: [
+      "not a valid selector operator",
+      ": unsupported scope",
+      "ExternalTrafficPolicy must be",
       "Unsupported value: … supported values:",
       "must be 'OrderedReady' or 'Parallel'",
       "must be 'RollingUpdate' or 'OnDelete'",

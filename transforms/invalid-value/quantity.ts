@@ -42,6 +42,8 @@ function reportInvalid(field: Field, text: string, { report }: Context): void {
   if (amount === undefined || isAmbiguous || COUNTS_CORES.test(String(field.key))) {
     report(field, `${cause} Write a number and a unit such as m, Mi or Gi, with no space between them.`, {
       check: "quantity",
+      // The server reads a unit alone as 0.
+      severity: /^[-+.]*(?:[KMGTPE]i|[numkMGTPE])?$/.test(text) && text !== "" ? "warning" : "error",
     });
     return;
   }

@@ -54,7 +54,18 @@ function walk(visit: Visit, { items, fields, values }: Schema, found: Survey): v
 }
 
 function enter(parent: Visit, key: string | number, value: Value, schema: Schema, found: Survey): void {
-  if (value === null || schema.type === "any") return;
+  if (value === null) return;
+  if (schema.type === "any") {
+    // These hold a CRD's next schema. The server checks its types, and lets unknown keys in it pass.
+    const outer = parent.schema as Schema;
+    if (
+      outer.name === "JSONSchemaProps" &&
+      (key === "items" || key === "additionalProperties") &&
+      hasType(value, outer)
+    )
+      walk({ parent, key, value, schema: outer }, outer, { ...found, undeclared: [] });
+    return;
+  }
   if (!hasType(value, schema)) found.doubtful.push({ parent, key, value, schema });
   else if (typeof value === "object") walk({ parent, key, value, schema }, schema, found);
   else if (needsCloserLook(value, schema, key)) found.doubtful.push({ parent, key, value, schema });

@@ -20,10 +20,21 @@ export default defineTransform({
       const field = fieldAt(visit);
       const holdsPlaceholder = field.key !== visit.key;
       if (holdsPlaceholder || PATCH_DIRECTIVE.test(String(field.key)) || dependsOnBranch(field, resource)) continue;
-      reportUnknown(field, resource, context);
+      if (!needsNewerAutoscaler(field, resource)) reportUnknown(field, resource, context);
+      else
+        context.report(
+          field,
+          `autoscaling/v1 has no field ${field.key}, so kubectl refuses the object. Use apiVersion: autoscaling/v2.`,
+          { check: "undeclared", at: "key" },
+        );
     }
   },
 });
+
+/** The key is right and the object's version is wrong, so it must not be moved or removed. */
+function needsNewerAutoscaler({ key, parent }: Field, { apiVersion }: Resource): boolean {
+  return apiVersion === "autoscaling/v1" && parent?.key === "spec" && (key === "metrics" || key === "behavior");
+}
 
 function reportDuplicate(field: Field, resource: Resource, { report }: Context): void {
   const startsObject = field.path.length === resource.path.length + 1 && field.key === "kind";
@@ -57,6 +68,15 @@ function reportUnknown(field: Field, resource: Resource, { report, cluster }: Co
 
   const cause = `${name} has no field ${key} in ${cluster.release}`;
   const spelling = likelySpelling(field);
+  if (name === "LabelSelector" && !spelling && !field.isMap && !field.isList) {
+    const label = parent.at("matchLabels", key);
+    say(
+      "misplaced",
+      `${cause}. A selector's labels go under matchLabels, so move it there.`,
+      !label.exists && field.moveTo(label),
+    );
+    return;
+  }
   const places = spelling?.toLowerCase() === key.toLowerCase() ? [] : likelyPlaces(field, resource);
   const [place] = places;
   if (place) {

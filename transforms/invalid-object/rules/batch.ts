@@ -7,8 +7,10 @@ import {
   atLeastOne,
   atMost,
   choice,
+  each,
   exactlyOne,
   forbidden,
+  inner,
   isUnknownChoice,
   namesIn,
   needs,
@@ -55,6 +57,18 @@ function generatedSelector(selector: Node): void {
 
 function manualSelector(node: Node): void {
   if (node.value === true) (node.within("CronJobSpec") ? forbidden("in a CronJob") : needs("selector", true))(node);
+}
+
+/** The server adds these labels to the template, and refuses other values for them. */
+function generatedLabel(label: Node): void {
+  const key = String(label.key).replace("batch.kubernetes.io/", "");
+  if (key !== "job-name" && key !== "controller-uid") return;
+  if (label.root.at("metadata", "uid").exists || label.text === label.root.at("metadata", "name").text) return;
+  if (label.key === key || label.since("1.27"))
+    label.refuse("selector", `The server sets the label ${label.key} itself, and refuses another value. Remove it.`, {
+      at: "key",
+      unsafe: (field) => [field.remove()],
+    });
 }
 
 const nameOfAtMost = (most: number, why: string): Rule =>
@@ -120,6 +134,7 @@ export const batch: Table = {
     self: when(
       (job) => job.at("spec", "manualSelector").value !== true,
       nameOfAtMost(63, "since it becomes a label of the pods"),
+      inner("spec.template.metadata.labels", each(generatedLabel)),
     ),
     spec: "required",
   },

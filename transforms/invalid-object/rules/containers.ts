@@ -143,9 +143,10 @@ const succeedsOnce = inner("successThreshold", (node) => node.value && range(1, 
 
 function restartPolicy(node: Node): void {
   if (node.since("1.35")) choice("Always", "OnFailure", "Never")(node);
+  // 1.34 drops what it does not allow.
+  else if (node.since("1.34")) return;
   else if (isInit(node)) choice("Always")(node);
-  // 1.34 drops it.
-  else if (!node.since("1.34"))
+  else
     node.refuse("conflict", "Only an init container may have restartPolicy. Move it to the pod's spec.", { at: "key" });
 }
 

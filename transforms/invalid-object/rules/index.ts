@@ -9,7 +9,7 @@ import { definitions } from "./definitions.ts";
 import { metadata } from "./metadata.ts";
 import { networking } from "./networking.ts";
 import { pods } from "./pods.ts";
-import { rbac } from "./rbac.ts";
+import { rbac, reviews } from "./rbac.ts";
 import { resources } from "./resources.ts";
 import { security } from "./security.ts";
 import { discovery, services } from "./services.ts";
@@ -35,6 +35,7 @@ const BY_VERSION: Readonly<Record<string, Table>> = {
   "apiextensions.k8s.io/v1": definitions,
   "apiregistration.k8s.io/v1": registration,
   "apps/v1": apps,
+  "authorization.k8s.io/v1": reviews,
   "autoscaling/v1": autoscaling,
   "autoscaling/v2": autoscaling,
   "autoscaling/v2beta2": autoscaling,

@@ -35,7 +35,7 @@ const CLUSTER_SCOPED =
 
 /** Kinds whose finalizers need no domain. */
 const FREE_FINALIZERS =
-  /Webhook|Admission|^(?:CustomResourceDefinition|APIService|PodDisruptionBudget|Lease|RuntimeClass|CSIDriver)$/;
+  /Webhook|Admission|^(?:CustomResourceDefinition|APIService|PodDisruptionBudget|Lease|RuntimeClass)$/;
 
 function nameFormat(kind: string, node: Node): Format {
   if (kind === "StatefulSet" && node.since("1.27")) return dnsLabel;
@@ -45,6 +45,8 @@ function nameFormat(kind: string, node: Node): Format {
 
 export function objectMetadata(root: Node): void {
   const kind = root.schema?.name ?? "";
+  // A review is a question to the server, and has no name.
+  if (kind.endsWith("Review")) return;
   const metadata = root.child("metadata");
   const { name, generateName, namespace, finalizers, ownerReferences } = (metadata.value ?? {}) as Record<
     string,

@@ -17,7 +17,6 @@ import {
   portNumber,
   range,
 } from "../vocabulary.ts";
-import { annotation } from "./metadata.ts";
 
 const hostName = format(
   "name",
@@ -76,15 +75,6 @@ function pathType(entry: Node): void {
     type.refuse("ingress-path", 'A Prefix or Exact pathType needs a path. Add one, such as "/".');
 }
 
-function sameClass(node: Node): void {
-  const name = node.root.at("spec", "ingressClassName");
-  if (name.exists && name.text !== node.text)
-    node.refuse(
-      "conflict",
-      `This annotation names the class ${node.shown}, but ingressClassName is ${name.shown}. Remove one of them.`,
-    );
-}
-
 function servicePort(node: Node): void {
   const [name, number] = [node.at("name"), node.at("number")];
   if (name.isSet && number.value) atMostOne("name", "number")(node);
@@ -128,7 +118,7 @@ const networkPolicies: Table = {
 
 export const networking: Table = {
   ...networkPolicies,
-  Ingress: { self: annotation("kubernetes.io/ingress.class", sameClass), spec: "required" },
+  Ingress: { spec: "required" },
   IngressSpec: { self: atLeastOne("rules", "defaultBackend"), ingressClassName: ["filled", subdomain] },
   IngressRule: { host },
   IngressTLS: { hosts: each(host), secretName: subdomain },

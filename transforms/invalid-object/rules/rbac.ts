@@ -1,8 +1,8 @@
-// pkg/apis/rbac/validation.
+// pkg/apis/rbac/validation and pkg/apis/authorization/validation.
 import type { Node, Rule } from "../node.ts";
 import { pathSegment, subdomain } from "../syntax.ts";
 import { isRequired, type Table } from "../table.ts";
-import { choice, forbidden, when } from "../vocabulary.ts";
+import { atLeastOne, choice, exactlyOne, forbidden, inner, when } from "../vocabulary.ts";
 
 const GROUP = "rbac.authorization.k8s.io";
 const isClusterWide = (node: Node) => node.root.schema?.name?.startsWith("Cluster");
@@ -36,6 +36,16 @@ function subject(node: Node): void {
   if (isClusterWide(node) && !node.at("namespace").isSet)
     node.refuse("required", "A ServiceAccount in a ClusterRoleBinding needs a namespace. Add the one that it is in.");
 }
+
+const attributes = exactlyOne("resourceAttributes", "nonResourceAttributes");
+
+export const reviews: Table = {
+  SubjectAccessReview: {},
+  SelfSubjectAccessReview: {},
+  LocalSubjectAccessReview: { spec: inner("resourceAttributes", (node) => isRequired(node.at("namespace"))) },
+  SubjectAccessReviewSpec: { self: [...attributes, atLeastOne("user", "groups")] },
+  SelfSubjectAccessReviewSpec: { self: attributes },
+};
 
 export const rbac: Table = {
   PolicyRule: { self: resourcesOrURLs },

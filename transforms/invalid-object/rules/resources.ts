@@ -70,14 +70,14 @@ export function containerAmounts(map: Node): void {
 function withinLimit(request: Node): void {
   const name = String(request.key);
   const limit = request.outer.beside("limits", name);
-  const [asked, most] = [amountOf(request.value), amountOf(limit.value)];
+  const [asked, most] = [amountOf(request.value), limit.isNull ? 0 : amountOf(limit.value)];
   if (asked === undefined) return;
   if (!canOvercommit(name) && (!limit.exists || (most ?? asked) !== asked))
     request.refuse("resources", `The request for ${name} needs a limit of the same size. Set both to one value.`);
   else if (most !== undefined && asked > most)
     request.refuse(
       "resources",
-      `The request for ${name} is ${request.shown}, which is above its limit of ${limit.shown}. Lower the request, or raise the limit.`,
+      `The request for ${name} is ${request.shown}, which is above its limit of ${limit.isNull ? 0 : limit.shown}. Lower the request, or raise the limit.`,
     );
 }
 

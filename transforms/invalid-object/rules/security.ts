@@ -29,6 +29,21 @@ function unmasked(node: Node): void {
     );
 }
 
+/** The API server takes this, and the kubelet then does not start the container. */
+function rootAllowed(user: Node): void {
+  if (user.value !== 0) return;
+  const pod = podOf(user);
+  const own = user.within("Container");
+  const isBarred = (container: Node) =>
+    (own || !container.at("securityContext", "runAsUser").exists) &&
+    (container.at("securityContext", "runAsNonRoot").value ?? pod.at("securityContext", "runAsNonRoot").value) === true;
+  if ((own ? [own] : pod.at("containers").children()).some(isBarred))
+    user.refuse(
+      "root-user",
+      "runAsUser is 0 while runAsNonRoot is true, so the container will not start. Change one of the two.",
+    );
+}
+
 const HOST_NAMESPACES = { hostNetwork: /^net[./]/, hostIPC: /^(?:kernel[./](?:shm|msg|sem$)|fs[./]mqueue[./])/ };
 
 function hostSysctl(node: Node): void {
@@ -85,13 +100,13 @@ const localProfile = { type: needs("localhostProfile", "Localhost"), localhostPr
 export const security: Table = {
   PodOS: { name: [choice("linux", "windows"), fitsSystem] },
   SecurityContext: {
-    runAsUser: id,
+    runAsUser: [id, rootAllowed],
     runAsGroup: id,
     allowPrivilegeEscalation: noEscalation,
     procMount: ["filled", unmasked],
   },
   PodSecurityContext: {
-    runAsUser: id,
+    runAsUser: [id, rootAllowed],
     runAsGroup: id,
     fsGroup: id,
     supplementalGroups: each(id),

@@ -39,6 +39,14 @@ function namedWhenSeveral(ports: Node): void {
   });
 }
 
+function oneProtocol(ports: Node): void {
+  if (ports.since("1.24") || ports.beside("type").text !== "LoadBalancer") return;
+  if (new Set(ports.children().map((one) => one.at("protocol").text || "TCP")).size > 1)
+    ports.refuse("conflict", "Before 1.24, a LoadBalancer Service may not mix protocols. Split it into two Services.", {
+      at: "key",
+    });
+}
+
 function clusterIP(node: Node): void {
   if (node.text !== "None") return void ip(node);
   const type = (node.within("ServiceSpec") as Node).at("type");
@@ -65,7 +73,10 @@ function nodePort(node: Node): void {
       "nodePort may not be set for a ClusterIP Service, which is the default type. Add type: NodePort, or remove it.",
       { at: "key" },
     );
-  else if (number < 1 || number > 65535) portNumber(node);
+  else if (number < 1 || number > 65535)
+    node.refuse("node-port", `nodePort is ${node.shown}, which is not a port. Use one from 30000 to 32767.`, {
+      severity: "warning",
+    });
   else if ((number < 30000 || number > 32767) && type.text !== "ExternalName")
     node.refuse(
       "node-port",
@@ -116,7 +127,13 @@ export const services: Table = {
   ServiceSpec: {
     self: hasPorts,
     type: needs("externalName", "ExternalName"),
-    ports: [namedWhenSeveral, unique("name"), unique("port", "protocol=TCP"), unique("nodePort", "protocol=TCP")],
+    ports: [
+      namedWhenSeveral,
+      oneProtocol,
+      unique("name"),
+      unique("port", "protocol=TCP"),
+      unique("nodePort", "protocol=TCP"),
+    ],
     selector: labels,
     clusterIP: [notForExternalName, clusterIP],
     clusterIPs: [atMost(2), each(when(({ text }) => text !== "None", ip)), clusterIPs],

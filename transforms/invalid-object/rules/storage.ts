@@ -219,9 +219,13 @@ export const volumes: Table = {
     volumeAttributesClassName: ["filled", subdomain, needs("csi")],
     volumeMode: "filled",
     local: needs("nodeAffinity"),
+    persistentVolumeReclaimPolicy: when(
+      (node) => /^\/+$/.test(node.beside("hostPath", "path").text) && node.text === "Recycle",
+      choice("Retain", "Delete"),
+    ),
   },
   VolumeNodeAffinity: { required: "required" },
-  TopologySelectorTerm: { matchLabelExpressions: unique("key") },
+  TopologySelectorTerm: { matchLabelExpressions: ["required", unique("key")] },
   TopologySelectorLabelRequirement: { key: labelKey, values: unique() },
 };
 

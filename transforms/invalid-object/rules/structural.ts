@@ -2,7 +2,7 @@
 import type { Value } from "../../../src/plugin/index.ts";
 import type { Node, Rule } from "../node.ts";
 import { isRequired } from "../table.ts";
-import { choice, each, forbidden, needs, onlyWith, unique } from "../vocabulary.ts";
+import { choice, each, forbidden, needs, onlyWith, unique, when } from "../vocabulary.ts";
 
 type Keywords = Readonly<Record<string, Value | undefined>>;
 
@@ -12,8 +12,9 @@ const EMBEDDED = "x-kubernetes-embedded-resource";
 const LIST_TYPE = "x-kubernetes-list-type";
 const MAP_TYPE = "x-kubernetes-map-type";
 const MAP_KEYS = "x-kubernetes-list-map-keys";
-const FINE_IN_METADATA = ["type", "properties", "default", "example", "externalDocs", "$schema"];
+const FINE_IN_METADATA = ["type", "properties", "default", "example", "externalDocs"];
 const JUNCTORS = ["allOf", "anyOf", "oneOf"];
+const NOT_WITH_STATUS = [...JUNCTORS, "not", "default", "enum", "minProperties", "maxProperties", MAP_TYPE];
 const NOT_IN_JUNCTORS = [
   "type",
   "default",
@@ -30,7 +31,8 @@ const NOT_IN_JUNCTORS = [
 
 const keywordsOf = ({ value }: Node) => (typeof value === "object" && !Array.isArray(value) ? value : {}) as Keywords;
 const refuse = (node: Node, message: string) => node.refuse("definition", message);
-const unsupported: Rule = (node) => node.isSet && refuse(node, `A CRD's schema may not use ${node.key}. Remove it.`);
+const unsupported: Rule = (node) =>
+  (node.isSet || node.key === "$ref") && refuse(node, `A CRD's schema may not use ${node.key}. Remove it.`);
 
 function withoutProperties(node: Node): void {
   if (node.value !== true && node.beside("properties").size > 0)
@@ -99,7 +101,7 @@ function fitsItsSchema(node: Node): void {
 const typeName = choice(...Object.keys(TYPE_TESTS));
 
 const BY_KEYWORD = new Map<string, readonly Rule[]>([
-  ...["$ref", "id", "definitions", "dependencies", "patternProperties", "additionalItems"].map(
+  ...["$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"].map(
     (key) => [key, [unsupported]] as [string, Rule[]],
   ),
   [
@@ -110,7 +112,17 @@ const BY_KEYWORD = new Map<string, readonly Rule[]>([
   ["pattern", [pattern]],
   ["default", [fitsItsSchema]],
   [OPEN, [(node) => node.value === false && refuse(node, `${OPEN} must be true, or be left out. Remove it.`)]],
-  [EMBEDDED, [(node) => node.value === true && onlyWith("type", "object")(node)]],
+  [
+    EMBEDDED,
+    [
+      when(
+        ({ value }) => value,
+        onlyWith("type", "object"),
+        when((node) => !node.beside(OPEN).value, needs("properties")),
+      ),
+    ],
+  ],
+  [INT_OR_STRING, [when((node) => node.value && node.beside(OPEN).value, forbidden(`together with ${OPEN}`))]],
   [MAP_TYPE, [choice("atomic", "granular"), onlyWith("type", "object")]],
   [LIST_TYPE, [choice("atomic", "set", "map"), onlyWith("type", "array"), needs(MAP_KEYS, "map"), atomicItems]],
   [MAP_KEYS, [onlyWith(LIST_TYPE, "map"), unique(), each(mapKey)]],
@@ -124,6 +136,9 @@ export function structuralSchema(root: Node): void {
     root.child("additionalProperties").judge(forbidden("at the root of a schema"));
   if (nullable) root.child("nullable").judge(forbidden("at the root of a schema"));
   root.child("properties").judge(objectFields);
+  if (root.outer.beside("subresources", "status").exists)
+    for (const key of NOT_WITH_STATUS)
+      root.child(key).judge(forbidden("at the root of a schema that has the status subresource"));
   root.judge(visit);
 }
 
