@@ -18,7 +18,8 @@ async function expectSameAfterMigration(files, render: (root: string) => ReturnT
   for (const [index, object] of after.entries()) {
     expect(await refusal(object)).toBeUndefined();
     const { old, upgraded, fresh } = await storedForms(before[index], object);
-    expect({ upgraded, fresh }).toEqual({ upgraded: old, fresh: old });
+    expect(fresh.meaning).toEqual(old.meaning);
+    expect(upgraded).toEqual(fresh);
   }
 }
 

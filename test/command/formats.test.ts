@@ -129,10 +129,7 @@ test.each([
   ["cat <<END |\n", "END\nkubectl replace -f -"],
 ])("the heredoc of %j is migrated, with what the shell expands left alone", async (before, after) => {
   const { text, findings } = await fix(before + EXPANDED + after, { filename: "a.sh" });
-  expect([text, findings.filter(({ severity }) => severity === "error").length]).toEqual([
-    before + EXPANDED.replace("v1beta1", "v1") + after,
-    1,
-  ]);
+  expect([text, findings.length]).toEqual([before + EXPANDED.replace("v1beta1", "v1") + after, 1]);
 });
 
 test.each([
