@@ -113,6 +113,10 @@ export class WrittenField implements Field {
     return this.text === undefined ? undefined : this.reading?.around.template?.expand(this.text);
   }
 
+  get constant(): string | undefined {
+    return this.text === undefined ? undefined : this.reading?.around.template?.constant?.(this.text);
+  }
+
   fragments(): Field[] {
     const { value } = this;
     if (!this.isMasked) return [];

@@ -12,6 +12,8 @@ export interface Template {
   leavesOut?(document: Span): boolean;
   /** The text with the named templates that it includes written out. */
   expand(text: string): string;
+  /** What the text renders to, if no value, release or cluster can change that. */
+  constant?(text: string): string | undefined;
   /** Makes the further edits that a document needs once its object has moved to another version. */
   afterMove(rope: Rope, reading: Reading, cluster: Cluster): Rope;
 }

@@ -9,7 +9,7 @@ import type { Splice } from "../../text/splice.ts";
 export type Amendment = Notice & {
   readonly file: string;
   readonly isInOriginal?: boolean;
-  readonly fix?: { readonly safety: "safe" | "unsafe"; readonly splice: Splice } | undefined;
+  readonly fix?: { readonly safety: "safe" | "unsafe"; readonly splices: readonly Splice[] } | undefined;
 };
 
 export function amended(result: Result, amendments: readonly Amendment[], settings: Settings): Result {
@@ -40,7 +40,7 @@ export function amended(result: Result, amendments: readonly Amendment[], settin
     const isAllowed = fix && !known && (fix.safety === "safe" || settings.unsafe);
     const applied =
       !!isAllowed && (settings.accept?.({ transform, check, fix: fix.safety, objectId, edits: [] }) ?? true);
-    if (fix && applied) splices.set(fix.splice.start, fix.splice);
+    for (const splice of (applied && fix?.splices) || []) splices.set(splice.start, splice);
     added.push({ ...raised, objectId, fix: fix?.safety ?? null, applied });
   }
   const all = [...findings, ...added];

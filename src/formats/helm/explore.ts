@@ -3,7 +3,7 @@ import type { Cluster } from "../../plugin/index.ts";
 import { lineStart } from "../../text/lines.ts";
 import { capabilities, type Setting } from "./capabilities.ts";
 import { type Environment, execute, type Output } from "./go/execute.ts";
-import type { Action, Block, Branch, Node, Site } from "./go/syntax.ts";
+import { type Action, type Block, type Branch, type Node, parseTemplate, type Site } from "./go/syntax.ts";
 import { combine, either } from "./go/unknown.ts";
 import { type GoValue, join, type Origin, Text, toText, Unknown } from "./go/values.ts";
 import { contextOf, type Member, type Release } from "./release.ts";
@@ -140,6 +140,23 @@ export class Exploration {
       ),
     ];
   }
+}
+
+/** What some template text renders to, if the chart's own files settle that. */
+export function constantOf(text: string, { release, member, template }: Placed): string | undefined {
+  const nodes = parseTemplate("", text)?.nodes;
+  if (!nodes?.every(({ type }) => type === "text" || type === "action")) return undefined;
+  const outputs = new Map<Node, Output>();
+  const context = contextOf(member, template, release.openValues(member), new Unknown("the cluster"));
+  execute(nodes, context, {
+    explores: true,
+    namedTemplate: release.namedTemplate,
+    onOutput: (action, output) => outputs.set(action, output),
+  });
+  const whole = join(nodes.map((node) => (node.type === "text" ? node.text : toText(outputs.get(node) ?? ""))));
+  return whole.unknown === undefined && member.chart.metadata !== undefined
+    ? whole.value.replace(/^"([^"\\]*)"$/, "$1")
+    : undefined;
 }
 
 function optionsOf(value: GoValue): Text[] {

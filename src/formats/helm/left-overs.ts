@@ -39,7 +39,7 @@ export function leftOvers(
           offset: start + index,
           severity: isEmpty ? "warning" : "error",
           message: `Helm 3 has no ${name}, so ${effect}. ${remedy}`,
-          fix: splice ? { safety: "unsafe", splice } : undefined,
+          fix: splice ? { safety: "unsafe", splices: [splice] } : undefined,
         },
       ];
     });

@@ -133,9 +133,7 @@ function withChartFindings(
   const amendments: Amendment[] = [
     ...renderings.flatMap((rendering) => renderedFaults(rendering, texts, settings)),
     ...own.flatMap(({ template }) => leftOvers(template, isIncluded)),
-    ...(readsCluster ? own : []).flatMap((placed) =>
-      unportableTests(placed, settings.cluster, (file) => texts.has(file)),
-    ),
+    ...(readsCluster ? own : []).flatMap((placed) => unportableTests(placed, settings, (file) => texts.has(file))),
   ];
   return results.map((result) => {
     const { file } = result;

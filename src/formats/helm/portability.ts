@@ -1,10 +1,13 @@
 // Finds the tests of `.Capabilities` that pick a served version on a stock cluster, and a removed one elsewhere.
+
+import type { Settings } from "../../engine/types.ts";
 import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import type { Amendment } from "./amend.ts";
 import { hasApi, kubeVersion } from "./capabilities.ts";
 import { Exploration, type Placed } from "./explore.ts";
 import type { StringLiteral } from "./go/syntax.ts";
+import { oldBranchMigrated } from "./old-branch.ts";
 import { semverCompare } from "./semver.ts";
 
 interface Retired {
@@ -14,7 +17,12 @@ interface Retired {
 }
 
 /** `isWritable` tells whether a file is among those to fix. */
-export function unportableTests(placed: Placed, cluster: Cluster, isWritable: (file: string) => boolean): Amendment[] {
+export function unportableTests(
+  placed: Placed,
+  settings: Settings,
+  isWritable: (file: string) => boolean,
+): Amendment[] {
+  const { cluster } = settings;
   const { text, typeLines } = placed.template;
   const written = typeLines.map((line) => line.written).join();
   if (!/alpha|beta/.test(placed.release.expand(/\$\w/.test(written) ? text : written))) return [];
@@ -30,13 +38,20 @@ export function unportableTests(placed: Placed, cluster: Cluster, isWritable: (f
         tests.flatMap((test): Amendment[] => {
           const found = (setting === "vendor" ? vendorFault : offlineFault)(test, retired, cluster);
           if (!found) return [];
-          const { better, ...words } = found;
-          const about = { topic: "capability-test", ...words };
+          const { better, problem, severity } = found;
+          const splices =
+            isWritable(placed.template.file) && oldBranchMigrated(placed, retired.offset, setting, settings);
+          const remedy = splices ? "Migrate that branch, and keep its defaults." : `Write "${better}" instead.`;
+          const about = { topic: "capability-test", severity, message: `${problem} ${remedy}` };
+          if (splices)
+            return [
+              { ...about, file: placed.template.file, offset: retired.offset, fix: { safety: "unsafe", splices } },
+            ];
           if (!isWritable(test.file))
             return [
               { ...about, file: placed.template.file, offset: retired.offset, notes: [`The test is in ${test.file}.`] },
             ];
-          const fix = { safety: "unsafe", splice: { start: test.start, end: test.end, text: better } } as const;
+          const fix = { safety: "unsafe", splices: [{ start: test.start, end: test.end, text: better }] } as const;
           return [{ ...about, file: test.file, offset: test.start, fix }];
         }),
       );
@@ -58,8 +73,8 @@ function vendorFault({ text }: StringLiteral, { version }: Retired, cluster: Clu
   const [stock, vendor] = [kubeVersion(cluster, "install"), kubeVersion(cluster, "vendor")];
   const better = text.replace(/(?<![\w.-])v?\d+(?:\.[\dx*]+)*(?![\w.*-])/g, "$&-0");
   if (!semverCompare(text, stock) || semverCompare(text, vendor) || !semverCompare(better, vendor)) return undefined;
-  const message = `"${text}" does not match the versions of EKS and GKE, such as ${vendor}, so there the chart renders the removed ${version}. Write "${better}".`;
-  return { better, message, severity: "warning" } as const;
+  const problem = `"${text}" does not match the versions of EKS and GKE, such as ${vendor}, so there the chart renders the removed ${version}.`;
+  return { better, problem, severity: "warning" } as const;
 }
 
 function offlineFault({ text }: StringLiteral, { version, kind }: Retired, cluster: Cluster) {
@@ -69,6 +84,6 @@ function offlineFault({ text }: StringLiteral, { version, kind }: Retired, clust
   // Without a cluster, a name without a kind is always there, and one with a kind never is.
   const better = isServed ? api.apiVersion : `${api.apiVersion}/${kind}`;
   const answer = isServed ? "never has" : "always has";
-  const message = `Without a cluster, helm template ${answer} "${text}", so it renders the removed ${version}. Test for "${better}" instead.`;
-  return { better, message, severity: "note" } as const;
+  const problem = `Without a cluster, helm template ${answer} "${text}", so it renders the removed ${version}.`;
+  return { better, problem, severity: "note" } as const;
 }

@@ -45,7 +45,8 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
       );
       const splice = finding.fix === "safe" ? requoted(found, value, meant, texts) : undefined;
       // A helper may also be included where its value has another type.
-      const fix = splice && ({ splice, safety: place.file === rendering.template.file ? "safe" : "unsafe" } as const);
+      const fix =
+        splice && ({ splices: [splice], safety: place.file === rendering.template.file ? "safe" : "unsafe" } as const);
       const when = `${place.file === rendering.template.file ? "the template" : rendering.template.file} is rendered`;
       const note = `This shows when ${when} with the default values${isSwitchedOn ? " and the object is switched on" : ""}.`;
       const remedy =

@@ -1,8 +1,9 @@
 // Answers the engine's questions about one template.
 import type { Template } from "../../engine/template.ts";
 import type { Cluster } from "../../plugin/index.ts";
+import type { Setting } from "./capabilities.ts";
 import { withDeadVersionsMoved } from "./dead-versions.ts";
-import { Exploration, type Placed } from "./explore.ts";
+import { constantOf, Exploration, type Placed } from "./explore.ts";
 import { type Member, Release } from "./release.ts";
 import { TemplateFile } from "./template-file.ts";
 
@@ -14,11 +15,15 @@ export interface ChartTemplate extends Template {
   explorations(): readonly Exploration[];
 }
 
-export function templateOf(places: readonly [Placed, ...Placed[]], cluster: Cluster): ChartTemplate {
+export function templateOf(
+  places: readonly [Placed, ...Placed[]],
+  cluster: Cluster,
+  setting: Setting = "install",
+): ChartTemplate {
   const [{ release, template }] = places;
   let known: Exploration[] | undefined;
   const explorations = () => {
-    known ??= places.map((placed) => new Exploration(placed, cluster, "install"));
+    known ??= places.map((placed) => new Exploration(placed, cluster, setting));
     return known;
   };
   return {
@@ -35,6 +40,10 @@ export function templateOf(places: readonly [Placed, ...Placed[]], cluster: Clus
       return mayBeDead && !lines.some((line) => explorations().some((each) => each.reaches(line.start)));
     },
     expand: (text) => release.expand(text),
+    constant(text) {
+      const [first, ...others] = new Set(places.map((placed) => constantOf(text, placed)));
+      return others.length === 0 ? first : undefined;
+    },
     afterMove: withDeadVersionsMoved,
   };
 }

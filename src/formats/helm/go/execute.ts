@@ -96,7 +96,8 @@ class Execution {
       else this.jump = this.doubts > this.loopDoubts || this.jump ? "maybe" : node.type;
     }
     this.variables.length = length;
-    return this.concatenate(outputs);
+    // The observer has seen each part, and together they could have more outcomes than are kept.
+    return this.isOutermost && this.environment.explores ? new Text([]) : this.concatenate(outputs);
   }
 
   private concatenate(outputs: readonly Output[]): Output {
