@@ -16,6 +16,15 @@ const RESPELT = new Map([
   ["^([0-9]+(ns|us|µs|ms|s|m|h)?)+$", "^([0-9](ns|us|µs|ms|s|m|h)?)+$"],
 ]);
 
+const TEXTS = { type: "object", additionalProperties: { type: "string" } };
+const OTHER_METADATA =
+  `creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers generateName generation
+  managedFields name namespace ownerReferences resourceVersion selfLink uid`.split(/\s+/);
+const METADATA: OpenApiSchema = {
+  type: "object",
+  properties: { annotations: TEXTS, labels: TEXTS, ...Object.fromEntries(OTHER_METADATA.map((key) => [key, {}])) },
+};
+
 const [clones, ...chosen] = process.argv.slice(2);
 if (!clones) throw new Error("name the folder that holds the operators' repositories");
 
@@ -43,7 +52,7 @@ export const outline = (): Outline =>
 /** Every object has these keys. The server drops `status` once it has checked its field names. */
 function withEnvelope(schema: OpenApiSchema): OpenApiSchema {
   const { status, ...properties } = schema.properties ?? {};
-  const envelope = { apiVersion: {}, kind: {}, metadata: {}, ...(status && { status: namesOnly(status) }) };
+  const envelope = { apiVersion: {}, kind: {}, metadata: METADATA, ...(status && { status: namesOnly(status) }) };
   const required = schema.required?.filter((key) => !(key in envelope)) ?? [];
   return { ...schema, required, properties: { ...properties, ...envelope } };
 }

@@ -14,10 +14,10 @@ export type {
   SetOptions,
   Value,
 } from "./field.ts";
-export { isWrittenOut, nearest, reaches } from "./helpers.ts";
 export { Migration, type MigrationGoal, type MoveOptions } from "./migration.ts";
 export { Operator, type OperatorFacts, type OperatorReport, type Refuse } from "./operator.ts";
 export type { Outline, Shape } from "./outline.ts";
+export { isWrittenOut, nearest, reaches } from "./queries.ts";
 export type {
   Check,
   ConfigFile,

@@ -15,6 +15,7 @@ export interface Entry {
   readonly name: Value;
   readonly namespace: Value | undefined;
   readonly spec: Field;
+  /** It was written for Ambassador 1. */
   readonly isOld: boolean;
 }
 
@@ -67,6 +68,7 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
   if (owner.partial) return [];
   const metadata = owner.at("metadata");
   const namespace = metadata.at("namespace").value;
+  const isDeclaredOld = context.options.from === "1";
   if (OWN_KINDS.includes(kind)) {
     const entry = {
       owner,
@@ -76,10 +78,11 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
       spec: owner.at("spec"),
       // TLS settings in a Module are Ambassador 1's at any version.
       isOld:
+        isDeclaredOld ||
         OLD.has(apiVersion) ||
         (kind === "Module" && contextsOfModule(owner.name ?? "", owner.at("spec"))?.length !== 0),
     };
-    return entry.isOld || apiVersion === CURRENT ? [entry] : [];
+    return OLD.has(apiVersion) || apiVersion === CURRENT ? [entry] : [];
   }
   return (annotatedDocuments(owner, context) ?? []).map((spec) => ({
     owner,
@@ -87,7 +90,7 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
     name: spec.at("name").value ?? "",
     namespace: spec.at("namespace").value ?? namespace,
     spec,
-    isOld: spec.at("apiVersion").string !== CURRENT,
+    isOld: isDeclaredOld || spec.at("apiVersion").string !== CURRENT,
   }));
 }
 
@@ -108,4 +111,19 @@ function describe(id: Value, entries: Entry[]): Installation {
   });
   const modules = ofKind("Module").filter(({ name }) => name === "ambassador");
   return { id, entries, modules, hosts: ofKind("Host"), listeners: ofKind("Listener"), terminations };
+}
+
+/** An object for the installation `id`, in the namespace of the entry that calls for it. */
+export function newObject(
+  kind: string,
+  name: Value,
+  { namespace }: Entry,
+  id: Value,
+  spec: Record<string, Value>,
+): Value {
+  const metadata = {
+    name,
+    ...(namespace && { namespace }),
+  };
+  return { apiVersion: CURRENT, kind, metadata, spec: { ...(id !== "default" && { ambassador_id: [id] }), ...spec } };
 }

@@ -1,7 +1,8 @@
 // Ambassador 1 worked out where to listen from its Module, Hosts and TLSContexts. Emissary must be told.
 import { type Context, type Field, Migration, nearest, type Resource, type Value } from "../../src/plugin/index.ts";
-import { type Entry, type Installation, idsOf, installations, type Termination } from "./installation.ts";
+import { type Entry, type Installation, idsOf, installations, newObject } from "./installation.ts";
 import { CURRENT, operator } from "./operator.ts";
+import { addHosts, linkContext } from "./tls-hosts.ts";
 
 /** Settings of the `ambassador` Module that Emissary ignores, and what does their work now. */
 const MOVED_SETTINGS = new Map([
@@ -37,11 +38,21 @@ export function addListeners(resource: Resource, context: Context): void {
     if (isModule && isMember()) removeSettings(migration, installation, anchor !== undefined);
     migration.report();
 
+    if (installation.entries[0]?.owner.id === resource.id) noteIfUnserved(resource, context, installation);
     if (resource.kind === "Listener" && isMember()) updateListener(resource, context, installation);
+    if (resource.kind === "Host" && isMember()) linkContext(resource, context, installation);
     for (const termination of installation.terminations) {
       if (termination.entry.isOld && isOwn(termination.entry)) addHosts(resource, context, installation, termination);
     }
   }
+}
+
+/** Current objects are often served by another repository's Listeners. But a safe run leaves old ones looking the same. */
+function noteIfUnserved(resource: Resource, context: Context, installation: Installation): void {
+  if (installation.listeners.length + installation.hosts.length + anchorsOf(installation).length > 0) return;
+  const message =
+    "These files have no Listener and no Host, and Emissary serves nothing without them. If no other repository has them, run with --option emissary.from=1 --unsafe.";
+  context.report(resource.at("apiVersion"), message, { check: "listener", severity: "note", once: true });
 }
 
 const anchors = new WeakMap<Installation, readonly Entry[]>();
@@ -129,7 +140,6 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
     });
   }
   migration.risk("If another repository holds the Listeners, or the TLS settings, do not add these.");
-  migration.note("Add them now: once the old objects are migrated, this is no longer reported.");
   const hostnames = [
     ...hosts.map(({ spec }) => spec.at("hostname").value ?? "*"),
     ...terminations.flatMap((each) => each.hosts),
@@ -207,45 +217,4 @@ function updateListener(resource: Resource, context: Context, { modules }: Insta
   }
   migration.risk("Check that they suit the load balancer in front of this port.");
   migration.report();
-}
-
-function addHosts(resource: Resource, context: Context, { id, hosts }: Installation, termination: Termination): void {
-  const { entry, name, secret, redirectFrom } = termination;
-  const isClaimed = (hostname: Value) =>
-    hosts.some(
-      ({ spec }) => (spec.at("hostname").value ?? "*") === hostname || spec.at("tlsContext", "name").value === name,
-    );
-  const unclaimed = termination.hosts.filter((hostname) => !isClaimed(hostname));
-  if (unclaimed.length === 0) return;
-  const migration = new Migration(resource, context, {
-    cause: "Emissary 2 and later terminate TLS only for a Host, and these TLS settings have none.",
-    check: "tls-host",
-  });
-  // Ambassador read `name.namespace` as a Secret of another namespace.
-  if (typeof secret !== "string" || secret.includes(".")) {
-    migration.block("Write a Host for each name, with the certificate's Secret in tlsSecret.");
-  } else {
-    const requestPolicy = { insecure: { action: redirectFrom === undefined ? "Reject" : "Redirect" } };
-    for (const [index, hostname] of unclaimed.entries()) {
-      const spec = {
-        hostname,
-        acmeProvider: { authority: "none" },
-        tlsSecret: { name: secret },
-        tlsContext: { name },
-        requestPolicy,
-      };
-      const object = newObject("Host", unclaimed.length > 1 ? `${name}-${index + 1}` : name, entry, id, spec);
-      migration.change(resource.at("apiVersion"), "add a Host for each name", resource.addObject(object));
-    }
-    migration.risk("If another repository holds those Hosts, do not add these.");
-  }
-  migration.report();
-}
-
-function newObject(kind: string, name: Value, { namespace }: Entry, id: Value, spec: Record<string, Value>): Value {
-  const metadata = {
-    name,
-    ...(namespace && { namespace }),
-  };
-  return { apiVersion: CURRENT, kind, metadata, spec: { ...(id !== "default" && { ambassador_id: [id] }), ...spec } };
 }

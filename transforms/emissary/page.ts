@@ -52,12 +52,12 @@ The fix is unsafe when it renames a Host's \`selector\`, since the Host then ser
 - With TLS: a Listener on 8443, and one for each cleartext port that a Host or a TLSContext opened.
 - From the \`ambassador\` Module: \`service_port\`, \`use_proxy_proto\`, \`xff_num_trusted_hops\` and \`x_forwarded_proto_redirect\`.
 
-It is unsafe, because the Listeners may be in files that were not given. Apply it together with the move to v3alpha1: once no old object is left, the check is quiet. If another repository holds your Listeners, skip this check.`,
+It is unsafe, because the Listeners may be in files that were not given. If another repository holds them, skip this check. Files whose objects are all at v3alpha1 get only a note, unless the option \`from\` is 1.`,
     source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
   },
   "tls-host": {
     description: "A TLSContext with `hosts` that no Host uses.",
-    details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name. It rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix.`,
+    details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name, or gives the Secret to a Host that has the name already. A new Host rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix.`,
     source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
   },
   "module-setting": {
