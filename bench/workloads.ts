@@ -72,3 +72,25 @@ export function writeRepository(folder: string, files: number, textOf: (index: n
   }
   return folder;
 }
+
+/** As `kubectl get -A -o yaml` prints it. */
+export function list(items: number): string {
+  const item = (index: number) => `- ${deployment(index).replace(/\n(?=.)/g, "\n  ")}`;
+  return `apiVersion: v1\nitems:\n${repeat(items, item).join("")}kind: List\n`;
+}
+
+export const unknownKeys = (count: number) => deployment(1) + repeat(count, (index) => `  stray${index}: 1\n`).join("");
+
+export const flowList = (items: number) => `${deployment(1)}extra: [${repeat(items, () => "1").join(",")}]\n`;
+
+/** Each overlay has the one before it as its base. */
+export function writeOverlays(folder: string, count: number): string {
+  for (let index = 0; index < count; index++) {
+    const own = join(folder, String(index));
+    const base = index === 0 ? "web.yaml" : `../${index - 1}`;
+    mkdirSync(own, { recursive: true });
+    writeFileSync(join(own, "kustomization.yaml"), `resources: [${base}]\ncommonAnnotations:\n  step: "${index}"\n`);
+    if (index === 0) writeFileSync(join(own, base), deployment(1));
+  }
+  return folder;
+}
