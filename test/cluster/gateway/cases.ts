@@ -169,7 +169,7 @@ export const CASES = {
   },
   "default-backend-and-root": {
     objects: [ingress("NAME", { HOST: ["/ web", "/api api"] }, { fallback: "docs" })],
-    requests: plain("/ /a /api /api/x /apis /a/api"),
+    requests: plain("/ /a /a/ /api /api/ /api/x /api/x/y?z /apis /API /a/api /?api /api.json /api-docs /index.html"),
   },
   "many-hosts": {
     objects: [
@@ -218,14 +218,9 @@ export const CASES = {
     objects: [ingress("NAME", { HOST: ["/ web", "/api api"] }, { "server-alias": "b.HOST" })],
     requests: [...plain("/ /api"), ...plain("/ /api /api/x", "b.HOST")],
   },
-  www: {
+  "from-www": {
     objects: [ingress("NAME", { HOST: ["/ web"] }, { "from-to-www-redirect": true })],
     requests: [...plain("/ /a"), ...plain("/a /a/b?c=1", "www.HOST")],
-    // The default of http-redirect-code.
-    source: {
-      "http://www.HOST/a": moved(308, "http://HOST/a"),
-      "http://www.HOST/a/b?c=1": moved(308, "http://HOST/a/b?c=1"),
-    },
   },
   "moved-host": {
     objects: [ingress("NAME", { HOST: ["/ web"] }, { "permanent-redirect": "https://new.example$request_uri" })],
