@@ -1,13 +1,13 @@
 // Holds a built-in object to the server's rules.
-import type { Cluster, Context, Field, Resource } from "../../src/plugin/index.ts";
+import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isRefusedLater } from "../invalid-value/unvalidated.ts";
-import { fieldAt, survey } from "../shared/schema-walk.ts";
+import { fieldAt, survey, type Visit } from "../shared/schema-walk.ts";
 import { certaintyIn, isSentAsWritten } from "./certainty.ts";
 import { checks } from "./checks.ts";
 import { checkImmutable } from "./immutable.ts";
 import { type Fault, Node, Trial } from "./node.ts";
 import { rulesFor } from "./rules/index.ts";
-import { objectMetadata } from "./rules/metadata.ts";
+import { builtInMetadata, objectMetadata } from "./rules/metadata.ts";
 import { judgeMap } from "./table.ts";
 
 /** Requests and records, which follow rules of their own. */
@@ -16,38 +16,48 @@ const NOT_STORED_AS_WRITTEN = /^(?:Event|Binding|Eviction|ComponentStatus)$/;
 export function checkBuiltIn(resource: Resource, context: Context): void {
   if (resource.partial || NOT_STORED_AS_WRITTEN.test(resource.kind ?? "")) return;
   if (resource.live && !resource.incomplete) checkImmutable(resource, resource.live, context);
-  let faults = faultsOf(resource, resource, context.cluster, certaintyIn(resource, context.cluster));
+  const { apiVersion = "", schema } = resource;
+  const rulesOfType = (type: string) => rulesFor(apiVersion, type);
+  reportFaults(resource, context, (root, trial) => {
+    const { maps } = survey(root, schema);
+    if (maps[0]) trial.run(builtInMetadata, Node.of(trial, maps[0]));
+    for (const map of maps) judgeMap(map, trial, rulesOfType);
+  });
+}
+
+/** Holds a custom resource's metadata to the rules that all objects share. */
+export function checkMetadata(resource: Resource, context: Context, isNamespaced: boolean): void {
+  if (resource.partial) return;
+  const schema = context.cluster.schema("v1", "ConfigMap");
+  reportFaults(resource, context, (field, trial) => {
+    const root = Node.of(trial, { parent: undefined, key: "", value: field.value, schema, field });
+    trial.run(() => objectMetadata(root, { isNamespaced }), root);
+  });
+}
+
+/** Reports the faults that both the object as written and the object as built have. */
+function reportFaults(resource: Resource, context: Context, judge: (root: Field, trial: Trial) => void): void {
+  const faultsOf = (root: Field, isCertain: ReturnType<typeof certaintyIn>) => {
+    const trial = new Trial(context.cluster, isCertain);
+    judge(root, trial);
+    return trial.faults;
+  };
+  const faults = faultsOf(resource, certaintyIn(resource, context.cluster));
   if (faults.length === 0) return;
   if (resource.incomplete || !isSentAsWritten(resource)) {
     context.notChecked("completed by another tool");
     return;
   }
-  if (resource.built !== resource) {
-    const remaining = new Set(faultsOf(resource.built, resource, context.cluster, () => true).map(identityOf));
-    faults = faults.filter((fault) => remaining.has(identityOf(fault)));
-  }
-  for (const fault of faults) report(fault, context);
-}
-
-function faultsOf(
-  root: Field,
-  resource: Resource,
-  cluster: Cluster,
-  isCertain: ReturnType<typeof certaintyIn>,
-): Fault[] {
-  const { maps } = survey(root, resource.schema);
-  const trial = new Trial(cluster, isCertain);
-  const rulesOfType = (type: string) => rulesFor(resource.apiVersion ?? "", type);
-  if (maps[0]) trial.run(objectMetadata, Node.of(trial, maps[0]));
-  for (const map of maps) judgeMap(map, trial, rulesOfType);
-  return trial.faults;
+  const { built } = resource;
+  const remaining = built === resource ? undefined : new Set(faultsOf(built, () => true).map(identityOf));
+  for (const fault of faults) if (remaining?.has(identityOf(fault)) !== false) report(fault, context);
 }
 
 /** A patch may put items in another order, so their indexes are left out. */
 function identityOf({ node, check }: Fault): string {
-  const keys: (string | number)[] = [];
-  for (let visit = node.parent && (node as typeof node.parent); visit; visit = visit.parent) keys.push(visit.key);
-  return `${check} ${keys.filter((key) => typeof key === "string")}`;
+  const keysTo = ({ parent, key }: Visit): string =>
+    parent ? `${keysTo(parent)}.${typeof key === "string" ? key : ""}` : "";
+  return check + keysTo(node);
 }
 
 function report(

@@ -5,8 +5,8 @@ import { fieldAt, hasType, isUnderCondition, type Visit } from "../shared/schema
 import type { Node } from "./node.ts";
 
 /** Kustomize's vars, and the references of tools that fetch secrets while they deploy. */
-const FILLED_LATER = /\$\(|<path:[^>]*>|^ref\+\w+:\/\/|^ENC\[/;
-const BRANCH = /\{\{-?\s*(?:if|range|with|else)\b|\{%|%\{/;
+export const FILLED_LATER = /\$\(|<path:[^>]*>|^ref\+\w+:\/\/|^ENC\[/;
+export const BRANCH = /\{\{-?\s*(?:if|range|with|else)\b|\{%|%\{/;
 
 /** Marks of an object that is a patch, is completed by ytt or a plugin, or is never sent to a cluster. */
 const NOT_SENT_AS_WRITTEN =

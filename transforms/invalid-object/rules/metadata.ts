@@ -43,24 +43,37 @@ function nameFormat(kind: string, node: Node): Format {
   return NAMES[kind] ?? subdomain;
 }
 
-export function objectMetadata(root: Node): void {
+export function builtInMetadata(root: Node): void {
   const kind = root.schema?.name ?? "";
   // A review is a question to the server, and has no name.
   if (kind.endsWith("Review")) return;
+  objectMetadata(root, {
+    isNamespaced: !CLUSTER_SCOPED.test(kind),
+    name: nameFormat(kind, root),
+    // The server gives a LimitRange without a name a random one.
+    needsName: kind !== "LimitRange",
+    finalizers: FREE_FINALIZERS.test(kind) ? labelKey : finalizer,
+  });
+}
+
+interface MetadataRules {
+  readonly isNamespaced: boolean;
+  readonly name?: Format;
+  readonly needsName?: boolean;
+  readonly finalizers?: Rule;
+}
+
+export function objectMetadata(root: Node, rules: MetadataRules): void {
+  const { isNamespaced, name = subdomain, needsName = true, finalizers = labelKey } = rules;
   const metadata = root.child("metadata");
-  const { name, generateName, namespace, finalizers, ownerReferences } = (metadata.value ?? {}) as Record<
-    string,
-    unknown
-  >;
-  const format = nameFormat(kind, root);
-  if (name) metadata.child("name").judge(format);
-  // A LimitRange without a name is given a random one.
-  else if (!generateName && kind !== "LimitRange") metadata.child("name").judge(isRequired);
-  if (generateName) metadata.child("generateName").judge(namePrefix(format));
-  if (namespace && !CLUSTER_SCOPED.test(kind)) metadata.child("namespace").judge(dnsLabel);
+  const written = (metadata.value ?? {}) as Record<string, unknown>;
+  if (written.name) metadata.child("name").judge(name);
+  else if (!written.generateName && needsName) metadata.child("name").judge(isRequired);
+  if (written.generateName) metadata.child("generateName").judge(namePrefix(name));
+  if (written.namespace && isNamespaced) metadata.child("namespace").judge(dnsLabel);
   labelsAndAnnotations(metadata);
-  if (finalizers) metadata.child("finalizers").each(FREE_FINALIZERS.test(kind) ? labelKey : finalizer);
-  if (ownerReferences) metadata.child("ownerReferences").judge(owners);
+  if (written.finalizers) metadata.child("finalizers").each(finalizers);
+  if (written.ownerReferences) metadata.child("ownerReferences").judge(owners);
 }
 
 export function labelsAndAnnotations(metadata: Node): void {
