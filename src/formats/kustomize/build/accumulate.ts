@@ -1,8 +1,18 @@
 // What one kustomization gathers and does, before the steps that come only at the end of a whole build.
 import type { Value } from "../../../plugin/index.ts";
 import { get, mapAt, put } from "../../../yaml/values.ts";
-import type { Action, ConfiguredSpec, Generator, Kustomization, Reference, UnseenSource, Var } from "../model.ts";
+import type {
+  Action,
+  ConfiguredSpec,
+  Generator,
+  Kustomization,
+  Reference,
+  Setter,
+  UnseenSource,
+  Var,
+} from "../model.ts";
 import { textOf } from "../read/snippets.ts";
+import { fused } from "./fused-setters.ts";
 import {
   type BuiltObject,
   changed,
@@ -25,6 +35,14 @@ export interface Accumulation {
   readonly vars: readonly Var[];
   /** One of the sources that cannot be read, and one that may configure if there is any. */
   readonly unseen: UnseenSource | undefined;
+  /** The setters that `objects` will run when it is first read. */
+  readonly backlog?: Backlog | undefined;
+}
+
+interface Backlog {
+  readonly start: Accumulation;
+  readonly setters: readonly Setter[];
+  readonly earlier: Backlog | undefined;
 }
 
 export const NOTHING: Accumulation = { objects: [], fieldSpecs: [], vars: [], unseen: undefined };
@@ -41,6 +59,12 @@ export function accumulate(
 ): Accumulation {
   const { resources, generators, components, actions, fieldSpecs, vars } = kustomization;
   const bases = [inherited, ...resources.flatMap((resource) => ("root" in resource ? [baseOf(resource)] : []))];
+  const only = inherited === NOTHING && resources.length === 1 ? bases[1] : undefined;
+  const addsNothing = [generators, components, fieldSpecs, vars, kustomization.unseen].every(
+    ({ length }) => length === 0,
+  );
+  if (only && addsNothing && only.fieldSpecs.length === 0 && actions.every(isPlainSetter))
+    return deferred(only, actions);
   const listed = resources.map((each) =>
     "root" in each ? baseOf(each).objects : [{ origin: each, value: each.value }],
   );
@@ -55,7 +79,42 @@ export function accumulate(
   for (const component of components)
     if (!chain.includes(component)) result = accumulate(component, baseOf, result, chain);
   for (const action of actions) result = { ...result, objects: perform(action, result) };
-  return { ...result, objects: vars.reduce(bindVar, result.objects), vars: union([result.vars, vars]) };
+  return {
+    ...result,
+    objects: vars.reduce(bindVar, result.objects),
+    vars: union([result.vars, vars]),
+    backlog: undefined,
+  };
+}
+
+function isPlainSetter(action: Action): action is Setter {
+  return action.type === "setter" && action.specs.length === 0 && !action.plugin;
+}
+
+/** Puts off the setters of an overlay that has nothing else, so that those of a whole chain can be run together. */
+function deferred(base: Accumulation, setters: readonly Setter[]): Accumulation {
+  const { fieldSpecs, vars, unseen } = base;
+  const backlog = { start: base.backlog?.start ?? base, setters, earlier: base.backlog };
+  let objects: readonly BuiltObject[] | undefined;
+  const run = () => {
+    const newestFirst: (readonly Setter[])[] = [];
+    for (let each: Backlog | undefined = backlog; each; each = each.earlier) newestFirst.push(each.setters);
+    const all = fused(newestFirst.reverse().flat());
+    return all.reduce(
+      (done, setter) => perform(setter, { objects: done, fieldSpecs, vars, unseen }),
+      backlog.start.objects,
+    );
+  };
+  return {
+    fieldSpecs,
+    vars,
+    unseen,
+    backlog,
+    get objects() {
+      objects ??= run();
+      return objects;
+    },
+  };
 }
 
 function perform(action: Action, { objects, fieldSpecs, unseen }: Accumulation): readonly BuiltObject[] {

@@ -59,13 +59,17 @@ export function visitTree(
   const included = new Set(kustomizations.flatMap(includedBy));
   const order = basesFirst(kustomizations).filter((each) => !(each.isComponent && included.has(each)));
   const lastUser = new Map(order.flatMap((user) => basesOf(user).map((base) => [base, user])));
+  const firstUser = new Map(order.toReversed().flatMap((user) => basesOf(user).map((base) => [base, user])));
   const accumulated = new Map<Kustomization, Accumulation>();
   // In a circle of bases, the last finds nothing in the first.
   const accumulateOne: Accumulate = (variant) => accumulate(variant, (base) => accumulated.get(base) ?? NOTHING);
   for (const kustomization of order) {
     const accumulation = accumulateOne(kustomization);
     visit(kustomization, accumulation, !included.has(kustomization), accumulateOne);
-    if (included.has(kustomization)) accumulated.set(kustomization, accumulation);
+    // What several overlays share is built now, and only once.
+    const isShared = firstUser.get(kustomization) !== lastUser.get(kustomization);
+    if (included.has(kustomization))
+      accumulated.set(kustomization, isShared ? { ...accumulation, backlog: undefined } : accumulation);
     for (const base of basesOf(kustomization)) if (lastUser.get(base) === kustomization) accumulated.delete(base);
   }
 }
@@ -113,7 +117,8 @@ function withHash(object: LiveObject): LiveObject {
   return changed(withNameRemembered(object), undefined, change) as LiveObject;
 }
 
-function ownObjects({ resources, actions, vars }: Kustomization, { objects }: Accumulation): BuiltObject[] {
+function ownObjects({ resources, actions, vars }: Kustomization, accumulation: Accumulation): BuiltObject[] {
+  if (accumulation.backlog) return [];
   const listed = new Set<unknown>(resources);
   const aimed = new Set<unknown>(
     actions.flatMap((action): unknown[] => {
@@ -127,7 +132,7 @@ function ownObjects({ resources, actions, vars }: Kustomization, { objects }: Ac
     for (let step = lastStep; step && left-- > 0; step = step.previous) if (aimed.has(step.action)) return true;
     return false;
   };
-  return objects.filter((object) => listed.has(object.origin) || (aimed.size > 0 && isPatched(object)));
+  return accumulation.objects.filter((object) => listed.has(object.origin) || (aimed.size > 0 && isPatched(object)));
 }
 
 /** Its bases, and those of its components. */
