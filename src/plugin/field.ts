@@ -92,6 +92,8 @@ export interface Field {
   readonly expression: string | undefined;
   /** In a Helm template, `text` with the named templates that it includes written out. */
   readonly expanded: string | undefined;
+  /** In a Helm template, what `text` renders to, if no value, release or cluster can change that. */
+  readonly constant: string | undefined;
   /** The actions that write whole entries into this collection, such as `{{ toYaml .Values.labels | indent 4 }}`. */
   fragments(): Field[];
 

@@ -7,6 +7,7 @@ function escaped(character: string): string {
 
 /** Makes text from a manifest one line that cannot command a terminal. */
 export function visible(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(UNPRINTABLE, (character) => (character === "\n" ? "\\n" : escaped(character)));
 }
 

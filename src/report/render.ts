@@ -27,9 +27,9 @@ export function createRenderer(format: ReportFormat, options: RenderOptions): Re
   };
 }
 
-/** A spread would build the result's text, which a report never needs. */
-function amended(result: Result, parts: Partial<Result>): Result {
-  return Object.assign(Object.create(result), parts);
+function amended(result: Result, { changes = result.changes, findings = result.findings }: Partial<Result>): Result {
+  const { file, original, text, objects, checked, unchecked, wouldApply } = result;
+  return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
 }
 
 function withWarning(result: Result): Result {

@@ -72,13 +72,13 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
   const refused = new Set<string | undefined>();
   for (const finding of result.findings) {
     const { check, consequence, fix, severity, transform } = finding;
-    if (severity !== "note" && !consequence) totals[`${severity}sFound`]++;
+    if (severity !== "note" && !consequence) totals[severity === "error" ? "errorsFound" : "warningsFound"]++;
     if (isFixed(finding)) {
       totals.fixes++;
       increase(totals.fixesByTransform, transform, 1);
       continue;
     }
-    if (severity !== "note") totals[`${severity}s`]++;
+    if (severity !== "note") totals[severity === "error" ? "errors" : "warnings"]++;
     if (consequence) continue;
     if (finding.onRequest) increase(totals.onRequest, check, 1);
     else if (fix) totals[fix === "safe" ? "skippedFixes" : "unsafeFixes"]++;
@@ -91,7 +91,7 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
 }
 
 export function addTotals(totals: Totals, more: Totals): void {
-  for (const name of COUNTS) totals[name] += more[name];
+  for (const name of COUNTS) if (more[name] > 0) totals[name] += more[name];
   for (const name of TALLIES) for (const [key, count] of more[name]) increase(totals[name], key, count);
   for (const pack of more.wouldApply) totals.wouldApply.add(pack);
 }

@@ -7,7 +7,9 @@ const MAX_DIFFERENCES = 200;
 
 /** The same change as splices of whole lines, found by reading only the lines that it touches. */
 export function blocksOf(text: string, splices: readonly Splice[]): Splice[] {
-  return widenToLines(text, splices).flatMap((span) => narrow(text, span));
+  const blocks: Splice[] = [];
+  for (const span of widenToLines(text, splices)) blocks.push(...narrow(text, span));
+  return blocks;
 }
 
 export function splitLines(text: string): string[] {
@@ -36,6 +38,8 @@ function widenToLines(text: string, splices: readonly Splice[]): Splice[] {
 
 /** Leaves out the lines that are the same on both sides. */
 function narrow(text: string, span: Splice): Splice[] {
+  const isOneLine = nextLineStart(text, span.start) === span.end && nextLineStart(span.text, 0) === span.text.length;
+  if (isOneLine) return text.slice(span.start, span.end) === span.text ? [] : [span];
   const blocks: Splice[] = [];
   let position = span.start;
   for (const part of compare(splitLines(text.slice(span.start, span.end)), splitLines(span.text))) {

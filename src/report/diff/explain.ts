@@ -1,3 +1,4 @@
+import { splicesIn } from "../../engine/result.ts";
 import type { Result, TracedFinding } from "../../engine/types.ts";
 import { countWhile } from "../../text/lines.ts";
 import { type Hunk, hunksOf } from "./hunks.ts";
@@ -9,7 +10,7 @@ export interface ExplainedHunk extends Hunk {
 
 /** The hunks of a result. Each applied finding goes with the nearest hunk of its own document. */
 export function explainedHunks({ original, changes }: Result): ExplainedHunk[] {
-  const splices = changes.flatMap((change) => change.splices);
+  const splices = splicesIn(changes);
   const hunks = hunksOf(original, splices).map(
     (hunk): ExplainedHunk => Object.assign(hunk, { findings: [], object: undefined }),
   );

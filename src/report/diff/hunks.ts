@@ -26,18 +26,22 @@ export class Hunk {
   /** Each starts with a space, `-` or `+`, and keeps its line break. Made when asked for, as a stream has many hunks. */
   get lines(): string[] {
     const lines: string[] = [];
-    const add = (sign: string, text: string) => {
+    this.eachRun((sign, text) => {
       for (const line of splitLines(text)) lines.push(sign + line);
-    };
+    });
+    return lines;
+  }
+
+  /** Goes through the runs of lines that stay, go or come. */
+  eachRun(visit: (sign: " " | "-" | "+", lines: string) => void): void {
     let position = this.group.start;
     for (const { start, end, text } of this.group.blocks) {
-      add(" ", this.text.slice(position, start));
-      add("-", this.text.slice(start, end));
-      add("+", text);
+      visit(" ", this.text.slice(position, start));
+      visit("-", this.text.slice(start, end));
+      visit("+", text);
       position = end;
     }
-    add(" ", this.text.slice(position, this.end));
-    return lines;
+    visit(" ", this.text.slice(position, this.end));
   }
 }
 

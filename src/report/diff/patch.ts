@@ -1,4 +1,6 @@
+import { splicesIn } from "../../engine/result.ts";
 import type { Result } from "../../engine/types.ts";
+import { nextLineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { visible } from "../escape.ts";
 import { explainedHunks } from "./explain.ts";
@@ -26,7 +28,7 @@ export function encodedPatchOf(result: Result, path: string, encode: (text: stri
   const bytes = (text: string) => Buffer.from(encode(text)).toString("latin1");
   const splices: Splice[] = [];
   let position = 0;
-  for (const splice of result.changes.flatMap((change) => change.splices)) {
+  for (const splice of splicesIn(result.changes)) {
     const start = (splices.at(-1)?.end ?? 0) + encode(result.original.slice(position, splice.start)).length;
     const end = start + encode(result.original.slice(splice.start, splice.end)).length;
     splices.push({ start, end, text: bytes(splice.text) });
@@ -41,9 +43,15 @@ export function fileHeader(path: string): string {
   return `--- ${quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n`;
 }
 
-function hunkText({ range, lines }: Hunk, heading?: string): string {
-  let text = heading ? `${range} ${visible(heading)}\n` : `${range}\n`;
-  for (const line of lines) text += line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`;
+function hunkText(hunk: Hunk, heading?: string): string {
+  let text = heading ? `${hunk.range} ${visible(heading)}\n` : `${hunk.range}\n`;
+  hunk.eachRun((sign, lines) => {
+    for (let start = 0, end = 0; start < lines.length; start = end) {
+      end = nextLineStart(lines, start);
+      text += sign + lines.slice(start, end);
+    }
+    if (lines !== "" && !lines.endsWith("\n")) text += "\n\\ No newline at end of file\n";
+  });
   return text;
 }
 
@@ -51,6 +59,7 @@ const NEEDS_QUOTES = /["\\\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** As git writes a name: odd bytes in octal between quotes, and a tab to show where a name with spaces ends. */
 function quoted(name: string): string {
+  if (/^[\w./-]*$/.test(name)) return name;
   const escaped = name.replace(NEEDS_QUOTES, (character) =>
     [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
   );

@@ -1,4 +1,5 @@
 import type { Finding } from "../../engine/types.ts";
+import { lineEnd, nextLineStart } from "../../text/lines.ts";
 import { visible } from "../escape.ts";
 import { isSecret } from "../findings.ts";
 import type { Style } from "./style.ts";
@@ -18,13 +19,17 @@ export interface Excerpt {
 
 /** Returns a function that gives a finding's source line, unless that could show a secret. */
 export function excerptsIn(text: string): (finding: Finding) => Excerpt | undefined {
-  let lines: string[] | undefined;
+  // Findings come in the order of their lines, so the search goes on from the last.
+  const first = { line: 1, start: text.startsWith("\uFEFF") ? 1 : 0 };
+  let reached = first;
   let holdsSecret: boolean | undefined;
   return ({ line, column, object }) => {
-    lines ??= text.replace(/^\uFEFF/, "").split(/\r?\n/);
+    let { line: number, start: offset } = line < reached.line ? first : reached;
+    for (; number < line; number++) offset = nextLineStart(text, offset);
+    reached = { line, start: offset };
     holdsSecret ??= SECRET_KIND.test(text);
-    const source = lines[line - 1];
-    if (!source?.trim() || isSecret(object)) return undefined;
+    const source = text.slice(offset, lineEnd(text, offset));
+    if (!source.trim() || isSecret(object)) return undefined;
     // Text that cannot be read may belong to the Secret, and a line of JSON may hold several objects.
     if (holdsSecret && (!object || object.startsWith("Kustomization") || SECRET_DATA.test(source))) return undefined;
 
