@@ -56,8 +56,14 @@ export type Totals = typeof NO_COUNTS &
   };
 
 export function emptyTotals(): Totals {
-  const tallies = { fixesByTransform: new Map(), leftByCheck: new Map(), onRequest: new Map(), unchecked: new Map() };
-  return { ...NO_COUNTS, ...tallies, wouldApply: new Set() };
+  return {
+    fixesByTransform: new Map(),
+    leftByCheck: new Map(),
+    onRequest: new Map(),
+    unchecked: new Map(),
+    wouldApply: new Set(),
+    ...NO_COUNTS,
+  };
 }
 
 export function totalsOf(result: Result, { uncounted }: FileDetails, checks: ReadonlyMap<string, Check>): Totals {
