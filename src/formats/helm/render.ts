@@ -11,6 +11,8 @@ import { type GoValue, join, type Segment, Text, toText } from "./go/values.ts";
 import { contextOf, isLibrary, isOptional, type Member, type Release } from "./release.ts";
 import type { TemplateFile } from "./template-file.ts";
 
+const EMPTY = "an empty value";
+
 export class Rendering {
   /** A document that cannot be trusted is blank in it. */
   readonly text: string;
@@ -28,9 +30,12 @@ export class Rendering {
     this.segments = segments;
     const doubts: number[] = [];
     let position = 0;
-    for (const segment of segments) {
+    for (const [index, segment] of segments.entries()) {
+      const isFirst = segments[index - 1]?.writer !== segment.writer;
       // Unknown lines that are joined to the line before them may belong at any depth.
-      const isLines = segment.unknown !== undefined && (segment.lines || this.trimsBefore(segment));
+      const isLines =
+        segment.unknown !== undefined &&
+        (segment.lines || (isFirst && segment.unknown !== EMPTY && this.trimsBefore(segment)));
       if (isLines && value.slice(lineStart(value, position), position).trim() !== "") doubts.push(position);
       this.starts.push(position);
       position += segment.text.length;
@@ -127,7 +132,7 @@ function withEmptyValuesUnknown({ segments }: Text): Text {
   let line = "";
   for (const written of segments) {
     const isEmpty = written.action !== undefined && /^(?:""|''|)$/.test(written.text) && /[:-] /.test(line);
-    const segment = isEmpty ? { ...written, ...Text.hole("an empty value").segments[0] } : written;
+    const segment = isEmpty ? { ...written, ...Text.hole(EMPTY).segments[0] } : written;
     const { text } = segment;
     if (text) kept.push(segment);
     line = text.includes("\n") ? text.slice(text.lastIndexOf("\n")) : line + text;

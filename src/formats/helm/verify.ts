@@ -10,6 +10,8 @@ import { childOf, spellPath, stringAt } from "../../yaml/values.ts";
 import type { Rendering } from "./render.ts";
 import { fixRendered } from "./rendered-faults.ts";
 
+const KIND = /(?<=^kind:\s*["']?)\w+/gm;
+
 export interface Mismatch {
   /** Undefined for every object of the template. */
   readonly kind: string | undefined;
@@ -22,7 +24,9 @@ export function mismatches(before: Rendering, after: Rendering, { findings }: Re
     Result,
     Result,
   ];
-  const [wanted, rendered] = [objectsIn(expected.text), objectsIn(actual.text)];
+  // An object that a fix adds is a template of its own, which no fix of a rendering gives.
+  const kinds = new Set(before.text.match(KIND));
+  const [wanted, rendered] = [expected, actual].map(({ text }) => objectsIn(text, kinds));
   if (!wanted) return [];
   if (!rendered) return [{ kind: undefined, reason: "the template would no longer render valid YAML" }];
 
@@ -49,14 +53,12 @@ export function mismatches(before: Rendering, after: Rendering, { findings }: Re
   return [...unfinished, ...different];
 }
 
-function objectsIn(text: string): Value[] | undefined {
+function objectsIn(text: string, kinds: ReadonlySet<string>): Value[] | undefined {
   try {
     return [...splitDocuments(text)]
-      .map(
-        ({ start, end }) =>
-          readViews(maskPlaceholders(`${text.slice(start, end)}\n`, "plain")).documents[0]?.value ?? null,
-      )
-      .filter((value) => value !== null);
+      .map(({ start, end }) => `${text.slice(start, end)}\n`)
+      .filter((document) => document.match(KIND)?.some((kind) => kinds.has(kind)))
+      .map((document) => readViews(maskPlaceholders(document, "plain")).documents[0]?.value ?? null);
   } catch (error) {
     if (error instanceof ReadError) return undefined;
     throw error;
