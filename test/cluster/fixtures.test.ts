@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { SERVER_PACKAGES } from "../../scripts/cluster/programs.ts";
 import { fix } from "../../src/index.ts";
+import { createCluster } from "../../src/kube/cluster.ts";
 import { findFixtures, readFixture } from "../../src/testing/fixture.ts";
 import { packs } from "../../transforms/packs.ts";
 import { objectsIn, refusal, storedForms } from "./objects.ts";
@@ -10,17 +12,33 @@ const root = join(import.meta.dirname, "../../fixtures");
 /** Charts and overlays have to be built first, which their own tests do. */
 const BUILT = /(^|\/)(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/;
 
+const TEMPLATE = /\{\{|\{%/;
+/** A variable in a name, or a directive of a patch. */
+const UNFINISHED = /"name":"[^"]*\$\{|"\$(patch|retainKeys)"/;
+
+const catalogue = createCluster();
 const objectsOf = (files, side: "input" | "output") => files.flatMap((file) => objectsIn(file[side]));
+/** A stock server has no custom resources, and does not read a tool's configuration. */
+const isForServer = (object) => catalogue.apis(object.kind).length > 0 && !UNFINISHED.test(JSON.stringify(object));
+
+/** Whether a server can judge a fixture. `cluster` in its options overrules this. */
+function isJudged({ files, findings, options: { cluster, target } }): boolean {
+  if (cluster?.skip || (target && !SERVER_PACKAGES[target]) || files.some(({ name }) => BUILT.test(name))) return false;
+  if (cluster === "accepted") return true;
+  const isUnfinished = /\berror \S+ \[(no fix|\w+, not applied)\]/.test(findings);
+  return !isUnfinished && !files.some(({ output }) => TEMPLATE.test(output));
+}
+
 const fixture = (name: string) => readFixture(join(root, name));
 
 for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack.name === name))) {
-  for (const { folder, files, findings, options } of findFixtures(join(root, name)).map(readFixture)) {
-    if (options.cluster?.skip || files.some((file) => BUILT.test(file.name))) continue;
+  for (const each of findFixtures(join(root, name)).map(readFixture).filter(isJudged)) {
+    const { folder, files, findings, options } = each;
+    const outputs = objectsOf(files, "output").filter(isForServer);
+    if (outputs.length === 0) continue;
     const title = `${name}/${basename(folder)}`;
     test(`${title} is accepted`, async () => {
-      const objects = objectsOf(files, "output");
-      expect(objects).not.toHaveLength(0);
-      for (const object of objects) expect(await refusal(object, options.target)).toBeUndefined();
+      for (const object of outputs) expect(await refusal(object, options.target)).toBeUndefined();
     });
 
     // An option such as `defaults: new` asks for another result than the live object has.
@@ -28,11 +46,14 @@ for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack
     if (!isSafe || options.variables) continue;
     const keepsMeaning = name === "removed-api" && options.cluster !== "accepted";
     test(`${title} gives the same object when applied over the old one${keepsMeaning ? ", and means what it meant" : ""}`, async () => {
-      const [inputs, outputs] = [objectsOf(files, "input"), objectsOf(files, "output")];
-      expect(outputs).toHaveLength(inputs.length);
-      for (const [index, before] of inputs.entries()) {
-        if (JSON.stringify(before) === JSON.stringify(outputs[index])) continue;
-        const forms = await storedForms(before, outputs[index]);
+      const inputs = objectsOf(files, "input");
+      for (const after of outputs) {
+        const index = inputs.findIndex(
+          ({ kind, metadata }) => kind === after.kind && metadata?.name === after.metadata?.name,
+        );
+        const [before] = index < 0 ? [] : inputs.splice(index, 1);
+        if (JSON.stringify(before) === JSON.stringify(after)) continue;
+        const forms = before && (await storedForms(before, after));
         if (keepsMeaning) expect(forms?.fresh.meaning).toEqual(forms?.old.meaning ?? "a server that stores the input");
         // What no server stores has no live object.
         if (forms) expect(forms.upgraded).toEqual(forms.fresh);

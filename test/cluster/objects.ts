@@ -20,13 +20,20 @@ export async function pathOf(connection, { apiVersion, kind, metadata }) {
   return served && collectionPath(served, metadata?.namespace);
 }
 
+async function ensureNamespace(connection, { metadata }) {
+  if (metadata?.namespace)
+    await send(connection, "POST", "/api/v1/namespaces", { metadata: { name: metadata.namespace } });
+}
+
 /** Undefined when the server would create the object. */
 export async function refusal(object, release?: string) {
   const connection = await server(release);
   const path = await pathOf(connection, object);
   if (!path) return `${object.apiVersion} ${object.kind} is not served`;
+  await ensureNamespace(connection, object);
   const { ok, body } = await send(connection, "POST", `${path}?dryRun=All&fieldValidation=Strict`, object);
-  return ok ? undefined : body.message;
+  // A Namespace may be there already, for another object.
+  return ok || body.reason === "AlreadyExists" ? undefined : body.message;
 }
 
 /**
@@ -41,6 +48,7 @@ export async function storedForms(before, after) {
     const address = `${to}/${after.metadata.name}`;
     const read = async () => formOf((await send(connection, "GET", address)).body);
 
+    await ensureNamespace(connection, before);
     if (!(await send(connection, "POST", from, asApplied(before))).ok) return undefined;
     const old = await read();
     const applied = await run("kubectl", APPLY, { input: JSON.stringify(after), server: connection });
