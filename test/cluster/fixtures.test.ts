@@ -12,14 +12,12 @@ const root = join(import.meta.dirname, "../../fixtures");
 /** Charts and overlays have to be built first, which their own tests do. */
 const BUILT = /(^|\/)(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/;
 
-const TEMPLATE = /\{\{|\{%/;
-/** A variable in a name, or a directive of a patch. */
-const UNFINISHED = /"name":"[^"]*\$\{|"\$(patch|retainKeys)"/;
+const TEMPLATE = /\{\{|\{%|name: "?[\w-]*\$/;
 
 const catalogue = createCluster();
 const objectsOf = (files, side: "input" | "output") => files.flatMap((file) => objectsIn(file[side]));
 /** A stock server has no custom resources, and does not read a tool's configuration. */
-const isForServer = (object) => catalogue.apis(object.kind).length > 0 && !UNFINISHED.test(JSON.stringify(object));
+const isForServer = (object) => catalogue.apis(object.kind).length > 0;
 
 /** Whether a server can judge a fixture. `cluster` in its options overrules this. */
 function isJudged({ files, findings, options: { cluster, target } }): boolean {
@@ -34,7 +32,10 @@ const fixture = (name: string) => readFixture(join(root, name));
 for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack.name === name))) {
   for (const each of findFixtures(join(root, name)).map(readFixture).filter(isJudged)) {
     const { folder, files, findings, options } = each;
-    const outputs = objectsOf(files, "output").filter(isForServer);
+    const unchanged = new Set(objectsOf(files, "input").map((object) => JSON.stringify(object)));
+    const outputs = objectsOf(files, "output").filter(
+      (object) => isForServer(object) && !unchanged.has(JSON.stringify(object)),
+    );
     if (outputs.length === 0) continue;
     const title = `${name}/${basename(folder)}`;
     test(`${title} is accepted`, async () => {
@@ -52,7 +53,7 @@ for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack
           ({ kind, metadata }) => kind === after.kind && metadata?.name === after.metadata?.name,
         );
         const [before] = index < 0 ? [] : inputs.splice(index, 1);
-        if (JSON.stringify(before) === JSON.stringify(after)) continue;
+
         const forms = before && (await storedForms(before, after));
         if (keepsMeaning) expect(forms?.fresh.meaning).toEqual(forms?.old.meaning ?? "a server that stores the input");
         // What no server stores has no live object.

@@ -17,7 +17,7 @@ export class ApiMigration extends Migration {
 
   constructor(resource: Resource, context: Context, from: Api, to: Api, goal: Omit<MigrationGoal, "to">) {
     const repairing = from.apiVersion === to.apiVersion;
-    super(resource, context, { ...goal, to: repairing ? undefined : to.apiVersion });
+    super(resource, context, { to: repairing ? undefined : to.apiVersion, ...goal });
     this.from = from;
     this.to = to;
     this.repairing = repairing;

@@ -25,7 +25,8 @@ labels out, which suits a fresh install. A live selector is smaller if pod label
 created. A run says so once, and with \`--live\` it writes the selector and defaults that the cluster has.
 
 The fix is unsafe in a Helm chart when the selector leaves out a conditional label, or one that changes with each
-release: a live object must then be deleted and created again. It is unsafe when the chart's values add pod labels, since
+release: a live object must then be deleted and created again. A label that only the chart's own version decides is pinned to
+today's value instead, which is unsafe because the live object may be from another release. It is unsafe when the chart's values add pod labels, since
 they could never change again. It is also unsafe for a workload with no selector and no
 pod labels, which can only be a patch for an object elsewhere.`,
     source: `${GUIDE}#deployment-v116`,

@@ -11,7 +11,7 @@ export function listOf(value: Value | undefined): readonly Value[] {
 }
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 }
 
 /** A template writes this collection, or entries of it, so we cannot see all that it holds. */

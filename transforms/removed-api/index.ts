@@ -62,7 +62,7 @@ export default defineTransform({
     }
 
     const [check = "version", migrate] = FAMILIES.get(kind) ?? [];
-    const migration = new ApiMigration(resource, context, api, successor, { ...reason, check });
+    const migration = new ApiMigration(resource, context, api, successor, { check, ...reason });
     migrate?.(migration);
     migrateUnmatchedKeys(migration);
     migration.report();

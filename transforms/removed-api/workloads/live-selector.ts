@@ -3,7 +3,7 @@ import { inWords } from "../../shared/words.ts";
 import type { ApiMigration } from "../api-migration.ts";
 import { isHidden, sameValue } from "../fields.ts";
 import { above } from "../old-defaults.ts";
-import { warnOfVersion } from "./selector.ts";
+import { pinLabel, warnOfVersion } from "./selector.ts";
 import { carriesVersion, changesWithRelease } from "./version-labels.ts";
 
 const STEP = "add the selector that the live object has";
@@ -41,6 +41,8 @@ export function followLiveSelector(migration: ApiMigration): boolean {
   for (const each of selected) {
     const label = labels.at(String(each.key));
     const place = selector.at("matchLabels", String(each.key));
+    const isComputed = label.exists && !label.conditional && changesWithRelease(label, context);
+    if (isComputed) pinLabel(migration, label, each.text ?? "");
     // A copy keeps a template's expression, so that the chart still installs under another name.
     const isCopied = label.exists && !label.conditional && sameValue(label.value, podLabel(each).value);
     migration.change(
@@ -52,9 +54,7 @@ export function followLiveSelector(migration: ApiMigration): boolean {
       migration.risk(
         `The template may not always give the pods the label ${each.key}=${each.text}, which the selector now requires.`,
       );
-    } else if (changesWithRelease(label, context)) {
-      migration.risk(`The live object selects the label ${each.key}, which changes with each release. ${RECREATE}`);
-    } else if (carriesVersion(label)) {
+    } else if (!isComputed && carriesVersion(label)) {
       warnOfVersion(migration, label);
     }
   }

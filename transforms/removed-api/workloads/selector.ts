@@ -68,6 +68,18 @@ export function addSelector(migration: ApiMigration): void {
   }
 }
 
+/** A live selector holds one value of a label that the chart computes for each release, and only that value still fits. */
+export function pinLabel(migration: ApiMigration, label: Field, value: string): void {
+  migration.change(
+    label,
+    `pin the label ${label.key}`,
+    label.set(value, { comment: "part of the selector, so it cannot change" }),
+  );
+  migration.risk(
+    `A selector cannot change, so the label ${label.key} keeps the value ${value} in later releases. Check that the live pods have that value. For a fresh install, use --selector stable.`,
+  );
+}
+
 export function warnOfVersion(migration: ApiMigration, label: Field): void {
   migration.warn(
     label,
@@ -99,6 +111,13 @@ function chooseLabels(
   for (const label of labels.entries()) {
     const key = String(label.key);
     const versioned = carriesVersion(label);
+    const mayPin = !migration.repairing && !label.conditional && context.options.selector !== "stable";
+    const today = mayPin && changesWithRelease(label, context) ? label.constant : undefined;
+    if (today) {
+      pinLabel(migration, label, today);
+      edits.push(label.copyTo(matchLabels.at(key), placement));
+      continue;
+    }
     if (
       label.conditional ||
       changesWithRelease(label, context) ||

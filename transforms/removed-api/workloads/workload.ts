@@ -1,4 +1,4 @@
-import type { Field } from "../../../src/plugin/index.ts";
+import type { Field, SetOptions } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
 import { isEmpty } from "../fields.ts";
 import { above, keepOldDefaults, type OldDefault } from "../old-defaults.ts";
@@ -61,7 +61,14 @@ function keepImpliedLabels(migration: ApiMigration): void {
 
 function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
   const options = above(spec, "template");
-  const history = { field: spec.at("revisionHistoryLimit"), replacement: 10, harmless: true };
+  const history = (value: number, otherwise: string, options: SetOptions): OldDefault => ({
+    field: spec.at("revisionHistoryLimit"),
+    value,
+    replacement: 10,
+    harmless: true,
+    otherwise,
+    options,
+  });
   const onDelete = {
     field: spec.at("updateStrategy"),
     value: { type: "OnDelete" },
@@ -73,16 +80,11 @@ function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
     case "extensions Deployment":
       return [
         ...noDeadline(migration, spec),
-        {
-          ...history,
-          value: UNLIMITED,
-          otherwise: "10 old revisions are kept, not all",
-          options: { ...options, comment: "keep all revisions" },
-        },
+        history(UNLIMITED, "10 old revisions are kept, not all", { comment: "keep all revisions", ...options }),
         ...onePodAtATime(migration, spec),
       ];
     case "apps Deployment":
-      return [{ ...history, value: 2, otherwise: "10 old revisions are kept, not 2", options }];
+      return [history(2, "10 old revisions are kept, not 2", options)];
     case "extensions DaemonSet":
       return [onDelete];
     case "apps StatefulSet":
@@ -95,7 +97,7 @@ function oldDefaults(migration: ApiMigration, spec: Field): OldDefault[] {
 
 function noDeadline(migration: ApiMigration, spec: Field): OldDefault[] {
   const field = spec.at("progressDeadlineSeconds");
-  const options = { ...above(spec, "template"), comment: "no deadline" };
+  const options = { comment: "no deadline", ...above(spec, "template") };
   const built = migration.built(spec);
   if (
     (built.at("minReadySeconds").number ?? 0) >= NEW_DEADLINE &&
