@@ -79,6 +79,11 @@ export class WrittenResource extends WrittenField implements Resource {
     return this.facts.incomplete ?? this.reading.around.section.region.incomplete ?? false;
   }
 
+  /** Only such objects are read with no transform to run. */
+  get given(): boolean {
+    return this.reading.around.settings.transforms.length === 0;
+  }
+
   get live(): Resource | undefined {
     return this.reading.around.settings.live?.(this);
   }

@@ -84,6 +84,7 @@ export class Rounds {
       const fixes = this.fixesOf(transform);
       if (fixes.length === 0) continue;
       for (const fix of fixes) {
+        if (fix.reports[0].check.declared?.defers && found.some((other) => outranks(other, fix))) continue;
         found.push(fix);
         if (this.isAllowed(fix)) (fix.reports[0].edits.some(isObjectEdit) ? last : pending).push(fix);
       }
@@ -193,4 +194,14 @@ export class Rounds {
     }
     return resource;
   }
+}
+
+/** Another transform has reported the same field, and no less gravely unless it has the fix. */
+function outranks({ reports: [first] }: Fix, { reports: [second] }: Fix): boolean {
+  return (
+    first.check.transform !== second.check.transform &&
+    first.resource.id === second.resource.id &&
+    String(first.field.path) === String(second.field.path) &&
+    (first.severity === "error" || first.severity === second.severity || first.fix !== null)
+  );
 }

@@ -143,6 +143,8 @@ export interface Resource extends Field {
   readonly built: Field;
   /** A build that manifix cannot see or follow may still add to it, so a missing field is no fault. */
   readonly incomplete: boolean;
+  /** The user gave it to describe the cluster, as with `--crds`. It is not one of the files to fix. */
+  readonly given: boolean;
   /** The same object as the cluster has it, if the user gave that with `--live`. It cannot be edited. */
   readonly live: Resource | undefined;
   /** The text of its document, with any template actions as they are written. */

@@ -81,6 +81,8 @@ export interface Check {
   readonly strict?: boolean;
   /** Except for errors, its fixes apply only when `--only` or `--with` names it or its transform. */
   readonly onRequest?: boolean;
+  /** Its finding is dropped where an earlier transform, which knows better, has one at the same field. */
+  readonly defers?: boolean;
   /** The transform that used to make this finding. Its name still chooses and silences the check. */
   readonly formerly?: string;
   /**
