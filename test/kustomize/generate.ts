@@ -220,7 +220,7 @@ export function generateTree(seed: number) {
       const podPatches = [
         { spec: { containers: [{ ...container, env: [{ name: "MODE", value: "fast" }] }] } },
         { spec: { containers: [container, { name: "side", image: "example.com/side:1" }] } },
-        { spec: { containers: [container, { $patch: "replace" }] } },
+        { spec: { containers: [container, ...(apiVersion === "apps/v1" ? [{ $patch: "replace" }] : [])] } },
         {
           spec: pick(
             { serviceAccount: "robot" },

@@ -5,6 +5,8 @@ import { fixTree } from "./fix/index.ts";
 import { includedBy, KUSTOMIZATION_NAMES, type Kustomization, type OtherOverlays } from "./model.ts";
 import { readKustomizations } from "./read/tree.ts";
 
+import { unreadableKustomizations } from "./unreadable.ts";
+
 const BASE_NAMES = ["base", "_base", "bases", "common"];
 
 export const kustomize: Format = { groups: findTrees };
@@ -15,7 +17,12 @@ function findTrees(workspace: Workspace): FileGroup[] {
   const folders = new Set(workspace.files.map((file) => posix.dirname(file)));
   for (const folder of folders) if (!/(?:^|\/)\.\.?$/.test(folder)) folders.add(posix.dirname(folder));
 
-  return connected(readKustomizations(folders, workspace.read)).flatMap((kustomizations): FileGroup[] => {
+  const all = readKustomizations(folders, workspace.read);
+  const unreadable = unreadableKustomizations(workspace, new Set(all.map(({ file }) => file)));
+  const unreadableOverlay = (file: string) =>
+    unreadable.find(({ mentions }) => mentions.has(posix.dirname(file)))?.files[0];
+
+  const trees = connected(all).flatMap((kustomizations): FileGroup[] => {
     const files = [...new Set(kustomizations.flatMap((each) => each.files))].filter((file) => given.has(file));
     // Read again when its turn comes, so that only one tree is in memory at a time.
     const own = kustomizations.map(({ file }) => posix.dirname(file));
@@ -23,10 +30,12 @@ function findTrees(workspace: Workspace): FileGroup[] {
       const known = new Map<string, string | undefined>();
       const read = (file: string) => (known.has(file) ? known : known.set(file, workspace.read(file))).get(file);
       const texts = new Map(files.flatMap((file) => (read(file) === undefined ? [] : [[file, read(file) as string]])));
-      return fixTree({ folders: own, texts, read, otherOverlays }, settings);
+      return fixTree({ folders: own, texts, read, otherOverlays, unreadableOverlay }, settings);
     };
     return files.length > 0 ? [{ files, fix }] : [];
   });
+  const claimed = new Set(trees.flatMap(({ files }) => files));
+  return [...trees, ...unreadable.filter(({ files }) => !files.some((file) => claimed.has(file)))];
 }
 
 /** The sets of kustomizations that include one another or share a file. */

@@ -161,6 +161,8 @@ export interface Tree {
   /** Any file, among those or not. */
   read(file: string): string | undefined;
   otherOverlays(kustomizationFile: string): OtherOverlays;
+  /** A kustomization that is not valid YAML, and that seems to include this one. */
+  unreadableOverlay(kustomizationFile: string): string | undefined;
 }
 
 /** Whether overlays that the run was not given may include a kustomization. */

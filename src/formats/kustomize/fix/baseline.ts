@@ -4,7 +4,7 @@ import type { Resource, Value } from "../../../plugin/index.ts";
 import { stringAt } from "../../../yaml/values.ts";
 import { type Build, buildTree } from "../build/index.ts";
 import { type BuiltObject, isLive, type LiveObject, rebuilt, type Step } from "../build/objects.ts";
-import type { Kustomization, Tree } from "../model.ts";
+import { includedBy, type Kustomization, type Tree } from "../model.ts";
 import { idOf, type Snippet } from "../read/snippets.ts";
 import { type ParseCache, readKustomizations } from "../read/tree.ts";
 import type { Previewer } from "./preview.ts";
@@ -36,6 +36,7 @@ export class Baseline {
       for (const resource of resources) if (!("root" in resource)) this.manifests.set(idOf(resource), resource);
     for (const build of this.builds) if (build.isLeaf) this.survey(build);
     this.restrictStrayPatches();
+    this.restrictUnderUnreadable();
   }
 
   /** The tree's kustomizations, with these texts in place of the files. */
@@ -97,6 +98,22 @@ export class Baseline {
       if (step.action?.type === "merge") sources.push(step.action.patch);
     for (const id of sources.map(idOf))
       if (!this.restrictions.has(id)) this.restrictions.set(id, { to: "unsafe", reason });
+  }
+
+  private restrictUnderUnreadable(): void {
+    const overlays = new Map<Kustomization, string>();
+    for (const kustomization of this.kustomizations) {
+      const overlay = this.tree.unreadableOverlay(kustomization.file);
+      if (overlay) overlays.set(kustomization, overlay);
+    }
+    for (const [kustomization, overlay] of overlays) {
+      for (const base of includedBy(kustomization)) overlays.set(base, overlay);
+      const reason = `${overlay} may patch this object, and cannot be read. Repair that file first`;
+      for (const id of kustomization.resources.flatMap((each) => ("root" in each ? [] : [idOf(each)]))) {
+        this.incomplete.add(id);
+        if (!this.restrictions.has(id)) this.restrictions.set(id, { to: "unsafe", reason });
+      }
+    }
   }
 
   /** A patch whose object is not here cannot be changed together with it. */

@@ -74,6 +74,8 @@ export function faultOf(pair: Pair, preview: Previewer): Fault | undefined {
     return expected.value === undefined ? undefined : fault("differs", `${build} still has use for it`);
   const actual = preview(after.value, newBuild);
   const hasMoved = stringAt(before.value, "apiVersion") !== stringAt(after.value, "apiVersion");
+  if (hasMoved && hasNamesake(after, newBuild))
+    return fault("breaks", `${build} would hold two objects of this version, kind and name, which Kustomize refuses`);
   const mover = expected.findings.find(({ movesTo }) => movesTo);
   const refusal = actual.findings.find(
     ({ severity, check, transform }) =>
@@ -147,6 +149,18 @@ function newReference({ oldBuild, newBuild }: Pair, before: LiveObject, after: L
   const old = namesReferredTo(before.value, specsIn("nameReference", oldBuild.fieldSpecs));
   const fresh = namesReferredTo(after.value, specsIn("nameReference", newBuild.fieldSpecs));
   return [...old, ...fresh].find((name) => old.has(name) !== fresh.has(name));
+}
+
+const identities = new WeakMap<Build, Map<string, number>>();
+
+function hasNamesake(object: LiveObject, build: Build): boolean {
+  const identityOf = ({ value }: BuiltObject) => JSON.stringify([get(value, "apiVersion"), nameOf(value)]);
+  if (!identities.has(build)) {
+    const counts = new Map<string, number>();
+    for (const identity of build.objects.map(identityOf)) counts.set(identity, (counts.get(identity) ?? 0) + 1);
+    identities.set(build, counts);
+  }
+  return (identities.get(build)?.get(identityOf(object)) ?? 0) > 1;
 }
 
 /** Whether each scalar of a value is also in one of the others. */

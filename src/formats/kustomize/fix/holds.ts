@@ -76,9 +76,11 @@ export class Holds {
   }
 
   private begin(id: string, found: Fault, attempt: Attempt): boolean {
-    const sources = this.sourcesOf(found, attempt);
+    const own = this.sourcesOf(found, attempt);
+    // No fault is let through: if nothing that goes into the object was fixed, every fix of the tree is a suspect.
+    const sources = own.some((source) => attempt.applied.has(source)) ? own : [...attempt.applied.keys()];
     // Where a patch only waits for --unsafe, its object can wait with it.
-    const waits = sources.some((source) => attempt.unsafeMoves.has(source));
+    const waits = this.withholdsUnsafe && sources.some((source) => attempt.unsafeMoves.has(source));
     const fault: Fault = waits ? { ...found, level: "differs" } : found;
     const findings = sources.flatMap((source) => attempt.applied.get(source) ?? []);
     // A move to another version is the fix most worth keeping, so it is suspected last.

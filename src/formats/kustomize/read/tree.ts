@@ -58,7 +58,7 @@ class TreeReader {
     const pathOf = (path: unknown) => posix.join(posix.dirname(root.file), String(path), ".");
     const load: LoadDocuments = (entry) => {
       if (typeof entry.value !== "string") return undefined;
-      if (/\n|^\s*[{[]/.test(entry.value)) return inlineDocuments(entry);
+      if (isInline(entry)) return inlineDocuments(entry);
       files.push(pathOf(entry.value));
       return this.documentsOf(pathOf(entry.value));
     };
@@ -94,7 +94,7 @@ class TreeReader {
     );
     for (const entry of [...itemsAt(root, "helmCharts"), ...itemsAt(root, "helmChartInflationGenerator")])
       unseen.push({ entry, description: `a Helm chart in ${root.file}`, isRemote: true, mayConfigure: false });
-    for (const entry of itemsAt(root, "generators")) {
+    for (const entry of pluginEntries(root, "generators")) {
       for (const plugin of pluginsIn(entry) ?? [undefined]) {
         const isBuiltIn = stringAt(plugin?.value, "apiVersion") === "builtin";
         const kind = GENERATED_KINDS.find((each) => isBuiltIn && get(plugin?.value, "kind") === `${each}Generator`);
@@ -115,7 +115,7 @@ class TreeReader {
       return documents?.flatMap(readConfiguration) ?? [];
     });
     const plugins = (key: string, actionsOf: (plugin: Snippet) => Action[]) =>
-      itemsAt(root, key).flatMap(
+      pluginEntries(root, key).flatMap(
         (entry) => pluginsIn(entry)?.flatMap(actionsOf) ?? [unreadable(`${key} entry`, entry)],
       );
     const builtIn = [...gaps, ...readActions(root, load)];
@@ -166,6 +166,15 @@ class TreeReader {
     if (this.cache.get(file)?.text !== text) this.cache.set(file, { text, documents: documentsIn(text, file) });
     return this.cache.get(file)?.documents;
   }
+}
+
+function isInline({ value }: Snippet): boolean {
+  return typeof value === "string" && /\n|^\s*[{[]/.test(value);
+}
+
+/** Kustomize runs the plugins that are written inline before those in files. */
+function pluginEntries(root: Snippet, key: string): Snippet[] {
+  return itemsAt(root, key).sort((a, b) => Number(isInline(b)) - Number(isInline(a)));
 }
 
 function unseenResource(entry: Snippet, folderKind = "base"): UnseenSource {
