@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { fix } from "../../src/index.ts";
 import { ANSWERS } from "../../transforms/ingress-to-gateway/annotations.ts";
-import { convert, ingress, object } from "./objects.ts";
+import { page } from "../../transforms/ingress-to-gateway/page.ts";
+import { convert, ingress, object, PACK } from "./objects.ts";
 
 const SHARED = { gateway: "edge/public" };
 const API = "gateway.networking.k8s.io/v1";
@@ -93,6 +95,11 @@ test.each([
     "a prefix that would also take the guarded path above it",
     [site({ "use-regex": true }, ["~/open/(.*) web"], "open"), site({ "auth-url": "x" })],
     "Ingress site protects",
+  ],
+  [
+    "a guarded path that is a variable",
+    [site(), site({ "auth-url": "x" }, ["${STAFF} api"], "staff")],
+    "Ingress staff protects",
   ],
   ["a private class", [site({ className: "nginx-internal" })], "ingress-class=nginx-internal"],
   ["another class", [site({ className: "traefik" })], "does not look like"],
@@ -227,6 +234,22 @@ describe("a later run", () => {
 test("a port that is the Service's target port becomes the Service's own", async () => {
   const service = object("v1", "Service", "town/web", { spec: { ports: [{ port: 80, targetPort: 8080 }] } });
   expect(rulesOf(await convert([site(), service], SHARED))[0].backendRefs).toEqual([{ name: "web", port: 80 }]);
+});
+
+test("an option that is no name gives no route", async () => {
+  const result = await convert([site()], { gateway: "edge/public/x" });
+  expect(result.added).toEqual([]);
+  expect(said(result)).toContain("option gateway");
+});
+
+test("a Terraform heredoc gets no second object", async () => {
+  const text = `resource "kubectl_manifest" "site" {\n  yaml_body = <<YAML\n${stringify(site())}YAML\n}\n`;
+  const result = await fix(text, { filename: "main.tf", only: [PACK], unsafe: true });
+  expect(result).toMatchObject({ text, findings: [{ fix: null, message: expect.stringContaining("Terraform") }] });
+});
+
+test("the docs' count of translated annotations is the table's", () => {
+  expect(page.finds).toContain(`, ${namesOf("translated").length} become standard fields`);
 });
 
 test("the items of a List get routes", async () => {

@@ -7,6 +7,14 @@ import { checks, page } from "./page.ts";
 import { reportIngress } from "./report.ts";
 import { GATHERED } from "./run.ts";
 
+const NAME = /^[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?$/;
+const SPELLINGS = {
+  gateway: new RegExp(`^(?:[a-z\\d][a-z\\d-]{0,62}/)?${NAME.source.slice(1)}`),
+  class: NAME,
+  "http-listener": NAME,
+  "https-listener": NAME,
+};
+
 export default defineTransform({
   name: "ingress-to-gateway",
   description: "Write the Gateway API routes that do what the Ingresses of ingress-nginx do.",
@@ -44,7 +52,12 @@ export default defineTransform({
       .some(({ key }) => String(key).startsWith(PREFIX)),
   resource(resource, context) {
     if (resource.partial) return;
-    if (context.syntax === "helm" && readIngress(resource).unread) reportTemplate(resource, context);
+    const wrong = Object.entries(SPELLINGS).find(([name, spelling]) => !spelling.test(context.options[name] ?? "a"));
+    if (wrong) {
+      const form = wrong[0] === "gateway" ? "a name, or namespace/name," : "a name";
+      const message = `The option ${wrong[0]} of ingress-to-gateway is not valid, so no route is written. Give ${form} in lower case.`;
+      context.report(resource.at("kind"), message, { check: "listener", once: true });
+    } else if (context.syntax === "helm" && readIngress(resource).unread) reportTemplate(resource, context);
     else reportIngress(resource, context);
   },
 });

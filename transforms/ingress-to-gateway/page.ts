@@ -14,7 +14,9 @@ export const page: Page = {
   get finds() {
     return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and use only the standard channel. CORS, TLSRoute and the extended redirect codes need Gateway API 1.5.
 
-Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers.
+Without the option \`gateway\`, Ingresses that share a host, or a folder and a namespace, get one new Gateway, with a listener for each host. cert-manager's annotations go on it. A Gateway in another namespace gets a ReferenceGrant for the certificates. In a Kustomize tree, each overlay that changes the Ingress gets a patch for its routes, or else the finding names the overlay.
+
+Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers. Of the 117 that ingress-nginx 1.15 lists at the top of its page on annotations, 38 become standard fields, against 34 in ingress2gateway 1.1.0. That tool reads 47, of which 7 give only a warning and 6 need one vendor's extensions.
 
 ${table("translated", "Translated")}
 
@@ -24,7 +26,7 @@ ${table("no equivalent", "No standard equivalent: the fix is unsafe")}
 
 ${table("protection", "A protection: no route is written")}`;
   },
-  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Run the Ingress and its routes side by side, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
+  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Give one run all the Ingresses of a cluster, since those of one host affect each other. Keep each Ingress beside its routes, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
   unsafe: `- Routes that answer some request otherwise than ingress-nginx did. The finding says which.
 - The redirect to HTTPS, until the option \`redirect-codes\` is \`extended\`. ingress-nginx answers 308, which Gateway API 1.4 and Traefik 3.7.1 refuse, so the default is 301.
 - Removing the Ingress.
@@ -54,7 +56,8 @@ export const checks: Readonly<Record<string, Check>> = {
     source: `${GATEWAY}/reference/spec/#backendobjectreference`,
   },
   listener: {
-    description: "A host for which the Gateway has no listener, or for which a listener would have no certificate.",
+    description:
+      "A host for which the Gateway has no listener, a listener that would have no certificate, or an option that is no valid name.",
     source: `${GATEWAY}/guides/tls/`,
   },
   canary: {

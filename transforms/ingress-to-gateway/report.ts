@@ -32,6 +32,11 @@ export function reportIngress(resource: Resource, context: Context): void {
 function reportRoutes(resource: Resource, context: Context, ingress: Ingress, run: Run): void {
   const { objects, reasons } = convert(ingress, run);
   if (reportStops(resource, context, reasons.stops)) return;
+  if (context.syntax === "terraform") {
+    const message = `${RETIRED} A Terraform resource holds one object, so no route is added here. Convert a copy of this Ingress in a YAML file, and give each new object a resource.`;
+    context.report(resource.at("kind"), message, { check: "routes" });
+    return;
+  }
   const replaces = context.options.ingress === "replace";
   const edits = objects.map(({ value, comments }) =>
     resource.addObject(value, {

@@ -1,7 +1,7 @@
 // The other objects of the run, as one Ingress sees them.
 import type { Context, Resource } from "../../src/plugin/index.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
-import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
+import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress, UNKNOWN_HOST } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
 
 export const GROUP = "gateway.networking.k8s.io";
@@ -40,6 +40,8 @@ export class Run {
     this.ingresses = this.objects("Ingress")
       .filter(({ apiVersion = "", partial }) => !partial && isIngress(apiVersion, "Ingress"))
       .map(readIngress)
+      // A chart's hosts are for whoever installs it to choose.
+      .filter(({ hosts, file }) => !(hosts.has(UNKNOWN_HOST) && /\btemplates[/\\]/.test(file)))
       .filter((each) => !otherController(each, this));
     this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
     for (const [id, copies] of indexBy(this.ingresses, (each) => [identity(each)])) {

@@ -1,6 +1,6 @@
 // A route also gets the requests of any Ingress below it that has no routes. That can make it unsafe, or rule it out.
 import { PREFIX } from "../annotations.ts";
-import { type Ingress, isCanary, type Location, protectionsOf, UNKNOWN_HOST } from "../nginx/ingress.ts";
+import { hasVariable, type Ingress, isCanary, type Location, protectionsOf, UNKNOWN_HOST } from "../nginx/ingress.ts";
 import { catches, rewriteOf } from "../nginx/paths.ts";
 import { locationsOf } from "../nginx/server.ts";
 import { Reasons } from "../reasons.ts";
@@ -77,11 +77,15 @@ function overlapsOf(ingress: Ingress, run: Run): Overlap[] {
             !!rewriteOf(ingress, mine),
           );
           // On another host, a path is new to the world only if the same Service answers it.
-          const isShared = mine.backend?.service === theirs.backend?.service && ingress.namespace === other.namespace;
+          const { service = "" } = theirs.backend ?? {};
+          const isShared =
+            (mine.backend?.service === service || hasVariable(service)) &&
+            (ingress.namespace === other.namespace || hasVariable(other.namespace ?? ""));
           if (host === ownHost) {
             if (isBelow) overlaps.push({ other, mine, theirs, exposes: true });
           } else if (host === UNKNOWN_HOST) {
-            if (isBelow && isShared) overlaps.push({ other, mine, theirs, exposes: mine.path !== theirs.path });
+            // Two Ingresses with one path are taken to be for two hosts.
+            if (isBelow && mine.path !== theirs.path) overlaps.push({ other, mine, theirs, exposes: isShared });
           } else if (isBelow || catches(theirs, mine, !!theirServer.regexFrom)) {
             overlaps.push({ other, mine, theirs, exposes: isShared });
           }

@@ -113,19 +113,23 @@ export function textsOf(list: Field): string[] {
   return list.items().flatMap(({ text }) => text ?? []);
 }
 
+/** `$1` and `$request_uri` belong to nginx, and are none. */
+export function hasVariable(text: string): boolean {
+  return /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
+}
+
 function unreadField(resource: Resource): Field | undefined {
   const placeholders = resource.placeholders();
   const hides = (field: Field) => field.fragments().length > 0 || field.conditional;
   const within = (field: Field): Field[] => [field, ...[...field.entries(), ...field.items()].flatMap(within)];
-  // `$1` and `$request_uri` belong to nginx.
-  const isVariable = ({ text = "{{" }: Field) => /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
+
   return (
     placeholders.find((field) => {
       const [top, part, key] = field.path.slice(resource.path.length);
       if (top === "status" || (top === "metadata" && part === "labels")) return false;
       if (part !== "annotations" || key === undefined) return true;
       const name = String(key);
-      return !/^[\w./-]+$/.test(name) || (/ingress\./.test(name) && isVariable(field));
+      return !/^[\w./-]+$/.test(name) || (/ingress\./.test(name) && hasVariable(field.text ?? "{{"));
     }) ?? within(resource).find(hides)
   );
 }

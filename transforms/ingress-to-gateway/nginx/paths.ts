@@ -1,5 +1,5 @@
 // What a path matches in ingress-nginx, and the nearest match of the Gateway API.
-import { type Ingress, type Location, setting } from "./ingress.ts";
+import { hasVariable, type Ingress, type Location, setting } from "./ingress.ts";
 
 export interface Pattern {
   readonly type: "Exact" | "PathPrefix" | "RegularExpression";
@@ -76,6 +76,7 @@ export function rewriteOf(ingress: Ingress, { path }: Pick<Location, "path">): s
 
 /** Whether a route for `mine` may get requests that nginx gives to `theirs`, when `theirs` has no route. */
 export function catches(mine: Location, theirs: Location, isRegexHost: boolean, isRewritten = false): boolean {
+  if (hasVariable(theirs.path)) return true;
   const [own, other] = [patternOf(mine, isRegexHost), patternOf(theirs, isRegexHost)];
   if (!isRegexHost) {
     if (mine.isExact) return keyOf(own) === keyOf(other);
