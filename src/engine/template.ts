@@ -1,5 +1,6 @@
 import type { Cluster } from "../plugin/index.ts";
 import { templateCuts } from "../template/blocks.ts";
+import { countWhile } from "../text/lines.ts";
 import type { Rope } from "../text/rope.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
 import type { Reading } from "./reading.ts";
@@ -23,7 +24,8 @@ export function splitTemplate(text: string, indent: number): Span[] {
   const { cuts, unbroken } = templateCuts(text);
   const documents: Span[] = [];
   for (const span of splitDocuments(text, indent)) {
-    const isContinued = unbroken.some(({ start, end }) => start < span.start && span.start <= end);
+    const isContinued =
+      span.start <= (unbroken[countWhile(unbroken, ({ start }) => start < span.start) - 1]?.end ?? -1);
     let start = (isContinued ? documents.pop()?.start : undefined) ?? span.start;
     for (const end of [...cuts.filter((cut) => cut > span.start && cut < span.end), span.end]) {
       if (end > start) documents.push({ start, end });

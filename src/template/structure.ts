@@ -1,5 +1,5 @@
-// The statements of a template: the actions that branch, loop or write whole lines. YAML is read through a view, in
-// which every `if` shows one of its branches.
+// The statements of a template: the actions that branch, loop or write whole lines. YAML is read one variant at a
+// time. In a variant, every `if` shows one of its branches.
 import { countWhile, lineEnd, lineStart, startingIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import { bodyOf, conditionIn, isDefinition, type Role, roleOf } from "./actions.ts";

@@ -1,6 +1,6 @@
 // Follows a template down every branch that some values can make it take.
 import type { Cluster } from "../../plugin/index.ts";
-import { lineStart } from "../../text/lines.ts";
+import { countWhile, lineStart } from "../../text/lines.ts";
 import { capabilities, type Setting } from "./capabilities.ts";
 import { type Environment, execute, type Output } from "./go/execute.ts";
 import { type Action, type Block, type Branch, type Node, parseTemplate, type Site } from "./go/syntax.ts";
@@ -28,7 +28,7 @@ export interface Choices {
 }
 
 /** Values that tell a chart about the cluster in place of `.Capabilities`. */
-const ABOUT_THE_CLUSTER = /kube\w*Version|^apiVersions$/i;
+const ABOUT_THE_CLUSTER = /^(?:kube|k8s)\w*Version(?:Override)?$|^apiVersions$/i;
 const REFERENCE = /(?:Ref|References|[tT]arget|[oO]bject):[^:]*(?:\b(?:kind|name):[^:]*)*apiVersion:[^\n]*$/;
 
 export class Exploration {
@@ -37,6 +37,9 @@ export class Exploration {
   private readonly verdicts = new Map<Branch, boolean | undefined>();
   private readonly outputs = new Map<Action, Output[]>();
   private readonly roots: (readonly Node[])[];
+  private readonly verdictsByText = new Map<string, boolean | undefined>();
+  /** The branches that are never taken, in order. */
+  private readonly dead: readonly Branch[];
 
   /** Unless it `isThorough`, it executes only what the conditions and the objects' types depend on. */
   constructor(
@@ -50,7 +53,8 @@ export class Exploration {
     const consult = (origins: readonly Origin[]) => {
       for (const origin of origins) this.consulted.add(origin);
     };
-    const isType = (action: Site) => typeLines.some((line) => overlaps(line, action));
+    const isType = ({ start, end }: Site) =>
+      (typeLines[countWhile(typeLines, (line) => line.end <= start)]?.start ?? end) < end;
     const environment: Environment = {
       explores: true,
       namedTemplate: release.namedTemplate,
@@ -58,7 +62,8 @@ export class Exploration {
       wants: (action) => isThorough || isType(action) || template.mayBearOnConditions(action),
       onInspect: consult,
       onBranch: (branch, truth) => {
-        this.verdicts.set(branch, this.verdicts.has(branch) && this.verdicts.get(branch) !== truth ? undefined : truth);
+        record(this.verdicts, branch, truth);
+        record(this.verdictsByText, branch.condition, truth);
         return truth;
       },
       onOutput: (action, output) => {
@@ -70,29 +75,26 @@ export class Exploration {
           consult(optionsOf(output).flatMap(({ origins }) => origins));
       },
     };
-    const objects = template.definitions.filter((definition) => typeLines.some((line) => overlaps(line, definition)));
+    const objects = template.definitions.filter((definition) => isType(definition));
     this.roots = [parsed?.nodes ?? [], ...objects.map(({ nodes }) => nodes)];
     const known = capabilities(cluster, setting, new Unknown("an API that is not built in"), consult);
     for (const nodes of this.roots)
       execute(nodes, contextOf(member, template, release.openValues(member), known), environment);
+    const deadIn = (nodes: readonly Node[]): Branch[] =>
+      nodes.flatMap((node) =>
+        node.type === "block" ? node.branches.flatMap((each) => (this.isLive(each) ? deadIn(each.nodes) : each)) : [],
+      );
+    this.dead = this.roots.flatMap(deadIn).sort((a, b) => a.start - b.start);
   }
 
   /** Undefined unless the condition has the same outcome wherever it is written. */
   verdictOn(condition: string): boolean | undefined {
-    const all = new Set(
-      [...this.verdicts].flatMap(([branch, truth]) => (branch.condition === condition ? [truth] : [])),
-    );
-    return all.size === 1 ? [...all][0] : undefined;
+    return this.verdictsByText.get(condition);
   }
 
   /** Whether some values make the template render what is at an offset. */
   reaches(offset: number): boolean {
-    const search = (nodes: readonly Node[]): boolean =>
-      nodes.every((node) => {
-        const branch = node.type === "block" && node.branches.find(({ start, end }) => start <= offset && offset < end);
-        return !branch || (this.isLive(branch) && search(branch.nodes));
-      });
-    return this.roots.every(search);
+    return offset >= (this.dead[countWhile(this.dead, ({ start }) => start <= offset) - 1]?.end ?? 0);
   }
 
   choicesOf(line: TypeLine): Choices {
@@ -157,6 +159,11 @@ export function constantOf(text: string, { release, member, template }: Placed):
   return whole.unknown === undefined && member.chart.metadata !== undefined
     ? whole.value.replace(/^"([^"\\]*)"$/, "$1")
     : undefined;
+}
+
+/** Outcomes that differ make a verdict unknown. */
+function record<Key>(verdicts: Map<Key, boolean | undefined>, key: Key, truth: boolean | undefined): void {
+  verdicts.set(key, verdicts.has(key) && verdicts.get(key) !== truth ? undefined : truth);
 }
 
 function optionsOf(value: GoValue): Text[] {

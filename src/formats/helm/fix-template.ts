@@ -67,17 +67,17 @@ export class TemplateFixer {
     };
   }
 
-  private fixAs(variant: number): { result: Result; moves: string } {
+  private fixAs(typeIndex: number): { result: Result; moves: string } {
     const [{ template }] = this.places;
     for (const each of this.computed.values()) each.movedTo = undefined;
-    const facts = (resource: Resource) => this.factsAbout(resource, variant);
+    const facts = (resource: Resource) => this.factsAbout(resource, typeIndex);
     const result = fixText({ file: template.file, text: template.text, template: this.template, facts }, this.settings);
     return { result, moves: [...this.computed.values()].map(({ movedTo }) => movedTo).join() };
   }
 
-  private factsAbout(resource: Resource, variant: number): ObjectFacts {
+  private factsAbout(resource: Resource, typeIndex: number): ObjectFacts {
     const computed = isComputed(resource) ? this.computedFor(resource) : undefined;
-    const type = computed?.types[Math.min(variant, computed.types.length - 1)];
+    const type = computed?.types[Math.min(typeIndex, computed.types.length - 1)];
     const moveTo = (movedTo: string) => Object.assign(computed ?? {}, { movedTo });
     return {
       // Whatever includes a helper may merge more into its object.

@@ -1,6 +1,6 @@
 // Renders a chart with its default values, as `helm install` would on the target.
 import type { Cluster } from "../../plugin/index.ts";
-import { countWhile, lineEnd, lineStart } from "../../text/lines.ts";
+import { countWhile, lineEnd, lineStart, startingIn } from "../../text/lines.ts";
 import { applySplices } from "../../text/splice.ts";
 import { type Span, splitDocuments } from "../../yaml/read/split.ts";
 import { capabilities } from "./capabilities.ts";
@@ -25,6 +25,8 @@ export class Rendering {
     readonly template: TemplateFile,
     output: Text,
     private readonly switchedOn: readonly Span[],
+    /** The template looks into the cluster, or fails until the user sets a value. */
+    readonly isGuessed: boolean,
   ) {
     const { segments, value } = withDocumentsTrimmed(withEmptyValuesUnknown(output));
     this.segments = segments;
@@ -70,7 +72,8 @@ export class Rendering {
 
   /** The default values do not render the document that holds an offset. */
   isSwitchedOn(offset: number): boolean {
-    const document = this.documents.find(({ end }) => offset < end) ?? { start: 0, end: 0 };
+    if (this.switchedOn.length === 0) return false;
+    const document = this.documents[countWhile(this.documents, ({ end }) => end <= offset)] ?? { start: 0, end: 0 };
     const kind = this.text.slice(document.start, document.end).search(/^kind:/m);
     const segment = this.at(document.start + Math.max(kind, 0));
     const source = segment.writer?.start ?? segment.offset ?? 0;
@@ -103,8 +106,8 @@ function renderTemplate(
   const { parsed, typeLines } = template;
   if (!parsed) return [];
   const switchedOn: Span[] = isOptional(member) ? [{ start: 0, end: Infinity }] : [];
-  const kindIn = ({ start, end }: Branch) =>
-    typeLines.find((line) => line.key === "kind" && start <= line.start && line.start < end);
+  const kindIn = ({ start, end }: Branch) => startingIn(typeLines, start, end).find(({ key }) => key === "kind");
+  let isGuessed = false;
   let exploration: Exploration | undefined;
   /** An object that the values can switch on is checked too. */
   const canSwitchOn = (branch: Branch, { branches }: Block) => {
@@ -120,10 +123,11 @@ function renderTemplate(
       switchedOn.push(branch);
       return true;
     },
-    // The chart asks for other values, without which the rest need not make sense.
-    onFail: () => switchedOn.push({ start: 0, end: Infinity }),
+    onGuess: () => {
+      isGuessed = true;
+    },
   });
-  return [new Rendering(template, toText(output), switchedOn)];
+  return [new Rendering(template, toText(output), switchedOn, isGuessed)];
 }
 
 /** A chart leaves a value empty for its user to supply. */

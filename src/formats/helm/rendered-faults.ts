@@ -1,7 +1,9 @@
 // Runs the checks on what a chart renders, and traces each fault back to the text that causes it.
 import { checkWithId } from "../../engine/checks.ts";
 import { fixText } from "../../engine/fix.ts";
+import type { WrittenResource } from "../../engine/resource.ts";
 import type { Proposal, Result, Settings, TracedFinding } from "../../engine/types.ts";
+import type { Resource } from "../../plugin/index.ts";
 import { lineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { offsetIn, readValues } from "../../yaml/index.ts";
@@ -15,10 +17,15 @@ const EMPTY = /^(?:\{\}|\[\]|null|)$/;
 export type Texts = ReadonlyMap<string, { readonly original: string; readonly text: string }>;
 
 /** Rendered text is what reaches the cluster: nothing is substituted in it, and nobody is asked about it. */
-export function fixRendered({ template, text }: Rendering, settings: Settings, own: Partial<Settings>): Result {
+export function fixRendered(rendering: Rendering, settings: Settings, own: Partial<Settings>): Result {
+  const { template, text, isGuessed } = rendering;
+  const facts = (resource: Resource) => {
+    const { start } = (resource as WrittenResource).reading.around.section;
+    return { incomplete: isGuessed || rendering.isSwitchedOn(start) };
+  };
   const transforms = settings.transforms.filter(({ substitutes }) => !substitutes);
   const plain = { variables: undefined, dormant: [], isKnown: undefined, accept: undefined, templateOf: undefined };
-  return fixText({ file: template.file, text }, { ...settings, ...plain, transforms, ...own });
+  return fixText({ file: template.file, text, facts }, { ...settings, ...plain, transforms, ...own });
 }
 
 /** What the cluster or kubectl refuses. Lesser findings are left to the checks of the templates as they are written. */
@@ -38,7 +45,7 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
       const isWritten =
         (isStrict(finding) || /[:-] +$/.test(rendering.text.slice(lineStart(rendering.text, offset), offset))) &&
         !EMPTY.test(value);
-      if (!found || (isSwitchedOn && !(isWritten && finding.objectId))) return [];
+      if (!found || ((isSwitchedOn || rendering.isGuessed) && !(isWritten && finding.objectId))) return [];
       const { action, ...place } = found;
       const meant = proposals.flatMap(({ check: own, objectId, edits: [edit, other] }) =>
         own === check && objectId === finding.objectId && !other && edit && "value" in edit ? [edit.value] : [],

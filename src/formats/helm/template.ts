@@ -1,6 +1,7 @@
 // Answers the engine's questions about one template.
 import type { Template } from "../../engine/template.ts";
 import type { Cluster } from "../../plugin/index.ts";
+import { startingIn } from "../../text/lines.ts";
 import type { Setting } from "./capabilities.ts";
 import { withDeadVersionsMoved } from "./dead-versions.ts";
 import { constantOf, Exploration, type Placed } from "./explore.ts";
@@ -21,6 +22,9 @@ export function templateOf(
   setting: Setting = "install",
 ): ChartTemplate {
   const [{ release, template }] = places;
+  const firstCondition = template.text.search(
+    /\{\{-?\s*(?:else\s+)?(?:if|with)\b[^{}]*?(?:Capabilities|include|\$\w|true|false)/,
+  );
   let known: Exploration[] | undefined;
   const explorations = () => {
     known ??= places.map((placed) => new Exploration(placed, cluster, setting));
@@ -34,9 +38,8 @@ export function templateOf(
       return verdicts.size === 1 ? [...verdicts][0] : undefined;
     },
     leavesOut({ start, end }) {
-      const lines = template.typeLines.filter((line) => start <= line.start && line.start < end);
-      const mayBeDead =
-        lines.length > 0 && /Capabilities|include|\$\w|false/.test(template.text.slice(0, lines.at(-1)?.start));
+      const lines = startingIn(template.typeLines, start, end);
+      const mayBeDead = firstCondition >= 0 && lines.some((line) => line.start > firstCondition);
       return mayBeDead && !lines.some((line) => explorations().some((each) => each.reaches(line.start)));
     },
     expand: (text) => release.expand(text),

@@ -39,7 +39,8 @@ export interface Environment {
   wants?(action: Action): boolean;
   /** Called with what an action of the outermost template writes. */
   onOutput?(action: Action, output: Output): void;
-  onFail?(): void;
+  /** Called where an install would stop at a `fail`, or ask the cluster. */
+  onGuess?(): void;
   /** Called with strings whose content decides something, and is not just written out. */
   onInspect?(origins: readonly Origin[]): void;
 }
@@ -262,10 +263,8 @@ class Execution {
       return combine(operands.slice(0, 1), ([own]) => this.include(string(own), operands[1] ?? null), false);
     if (name === "tpl") return this.tpl(operands[0] ?? null, operands[1] ?? null);
     // What follows a `fail` shows what the chart renders once the user has done as it says.
-    if (name === "fail") {
-      this.environment.onFail?.();
-      return "";
-    }
+    if (name === "fail" || name === "lookup") this.environment.onGuess?.();
+    if (name === "fail") return "";
     if (name === "lookup" && !this.environment.explores) return new Dict();
     const [first = null, second = null, third] = operands;
     const truth = truthOf(operands.at(-1));
