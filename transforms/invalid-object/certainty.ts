@@ -8,9 +8,9 @@ import type { Node } from "./node.ts";
 export const FILLED_LATER = /\$\(|<path:[^>]*>|^ref\+\w+:\/\/|^ENC\[/;
 export const BRANCH = /\{\{-?\s*(?:if|range|with|else)\b|\{%|%\{/;
 
-/** Marks of an object that is a patch, is completed by ytt or a plugin, or is never sent to a cluster. */
+/** Marks of an object that is a patch, is completed by ytt, sed or a plugin, or is never sent to a cluster. */
 const NOT_SENT_AS_WRITTEN =
-  /\$(?:patch|retainKeys|setElementOrder)\b|^\s*#@[ o]|: +#@ |avp\.kubernetes\.io\/|config\.kubernetes\.io\/local-config\W+true|fluxcd\.io\/ssa\W+merge|sync-options\b.*\bValidate=false/im;
+  /\$(?:patch|retainKeys|setElementOrder)\b|^\s*#@[ o]|: +#@ |: +#+\w+#+\s*$|avp\.kubernetes\.io\/|config\.kubernetes\.io\/local-config\W+true|fluxcd\.io\/ssa\W+merge|sync-options\b.*\bValidate=false/im;
 
 export function isSentAsWritten(resource: Resource): boolean {
   return !NOT_SENT_AS_WRITTEN.test(resource.source);

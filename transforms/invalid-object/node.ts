@@ -3,7 +3,11 @@ import type { Cluster, Edit, Field, Schema, Value } from "../../src/plugin/index
 import { fieldAt, type Visit } from "../shared/schema-walk.ts";
 import type { CheckName } from "./checks.ts";
 
-export type Rule = (node: Node) => unknown;
+export interface Rule {
+  (node: Node): unknown;
+  /** A quick test of a plain value. Where it passes, the rule is not run. */
+  readonly passes?: (value: unknown) => boolean;
+}
 
 export interface Fix {
   readonly safe?: (field: Field) => Edit[];
@@ -40,7 +44,7 @@ export class Trial {
     const { length } = this.reads;
     this.reads.push(node);
     rule(node);
-    this.reads.length = length;
+    while (this.reads.length > length) this.reads.pop();
     if (this.proven > length) this.proven = length;
   }
 
@@ -52,7 +56,7 @@ export class Trial {
 }
 
 export class Node implements Visit {
-  field?: Field;
+  field: Field | undefined = undefined;
   /** A rule relied on which entries it has. */
   isCounted = false;
 

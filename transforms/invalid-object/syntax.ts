@@ -35,7 +35,8 @@ export function format(check: CheckName, wanted: string, test: (text: string, no
 }
 
 export function matching(check: CheckName, wanted: string, pattern: RegExp, longest = Infinity): Format {
-  return format(check, wanted, (text) => text.length <= longest && pattern.test(text));
+  const passes = (value: unknown) => typeof value === "string" && value.length <= longest && pattern.test(value);
+  return Object.assign(format(check, wanted, passes), { passes });
 }
 
 const LOWER = 'lower-case letters, digits and "-"';
@@ -95,8 +96,10 @@ export const prefixedName = format("name", "a name with a domain, such as exampl
 });
 
 export function labels(map: Node): void {
-  const entries = Object.entries(map.value ?? {});
-  if (entries.every(([key, value]) => isQualified(key) && typeof value === "string" && labelValue.test(value))) return;
+  const written = map.value as Readonly<Record<string, unknown>>;
+  let isValid = true;
+  for (const key in written) isValid &&= isQualified(key) && labelValue.test(String(written[key]));
+  if (isValid) return;
   labelKey.keys(map);
   map.each(labelValue);
 }

@@ -22,31 +22,41 @@ interface Compiled {
   readonly filled: readonly string[];
 }
 
-const compiled = new WeakMap<Schema, Compiled | undefined>();
+const compiled = new WeakMap<Schema, Compiled | null>();
 
 /** `rulesFor` must always give one schema the same rules. */
 export function judgeMap(visit: Visit, trial: Trial, rulesFor: (type: string) => TypeRules | undefined): void {
   const schema = visit.schema as Schema;
-  if (!compiled.has(schema)) compiled.set(schema, compile(schema, rulesFor(schema.name ?? "")));
-  const rules = compiled.get(schema);
+  let rules = compiled.get(schema);
+  if (rules === undefined) {
+    rules = compile(schema, rulesFor(schema.name ?? ""));
+    compiled.set(schema, rules);
+  }
   if (!rules) return;
   const map = visit.value as Readonly<Record<string, unknown>>;
   const node = Node.of(trial, visit);
   for (const key of rules.required) {
     const value = map[key];
-    if (!value || typeof value === "object") trial.run(isRequired, node.child(key));
+    if (!value || (typeof value === "object" && !hasEntries(value))) trial.run(isRequired, node.child(key));
   }
   for (const rule of rules.self) trial.run(rule, node);
   for (const key in map) {
     const value = map[key];
     if (value === "" && rules.filled.includes(key)) trial.run(isEmpty, node.child(key));
     const own = rules.byField.get(key);
-    if (own && value !== null && value !== "") for (const rule of own) trial.run(rule, node.child(key));
+    if (own && value !== null && value !== "")
+      for (const rule of own) if (!rule.passes?.(value)) trial.run(rule, node.child(key));
   }
 }
 
-function compile({ required = [], fields = {} }: Schema, rules: TypeRules | undefined): Compiled | undefined {
-  if (!rules) return undefined;
+function hasEntries(collection: object): boolean {
+  if (Array.isArray(collection)) return collection.length > 0;
+  for (const _ in collection) return true;
+  return false;
+}
+
+function compile({ required = [], fields = {} }: Schema, rules: TypeRules | undefined): Compiled | null {
+  if (!rules) return null;
   const entries = Object.entries(rules).map(([key, entry]) => [key, [entry].flat()] as const);
   const declared = entries.filter(([key]) => fields[key]);
   const marked = (mark: Entry) => declared.filter(([, list]) => list.includes(mark)).map(([key]) => key);
@@ -56,7 +66,9 @@ function compile({ required = [], fields = {} }: Schema, rules: TypeRules | unde
     required: [...new Set([...required, ...marked("required")])].filter((key) => !optional.includes(key)),
     filled: marked("filled"),
     self: functions([rules.self ?? []].flat()),
-    byField: new Map(declared.map(([key, list]) => [key, functions(list)])),
+    byField: new Map(
+      declared.map(([key, list]) => [key, functions(list)] as const).filter(([, list]) => list.length > 0),
+    ),
   };
 }
 

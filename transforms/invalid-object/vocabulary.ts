@@ -15,12 +15,16 @@ export const each =
   };
 
 /** Runs a rule on a field further down, if that is written. */
-export const inner =
-  (path: string, rule: Rule): Rule =>
-  (node) => {
-    const child = node.at(...path.split("."));
-    if (child.exists && child.value !== "") rule(child);
+export const inner = (path: string, rule: Rule): Rule => {
+  const keys = path.split(".");
+  return (node) => {
+    let value: unknown = node.value;
+    for (const key of keys) value = (value as Record<string, unknown> | undefined)?.[key];
+    if (value === undefined || value === "") return;
+    const child = node.at(...keys);
+    if (child.exists) rule(child);
   };
+};
 
 export const when =
   (test: (node: Node) => unknown, ...rules: Rule[]): Rule =>
@@ -32,12 +36,15 @@ export const since = (release: string, rule: Rule) => when((node) => node.since(
 export const before = (release: string, rule: Rule) => when((node) => !node.since(release), rule);
 
 export function range(least: number, most = Infinity): Rule {
-  return (node) => {
+  const rule = (node: Node) => {
     const amount = node.schema?.type === "quantity" ? amountOf(node.value) : node.number;
     if (amount === undefined || (amount >= least && amount <= most)) return;
     const wanted = most === Infinity ? `at least ${least}` : least === most ? least : `between ${least} and ${most}`;
     node.refuse("range", `${node.label} is ${node.shown}, but must be ${wanted}.`);
   };
+  return Object.assign(rule, {
+    passes: (value: unknown) => typeof value === "number" && value >= least && value <= most,
+  });
 }
 
 export const notNegative = range(0);
@@ -97,14 +104,14 @@ export function noRepeats(rows: readonly Node[][], defaults: readonly (string | 
     const first = row[0] as Node;
     if (!first.value) continue;
     const id =
-      row.length === 1
-        ? JSON.stringify(first.value)
-        : row.map(({ value }, index) => value || defaults[index]).join("\n");
+      row.length === 1 ? identityOf(first) : row.map(({ value }, index) => value || defaults[index]).join("\n");
     const earlier = seen.get(id);
     if (!earlier) seen.set(id, row);
     else first.given([...earlier, ...row], () => reportRepeat(row, earlier[0] as Node));
   }
 }
+
+const identityOf = ({ value }: Node) => (typeof value === "object" ? JSON.stringify(value) : value);
 
 function reportRepeat([first, ...others]: readonly Node[], earlier: Node): void {
   const node = first as Node;

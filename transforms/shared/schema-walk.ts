@@ -7,7 +7,7 @@ export interface Visit {
   readonly key: string | number;
   readonly value: Value | undefined;
   readonly schema: Schema | undefined;
-  field?: Field;
+  field: Field | undefined;
 }
 
 interface Survey {
@@ -20,16 +20,16 @@ interface Survey {
 }
 
 const DIGITS = /^-?\d+$/;
-const surveys = new WeakMap<Field, Survey>();
+/** The transforms ask about one object in turn. A WeakMap would do, but slows the garbage collector. */
+let last: { readonly resource: Field; readonly found: Survey } | undefined;
 
 export function survey(resource: Field, schema = resource.schema): Survey {
-  let found = surveys.get(resource);
-  if (found) return found;
-  found = { maps: [], undeclared: [], doubtful: [] };
-  surveys.set(resource, found);
-  const { value } = resource;
+  if (last?.resource === resource) return last.found;
+  const found: Survey = { maps: [], undeclared: [], doubtful: [] };
+  last = { resource, found };
+  const value = resource.value as Readonly<Record<string, Value>>;
   // SOPS turns numbers into strings and adds a key of its own, and undoes both before the cluster sees the object.
-  if (schema && !resource.at("sops", "mac").exists)
+  if (schema && !(value.sops && resource.at("sops", "mac").exists))
     walk({ parent: undefined, key: "", value, schema, field: resource }, schema, found);
   return found;
 }
@@ -45,11 +45,20 @@ function walk(visit: Visit, { items, fields, values }: Schema, found: Survey): v
   if (fields) found.maps.push(visit);
   else if (!values) return;
   const map = visit.value as Readonly<Record<string, Value>>;
-  for (const key of Object.keys(map)) {
+  for (const key in map) {
     const value = map[key] as Value;
     const schema = fields ? fields[key] : values;
-    if (!schema) found.undeclared.push({ parent: visit, key, value, schema });
-    else enter(visit, key, value, schema, key === "status" && !visit.parent ? { ...found, maps: [] } : found);
+    if (!schema) found.undeclared.push({ parent: visit, key, value, schema, field: undefined });
+    else
+      enter(
+        visit,
+        key,
+        value,
+        schema,
+        key === "status" && !visit.parent
+          ? { maps: [], undeclared: found.undeclared, doubtful: found.doubtful }
+          : found,
+      );
   }
 }
 
@@ -63,12 +72,16 @@ function enter(parent: Visit, key: string | number, value: Value, schema: Schema
       (key === "items" || key === "additionalProperties") &&
       hasType(value, outer)
     )
-      walk({ parent, key, value, schema: outer }, outer, { ...found, undeclared: [] });
+      walk({ parent, key, value, schema: outer, field: undefined }, outer, {
+        maps: found.maps,
+        undeclared: [],
+        doubtful: found.doubtful,
+      });
     return;
   }
-  if (!hasType(value, schema)) found.doubtful.push({ parent, key, value, schema });
-  else if (typeof value === "object") walk({ parent, key, value, schema }, schema, found);
-  else if (needsCloserLook(value, schema, key)) found.doubtful.push({ parent, key, value, schema });
+  if (!hasType(value, schema)) found.doubtful.push({ parent, key, value, schema, field: undefined });
+  else if (typeof value === "object") walk({ parent, key, value, schema, field: undefined }, schema, found);
+  else if (needsCloserLook(value, schema, key)) found.doubtful.push({ parent, key, value, schema, field: undefined });
 }
 
 function needsCloserLook(value: string | number | boolean, schema: Schema, key: string | number): boolean {

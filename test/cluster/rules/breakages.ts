@@ -186,6 +186,97 @@ export function* breakages(objects, release: string, seed: number, only?: RegExp
         if (example) slot.value[name] = structuredClone(example.value);
       },
     ],
+    swap: [
+      1,
+      isText,
+      (slot, slots) => {
+        const other = pick(slots.filter(isText));
+        put(slot, other.value);
+        put(other, slot.value);
+      },
+    ],
+    outdent: [
+      1,
+      ({ holder }) => isMap(holder),
+      (slot, slots) => {
+        const outer = slots.findLast(
+          ({ value, path }) => isMap(value) && value !== slot.holder && slot.path.startsWith(`${path}.`),
+        );
+        if (outer && remove(slot)) outer.value[slot.key] = slot.value;
+      },
+    ],
+    indent: [
+      1,
+      ({ holder }) => isMap(holder),
+      (slot) => {
+        const inner = pick(Object.values(slot.holder).filter((value) => isMap(value) && value !== slot.value));
+        if (inner && remove(slot)) inner[slot.key] = slot.value;
+      },
+    ],
+    graft: [
+      2,
+      ({ schema }) => schema?.name ?? schema?.items?.name,
+      (slot) => {
+        const example = pick(examples.get(`${slot.outer?.name}.${slot.key}`) ?? []);
+        if (example) put(slot, structuredClone(example.value));
+      },
+    ],
+    merge: [
+      2,
+      isStruct,
+      (slot) => {
+        const other = pick(everySlot.filter(({ schema, value }) => schema === slot.schema && isMap(value)));
+        Object.assign(slot.value, structuredClone(other?.value));
+      },
+    ],
+    scale: [
+      2,
+      ({ value }) => /^\d/.test(String(value)) && typeof value !== "object",
+      (slot) => {
+        const scaled = String(slot.value).replace(/\d+/, (digits) =>
+          String(Math.trunc(Number(digits) * pick([-1, 0.01, 10, 1000]))),
+        );
+        put(slot, typeof slot.value === "number" ? Number(scaled) : scaled);
+      },
+    ],
+    stray: [
+      3,
+      isText,
+      (slot) => {
+        const at = Math.floor(random() * (slot.value.length + 1));
+        put(
+          slot,
+          slot.value.slice(0, at) +
+            pick([...`_.,:;/@#%+~*'"\n\t –`, "--", "..", "x".repeat(50)]) +
+            slot.value.slice(at),
+        );
+      },
+    ],
+    grow: [
+      1,
+      isList,
+      ({ value }) => {
+        for (let count = pick([3, 9, 40]); count > 0; count--)
+          value.push(JSON.parse(JSON.stringify(value[0]).replace(/(?<="name":")|(?<=^")/, `n${count}`)));
+      },
+    ],
+    retarget: [
+      1,
+      ({ path }) => path === ".spec",
+      ({ holder }) => {
+        if (holder.apiVersion === "apps/v1")
+          holder.kind = pick(["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"]);
+      },
+    ],
+    flatten: [
+      1,
+      ({ value }) => isMap(value) && Object.keys(value).length > 0,
+      (slot) =>
+        put(
+          slot,
+          pick([Object.values(slot.value)[0], Object.entries(slot.value).map(([key, value]) => ({ [key]: value }))]),
+        ),
+    ],
   };
   const urn = Object.entries(changes).flatMap(([name, [weight]]) =>
     !only || only.test(name) ? Array(weight).fill(name) : [],
@@ -200,9 +291,10 @@ export function* breakages(objects, release: string, seed: number, only?: RegExp
     for (let count = random() < 0.15 ? 2 : 1; count > 0; count--) {
       const name = pick(urn);
       const [, applies, change] = changes[name];
-      const slot = pick(slotsIn(object).filter(applies));
+      const slots = slotsIn(object);
+      const slot = pick(slots.filter(applies));
       if (!slot) continue;
-      change(slot);
+      change(slot, slots);
       steps.push(`${name} ${slot.path}`);
     }
     if (JSON.stringify(object) !== JSON.stringify(original)) yield { object, how: steps.join(", ") };

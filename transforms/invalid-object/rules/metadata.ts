@@ -67,10 +67,11 @@ export function objectMetadata(root: Node, rules: MetadataRules): void {
   const { isNamespaced, name = subdomain, needsName = true, finalizers = labelKey } = rules;
   const metadata = root.child("metadata");
   const written = (metadata.value ?? {}) as Record<string, unknown>;
-  if (written.name) metadata.child("name").judge(name);
+  if (written.name) name.passes?.(written.name) || metadata.child("name").judge(name);
   else if (!written.generateName && needsName) metadata.child("name").judge(isRequired);
   if (written.generateName) metadata.child("generateName").judge(namePrefix(name));
-  if (written.namespace && isNamespaced) metadata.child("namespace").judge(dnsLabel);
+  if (written.namespace && isNamespaced && !dnsLabel.passes?.(written.namespace))
+    metadata.child("namespace").judge(dnsLabel);
   labelsAndAnnotations(metadata);
   if (written.finalizers) metadata.child("finalizers").each(finalizers);
   if (written.ownerReferences) metadata.child("ownerReferences").judge(owners);
@@ -85,7 +86,8 @@ export function labelsAndAnnotations(metadata: Node): void {
 function annotations(map: Node): void {
   anyCaseLabelKey.keys(map);
   let size = 0;
-  for (const [key, value] of Object.entries(map.value ?? {})) size += key.length + String(value).length;
+  const written = map.value as Readonly<Record<string, unknown>>;
+  for (const key in written) size += key.length + String(written[key]).length;
   if (size > MOST_ANNOTATION_BYTES) map.refuse("size", "The annotations are larger than 256 KiB in all. Shorten them.");
 }
 

@@ -23,18 +23,28 @@ import { labelsAndAnnotations, valuesOfOperator } from "./metadata.ts";
 import { containerAmounts, coversContainers } from "./resources.ts";
 
 const itemsOf = (list: Node) => (Array.isArray(list.value) ? list.value.map((_, index) => list.child(index)) : []);
-const allContainers = (pod: Node) => [...itemsOf(pod.child("containers")), ...itemsOf(pod.child("initContainers"))];
 
-function containersDiffer(pod: Node): void {
-  const all = allContainers(pod);
+function namesDiffer(containers: Node): void {
+  const all = itemsOf(containers).concat(itemsOf(containers.outer.child("initContainers")));
   if (all.length > 1) noRepeats(all.map((container) => [container.child("name")]));
-  const hostPorts = (containers: Node[]) =>
-    containers
-      .flatMap((container) => itemsOf(container.child("ports")))
-      .map((port) => ["hostPort", "protocol", "hostIP"].map((key) => port.child(key)));
+}
+
+function hostPortsDiffer(containers: Node): void {
+  const written = containers.value as { ports?: { hostPort?: number }[] }[];
+  if (
+    !Array.isArray(written) ||
+    !written.some((one) => Array.isArray(one?.ports) && one.ports.some((port) => port?.hostPort))
+  )
+    return;
   // Init containers run one at a time, so each has the host's ports to itself.
-  for (const group of [itemsOf(pod.child("containers")), ...itemsOf(pod.child("initContainers")).map((one) => [one])])
-    noRepeats(hostPorts(group), [undefined, "TCP", ""]);
+  const groups = containers.key === "containers" ? [itemsOf(containers)] : itemsOf(containers).map((one) => [one]);
+  for (const group of groups) {
+    const ports = group.flatMap((container) => itemsOf(container.child("ports")));
+    noRepeats(
+      ports.map((port) => ["hostPort", "protocol", "hostIP"].map((key) => port.child(key))),
+      [undefined, "TCP", ""],
+    );
+  }
 }
 
 function portsOfHost(hostNetwork: Node): void {
@@ -173,7 +183,8 @@ export const pods: Table = {
   PodTemplate: { template: "required" },
   PodTemplateSpec: { metadata: [labelsAndAnnotations, podAnnotations], spec: "required" },
   PodSpec: {
-    self: containersDiffer,
+    containers: [namesDiffer, hostPortsDiffer],
+    initContainers: hostPortsDiffer,
     ephemeralContainers: forbidden("when a pod is created"),
     volumes: unique("name"),
     nodeSelector: labels,

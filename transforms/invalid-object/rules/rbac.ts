@@ -9,6 +9,8 @@ const isClusterWide = (node: Node) => node.root.schema?.name?.startsWith("Cluste
 const notWithURLs = forbidden("in a rule that has nonResourceURLs");
 
 function resourcesOrURLs(rule: Node): void {
+  const { apiGroups, resources, nonResourceURLs } = rule.value as Record<string, unknown[] | undefined>;
+  if (apiGroups?.length && resources?.length && !nonResourceURLs) return;
   const urls = rule.at("nonResourceURLs");
   if (!urls.isSet)
     for (const key of ["apiGroups", "resources"]) rule.child(key).judge(key === "apiGroups" ? hasGroups : isRequired);

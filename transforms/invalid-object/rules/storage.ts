@@ -35,13 +35,11 @@ import { labelsAndAnnotations } from "./metadata.ts";
 /** Every map among a volume's fields is a source, but for these. */
 const NOT_SOURCES = ["capacity", "claimRef", "nodeAffinity"];
 
-const sources =
-  (rule: (...keys: string[]) => Rule): Rule =>
-  (volume) => {
-    const fields = volume.schema?.fields ?? {};
-    const written = Object.keys(volume.value ?? {}).filter((key) => fields[key]?.fields && !NOT_SOURCES.includes(key));
-    rule(...written)(volume);
-  };
+const oneSource: Rule = (volume) => {
+  const fields = volume.schema?.fields ?? {};
+  const written = Object.keys(volume.value ?? {}).filter((key) => fields[key]?.fields && !NOT_SOURCES.includes(key));
+  if (written.length > 1) atMostOne(...written)(volume);
+};
 
 function hasSource(spec: Node): void {
   const fields = spec.schema?.fields ?? {};
@@ -128,7 +126,7 @@ function diskURI(node: Node): void {
 }
 
 export const volumes: Table = {
-  Volume: { self: sources(atMostOne), name: dnsLabel },
+  Volume: { self: oneSource, name: dnsLabel },
   EmptyDirVolumeSource: { sizeLimit: notNegative },
   HostPathVolumeSource: { path: noBacksteps },
   SecretVolumeSource: { secretName: "required", defaultMode: mode },
@@ -142,7 +140,7 @@ export const volumes: Table = {
     resourceFieldRef: has("containerName"),
   },
   ProjectedVolumeSource: { sources: ["optional", pathsDiffer], defaultMode: mode },
-  VolumeProjection: { self: sources(atMostOne) },
+  VolumeProjection: { self: oneSource },
   SecretProjection: { name: "required" },
   ConfigMapProjection: { name: "required" },
   ServiceAccountTokenProjection: {
@@ -212,7 +210,7 @@ export const volumes: Table = {
   },
   PersistentVolume: { spec: "required" },
   PersistentVolumeSpec: {
-    self: [hasSource, sources(atMostOne), when((spec) => spec.key === "spec", has("capacity.storage"))],
+    self: [hasSource, oneSource, when((spec) => spec.key === "spec", has("capacity.storage"))],
     accessModes: ["required", onePod],
     capacity: [matching("resources", "storage", /^storage$/).keys, each(positive)],
     storageClassName: subdomain,
