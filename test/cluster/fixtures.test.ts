@@ -15,7 +15,16 @@ const BUILT = /(^|\/)(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/;
 const TEMPLATE = /\{\{|\{%|name: "?[\w-]*\$/;
 
 const catalogue = createCluster();
-const objectsOf = (files, side: "input" | "output") => files.flatMap((file) => objectsIn(file[side]));
+
+/** An input that is YAML only once it is fixed holds nothing that a server could have stored. */
+function inputsOf(files) {
+  try {
+    return files.flatMap(({ input }) => objectsIn(input));
+  } catch {
+    return [];
+  }
+}
+
 /** A stock server has no custom resources, and does not read a tool's configuration. */
 const isForServer = (object) => catalogue.apis(object.kind).length > 0;
 
@@ -32,10 +41,10 @@ const fixture = (name: string) => readFixture(join(root, name));
 for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack.name === name))) {
   for (const each of findFixtures(join(root, name)).map(readFixture).filter(isJudged)) {
     const { folder, files, findings, options } = each;
-    const unchanged = new Set(objectsOf(files, "input").map((object) => JSON.stringify(object)));
-    const outputs = objectsOf(files, "output").filter(
-      (object) => isForServer(object) && !unchanged.has(JSON.stringify(object)),
-    );
+    const unchanged = new Set(inputsOf(files).map((object) => JSON.stringify(object)));
+    const outputs = files
+      .flatMap(({ input, output }) => (output === input ? [] : objectsIn(output)))
+      .filter((object) => isForServer(object) && !unchanged.has(JSON.stringify(object)));
     if (outputs.length === 0) continue;
     const title = `${name}/${basename(folder)}`;
     test(`${title} is accepted`, async () => {
@@ -47,7 +56,7 @@ for (const name of readdirSync(root).filter((name) => !packs.some((pack) => pack
     if (!isSafe || options.variables) continue;
     const keepsMeaning = name === "removed-api" && options.cluster !== "accepted";
     test(`${title} gives the same object when applied over the old one${keepsMeaning ? ", and means what it meant" : ""}`, async () => {
-      const inputs = objectsOf(files, "input");
+      const inputs = inputsOf(files);
       for (const after of outputs) {
         const index = inputs.findIndex(
           ({ kind, metadata }) => kind === after.kind && metadata?.name === after.metadata?.name,
