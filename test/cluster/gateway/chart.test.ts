@@ -89,6 +89,17 @@ test("rendering fails on paths that the routes would lack", async () => {
   expect(stderr).toContain("that the HTTPRoutes lack");
 });
 
+test("rendering fails while another Ingress of the chart is protected", async () => {
+  const source = join(scratch, "two-source");
+  cpSync(fixture("chart-two-versions"), source, { recursive: true });
+  const template = readFileSync(join(source, "templates/ingress.yaml"), "utf8");
+  writeFileSync(join(source, "templates/staff.yaml"), template.replaceAll(".Values.ingress", ".Values.staff.ingress"));
+  const chart = converted(source, "two");
+  const rendered = (ingress) => render(chart, { httpRoute: ON, staff: { ingress } });
+  expect((await rendered({ enabled: false })).routes).toHaveLength(1);
+  expect((await rendered(annotated("auth-url", "http://login"))).stderr).toContain("Another Ingress of this chart");
+});
+
 test.each(["helm3", "helm4"])("the chart that %s creates gets routes", async (helm) => {
   const source = join(scratch, `new-${helm}`);
   await run(helm, ["create", source]);

@@ -25,7 +25,11 @@ export function reportTemplate(resource: Resource, context: Context): void {
       if (matters && !isPlainRedirect) throw new Unfit(`it sets ${key}`);
     }
     const portNamed = (name: string) => portExpression(name, resource, context);
-    const { text, key } = writeTemplate(ingress, { gateway: namedGateway(context), portNamed });
+    const { text, key } = writeTemplate(ingress, {
+      gateway: namedGateway(context),
+      neighbours: neighboursOf(resource, context),
+      portNamed,
+    });
     const message = `ingress-nginx was retired in March 2026. Add a template for HTTPRoutes with the same hosts and paths, which is off until ${key}.enabled is set.`;
     context.report(field, message, { check: "chart", safe: [resource.addObject(text, { unconditional: true })] });
   } catch (error) {
@@ -47,6 +51,20 @@ function hasRoutes(resource: Resource, context: Context): boolean {
     resource.source.includes("$httpRoute :=") ||
     ofChart("HTTPRoute", resource, context).some(({ file }) => !others.some((each) => each.file === file))
   );
+}
+
+/** The annotations that the other Ingresses spell out, and the values that they take more from. */
+function neighboursOf(resource: Resource, context: Context): string[] {
+  const others = ofChart("Ingress", resource, context).filter(({ id }) => id !== resource.id);
+  // Routes that an earlier run added follow the Ingress's own text.
+  const text = others.map(({ source }) => source.split("$httpRoute :=")[0]).join("\n");
+  const spelt = text.match(/[a-z.-]*ingress\.kubernetes\.io\/[a-z-]+/g) ?? [];
+  const values = [...text.matchAll(/\.Values\.([\w.]*annotations)\b|:=\s*\$?\.Values\.([\w.]*ingress\w*)\s*-?\}\}/gi)];
+  // Brackets let any key on the way be missing.
+  const operands = values.map(([, path, whole]) =>
+    (path ?? whole ?? "").split(".").reduce((outer, key) => `(${outer}.${key})`, ".Values"),
+  );
+  return [...new Set([...spelt.map((each) => JSON.stringify(each)), ...operands])];
 }
 
 /** Only a number or a plain value means the same in another file. */

@@ -6,6 +6,8 @@ import { bare, type IngressTemplate, type PathTemplate, type RuleTemplate, Unfit
 interface Target {
   /** The Gateway for when the values name none. */
   readonly gateway: { readonly name: string; readonly namespace: string | undefined } | undefined;
+  /** Operands that hold the annotations of the chart's other Ingresses. */
+  readonly neighbours: readonly string[];
   /** The expression for the number of a named port, if the chart's Services give one. */
   portNamed(name: string): string | undefined;
 }
@@ -24,6 +26,7 @@ export function writeTemplate(ingress: IngressTemplate, target: Target): { text:
   const body = [
     parentLine(key, target),
     ...guardLines(ingress, key),
+    ...neighbourLines(key, target),
     ...(ingress.hasTls ? [action(`$httpsOnly := ${redirectTest(ingress)}`)] : []),
     action("$routeCount := 0"),
     ...ingress.rules.flatMap((rule) => within(rule.blocks, routeLines(ingress, rule, key, target))),
@@ -98,6 +101,20 @@ function guardLines({ annotations, gaps }: IngressTemplate, key: string): string
     action("end"),
     action("end"),
     ...gapLines,
+  ];
+}
+
+/** A route for `/` would also get the requests of a protected Ingress below it. */
+function neighbourLines(key: string, { neighbours }: Target): string[] {
+  if (neighbours.length === 0) return [];
+  const protection = "[a-z.-]*ingress.kubernetes.io/[a-z-]*(auth|snippet|limit|source-range|modsecurity)[a-z-]*";
+  const message = `Another Ingress of this chart has %s, and these HTTPRoutes may get its requests. Give it a protected route or a host of its own, then list that annotation in ${key}.replacedAnnotations.`;
+  return [
+    action(`range regexFindAll "${protection}" (toYaml (list ${neighbours.join(" ")})) -1`),
+    action("if not (has . ($httpRoute.replacedAnnotations | default list))"),
+    action(`fail (printf "${message}" .)`),
+    action("end"),
+    action("end"),
   ];
 }
 
