@@ -10,7 +10,7 @@ import { ropeOf } from "../../yaml/index.ts";
 import { splitDocuments } from "../../yaml/read/split.ts";
 import { KUSTOMIZATION_NAMES } from "./model.ts";
 
-export interface UnreadableKustomization extends FileGroup {
+interface UnreadableKustomization extends FileGroup {
   /** Each word of its text, taken as a path. Its bases are among them. */
   readonly mentions: ReadonlySet<string>;
 }

@@ -166,14 +166,14 @@ export function defaultSpecs(section: SpecSection): readonly ConfiguredSpec[] {
   const specs =
     expanded.get(section) ??
     (section === "nameReference"
-      ? nameReferenceSpecs(NAME_REFERENCES)
+      ? nameReferenceSpecs()
       : SECTIONS[section].flatMap(specsOf).map((spec) => ({ ...spec, section })));
   expanded.set(section, specs);
   return specs;
 }
 
-export function nameReferenceSpecs(table: Record<string, readonly Row[]>): ConfiguredSpec[] {
-  return Object.entries(table).flatMap(([types, rows]) =>
+function nameReferenceSpecs(): ConfiguredSpec[] {
+  return Object.entries(NAME_REFERENCES).flatMap(([types, rows]) =>
     specsOf([types, ""]).flatMap((referent) =>
       rows.flatMap(specsOf).map((spec): ConfiguredSpec => ({ ...spec, section: "nameReference", referent })),
     ),

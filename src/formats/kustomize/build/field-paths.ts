@@ -3,7 +3,7 @@
 import type { Path, Value } from "../../../plugin/index.ts";
 import { get, isList, sharedEnds } from "../../../yaml/values.ts";
 
-export type Separator = "/" | ".";
+type Separator = "/" | ".";
 
 const TOKEN = { ".": /\[[^\]]*\]|(?:\\.|[^.[])+/g, "/": /(?:\\.|[^/])+/g };
 

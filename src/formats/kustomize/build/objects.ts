@@ -156,3 +156,12 @@ export function rebuilt(object: BuiltObject, manifest: Value): Value {
     return result === FAILED || result === undefined ? value : result;
   }, manifest);
 }
+
+/** The files of the patches and replacements that change an object. */
+export function changersOf(object: BuiltObject): string[] {
+  const files = stepsOf(object).flatMap(({ action, before, after }) => {
+    if (before === after || !action || !("target" in action)) return [];
+    return action.type === "reference" ? action.target.file : action.patch.file;
+  });
+  return [...new Set(files)];
+}

@@ -26,7 +26,7 @@ export function applyReplacement(objects: readonly BuiltObject[], action: Replac
   const [only] = sources.length === 1 ? sources : [];
   const value = source ? only && sourceValue(source, only.value) : textOf(entry.value, "sourceValue");
   const reads = sources.map(({ origin }) => origin);
-  // What is done to the source on the quiet is done to the targets too.
+  // Whatever is unknown about the source is unknown about its targets too.
   const unknown = `the replacement in ${entry.file}, whose source it does not read`;
   const gap = value === undefined ? unknown : only?.unmodelled;
 

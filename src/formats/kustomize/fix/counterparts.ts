@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import type { Path, Value } from "../../../plugin/index.ts";
 import { equal, get, isList, isMap, stringAt } from "../../../yaml/values.ts";
 import { pointerTo } from "../build/json-patch.ts";
-import { type BuiltObject, isLive, nameOf, stepsOf } from "../build/objects.ts";
+import { changersOf, isLive, nameOf } from "../build/objects.ts";
 import { includedBy, type Kustomization } from "../model.ts";
 import { idOf, keyAsWritten } from "../read/snippets.ts";
 import type { Attempt } from "./attempt.ts";
@@ -80,15 +80,6 @@ export class Counterparts {
     }
     return undefined;
   }
-}
-
-/** The files of the patches and replacements that change an object. */
-function changersOf(object: BuiltObject): string[] {
-  const files = stepsOf(object).flatMap(({ action, before, after }) => {
-    if (before === after || !action || !("target" in action)) return [];
-    return action.type === "reference" ? action.target.file : action.patch.file;
-  });
-  return [...new Set(files)];
 }
 
 function operationsBetween(from: Value | undefined, to: Value | undefined, path: Path): Value[] {

@@ -1,12 +1,12 @@
 // Fixes a Kustomize tree. An object and all that aims at it change together, or the fix is held back and says why.
 import type { Result, Settings } from "../../../engine/types.ts";
 import { type Build, buildTree } from "../build/index.ts";
+import { withTreeFindings } from "../findings/index.ts";
 import type { Tree } from "../model.ts";
 import { Attempt, changedTexts, type Restrict } from "./attempt.ts";
 import { Baseline } from "./baseline.ts";
 import { type Fault, faultOf, type Pair, pairsOf } from "./compare.ts";
 import { Counterparts } from "./counterparts.ts";
-import { withTreeFindings } from "./findings.ts";
 import { Holds } from "./holds.ts";
 import { createPreviewer } from "./preview.ts";
 

@@ -7,7 +7,7 @@ import type { Operation } from "../../../yaml/edit/operations.ts";
 import { get, isList, listAt, startsWith } from "../../../yaml/values.ts";
 import type { Build } from "../build/index.ts";
 
-export interface Preview {
+interface Preview {
   /** Undefined if a fix removes the object. */
   readonly value: Value | undefined;
   /** The value with only the fixes of the transforms that move it to another version. */
