@@ -23,6 +23,8 @@ export interface OpenApiSchema {
   readonly not?: OpenApiSchema;
   readonly minItems?: number;
   readonly maxItems?: number;
+  readonly "x-kubernetes-list-type"?: string;
+  readonly "x-kubernetes-list-map-keys"?: readonly string[];
   readonly "x-kubernetes-int-or-string"?: boolean;
   readonly "x-kubernetes-preserve-unknown-fields"?: boolean;
 }

@@ -94,7 +94,8 @@ async function judge(pack: string, operator: Operator, definitions: Definition[]
   if (again.text !== result.text) verdict = "unsettled";
   else if (wasAccepted && (refused || (await refusalOf((await fix(input, { with: [pack] })).text)))) verdict = "broken";
   else if (!refused) verdict = remaining.some(isAboutSchema) && isReal ? "false alarm" : "accepted";
-  else if (remaining.length === 0) verdict = /\$\{|\.\{ /.test(refused) ? "template" : "silent";
+  else if (remaining.length === 0)
+    verdict = /\$\{|\.\{ /.test(refused) || /^ +name: .?\{\{/m.test(text) ? "template" : "silent";
   else if (operator.noSuccessor?.test(`${value.apiVersion} ${value.kind}`)) verdict = "no successor";
   return { verdict, isReal, origin, refused, findings: result.findings, input: text, output: own(result.text) };
 }

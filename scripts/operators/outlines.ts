@@ -79,6 +79,7 @@ function intern(schema: OpenApiSchema, shapes: Map<string, number>): number {
     min: schema.minimum ?? (schema.minLength || schema.minItems || schema.minProperties || undefined),
     max: schema.maximum ?? schema.maxLength ?? schema.maxItems ?? schema.maxProperties,
     items: items && intern(items, shapes),
+    uniqueBy: schema["x-kubernetes-list-type"] === "set" ? [] : schema["x-kubernetes-list-map-keys"],
     fields:
       properties && Object.fromEntries(Object.entries(properties).map(([key, each]) => [key, intern(each, shapes)])),
     values: schema.type === "object" ? values && intern(values, shapes) : undefined,

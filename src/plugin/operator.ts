@@ -61,7 +61,7 @@ export class Operator {
       "invalid-field": {
         description: `A missing field, or a value that the CRDs of ${name} ${release} refuse.`,
         details:
-          "Wrong quotes and wrong case have an unsafe fix. A value that is not among a field's choices is only a warning, since a later release may add it.",
+          "Wrong quotes and wrong case have an unsafe fix. A value that is not among a field's choices is only a warning, since a later release may add it. Of the rules that span several fields, only the common ones are checked.",
         severity: "error",
         ...source,
       },

@@ -13,6 +13,8 @@ export interface Shape {
   readonly min?: number;
   readonly max?: number;
   readonly items?: Shape | number;
+  /** No two items may be the same in these fields, or, if there are none, as a whole. */
+  readonly uniqueBy?: readonly string[];
   readonly fields?: Readonly<Record<string, Shape | number>>;
   /** For the keys that `fields` does not name. Without it, such keys are unknown. */
   readonly values?: Shape | number;
@@ -75,6 +77,7 @@ export function findMismatches(
     if (mismatch) found.push(mismatch);
     if (shape.type === "array")
       for (const item of field.items()) skips(item) || visit(item, resolve(shape.items), outer);
+    if (shape.uniqueBy) found.push(...repeatedItems(field, shape.uniqueBy));
     if (shape.type !== "object" || !field.isMap) return;
 
     for (const entry of field.entries()) {
@@ -184,6 +187,19 @@ function* groupMismatches(map: Field, shape: Shape, skips: (field: Field) => boo
       complaint: `cannot be set beside ${first.key}`,
       remedy: "keep one of them",
     };
+  }
+}
+
+function* repeatedItems(list: Field, keys: readonly string[]): Generator<Mismatch> {
+  const seen = new Set<string>();
+  for (const item of list.items()) {
+    const parts = keys.length > 0 ? keys.map((key) => item.at(key)) : [item];
+    if (item.conditional || parts.some(({ state }) => state !== "known")) continue;
+    const identity = JSON.stringify(parts.map(({ value }) => value));
+    const complaint =
+      keys.length > 0 ? `has the same ${keys.join(" and ")} as an earlier item` : "repeats an earlier item";
+    if (seen.has(identity)) yield { field: item, problem: "invalid", complaint };
+    seen.add(identity);
   }
 }
 

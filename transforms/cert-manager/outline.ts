@@ -55,7 +55,7 @@ export const outline = (): Outline =>
 {"type":"object","fields":{"preferredDuringSchedulingIgnoredDuringExecution":46,"requiredDuringSchedulingIgnoredDuringExecution":47}},
 {"type":"object","fields":{"nodeAffinity":42,"podAffinity":48,"podAntiAffinity":48}},
 {"type":"object","fields":{"name":1}},
-{"type":"array","items":50},
+{"type":"array","items":50,"uniqueBy":["name"]},
 {"type":"int-or-string","pattern":"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"},
 {"type":"object","values":52},
 {"type":"object","fields":{"limits":53,"requests":53}},

@@ -22,6 +22,8 @@ const BACKPORTED = [
   ["v3health_checks", "health_checks"],
 ] as const;
 
+const EDGE_STACK_KINDS = ["Filter", "FilterPolicy", "RateLimit"];
+
 export default defineTransform({
   name: "emissary",
   description:
@@ -43,7 +45,8 @@ export default defineTransform({
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     const isOwn = OLD.has(apiVersion) || apiVersion === CURRENT;
-    if (isOwn && !KINDS.has(kind)) return reportEdgeStack(resource, context);
+    if (apiVersion === CURRENT && EDGE_STACK_KINDS.includes(kind)) return;
+    if (OLD.has(apiVersion) && !KINDS.has(kind)) return reportEdgeStack(resource, context);
     // The annotation may have been lifted in an earlier round, with Listeners still to add.
     if (!isOwn && !hasOldAnnotation(resource)) return addListeners(resource, context);
     const isOld = apiVersion !== CURRENT;
@@ -88,9 +91,8 @@ function migrateFields(migration: Migration): void {
 }
 
 function reportEdgeStack(resource: Resource, context: Context): void {
-  const { apiVersion, kind = "" } = resource;
-  if (apiVersion === CURRENT) return;
-  const remedy = ["Filter", "FilterPolicy", "RateLimit"].includes(kind)
+  const { kind = "" } = resource;
+  const remedy = EDGE_STACK_KINDS.includes(kind)
     ? `With Edge Stack, move it to ${CURRENT} by that product's guide. Otherwise replace it with ${kind === "RateLimit" ? "a RateLimitService" : "an AuthService"}.`
     : "Remove it, or replace it by Edge Stack's upgrade guide.";
   const severity = operator.isServed(context, resource) ? "warning" : "error";

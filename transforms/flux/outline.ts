@@ -162,7 +162,7 @@ export const outline = (): Outline =>
 {"type":"object","fields":{"expression":1,"name":1},"required":["expression","name"]},
 {"type":"array","items":150},
 {"type":"object","fields":{"audience":1,"issuerURL":147,"validations":149,"variables":151},"required":["issuerURL","validations"]},
-{"type":"array","items":152},
+{"type":"array","items":152,"uniqueBy":["issuerURL"]},
 {"type":"object","fields":{"apiVersion":1,"filter":1,"kind":136,"matchLabels":2,"name":10,"namespace":10},"required":["kind","name"]},
 {"type":"array","items":154},
 {"type":"string","enum":["generic","generic-hmac","generic-oidc","github","gitlab","bitbucket","harbor","dockerhub","quay","gcr","nexus","acr","cdevents"]},

@@ -12,12 +12,18 @@ const FILTERS = [
   "URLRewrite",
 ];
 const REPEATABLE_FILTERS = ["ExtensionRef", "ExternalAuth", "RequestMirror"];
+const IP_ADDRESS = /^((25[0-5]|2[0-4]\d|[01]?\d?\d)(\.(?!$)|$)){4}$|^[\da-fA-F]*:[\da-fA-F:.]+$/;
+const GRPC_NAMES = [
+  ["service", /^\.?[a-z_]\w*(\.[a-z_]\w*)*$/i],
+  ["method", /^[a-z_]\w*$/i],
+] as const;
 const PLAIN_PATH = /^\/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%(?!2[fF])[0-9a-fA-F]{2})*$/;
 
 export function rules(resource: Field, refuse: Refuse): void {
   const spec = resource.at("spec");
   const kind = resource.at("kind").string ?? "";
   if (kind === "Gateway") checkListeners(always(spec.at("listeners")), refuse);
+  if (kind === "Gateway") checkAddresses(always(spec.at("addresses")), refuse);
   if (kind === "BackendTLSPolicy") checkValidation(spec.at("validation"), refuse);
   if (!kind.endsWith("Route")) return;
   const parentKey = (parent: Field) => valuesOf(parent, "group", "kind", "namespace", "name", "sectionName", "port");
@@ -28,8 +34,6 @@ export function rules(resource: Field, refuse: Refuse): void {
 }
 
 function checkListeners(listeners: Field[], refuse: Refuse): void {
-  for (const listener of repeated(listeners, (each) => each.at("name").string))
-    refuse(listener.at("name"), "must be unique");
   for (const listener of repeated(listeners, (each) => valuesOf(each, "port", "protocol", "hostname"))) {
     refuse(listener, "has the port, protocol and hostname of an earlier listener");
   }
@@ -45,6 +49,19 @@ function checkListeners(listeners: Field[], refuse: Refuse): void {
     else if (mode === "Terminate" && isEmpty(tls.at("certificateRefs")) && isEmpty(tls.at("options"))) {
       refuse(tls, "must have certificateRefs or options to terminate TLS");
     }
+  }
+}
+
+function checkAddresses(addresses: Field[], refuse: Refuse): void {
+  for (const address of repeated(addresses, (each) =>
+    each.at("value").exists ? valuesOf(each, "type", "value") : undefined,
+  ))
+    refuse(address, "repeats an earlier address");
+  for (const address of addresses) {
+    const [type, value] = [address.at("type"), address.at("value")];
+    const isIp = type.state === "absent" || type.string === "IPAddress";
+    if (isIp && value.string !== undefined && !IP_ADDRESS.test(value.string))
+      refuse(value, "must be an IP address, unless its type says otherwise");
   }
 }
 
@@ -86,6 +103,13 @@ function checkRule(rule: Field, refuse: Refuse): void {
       refuse(path, "must be a plain absolute path, unless its type is RegularExpression");
     }
     const method = match.at("method");
+    for (const [key, form] of method.at("type").state === "absent" || method.at("type").string === "Exact"
+      ? GRPC_NAMES
+      : []) {
+      const { string } = method.at(key);
+      if (string !== undefined && !form.test(string))
+        refuse(method.at(key), "must be a plain name, unless its type is RegularExpression");
+    }
     if (method.isMap && isEmpty(method.at("service")) && isEmpty(method.at("method")))
       refuse(method, "must have service or method");
   }

@@ -29,7 +29,7 @@ export function sharedKubelet(nodeClass: Resource, context: Context): Field | un
   if (nodeClass.apiVersion?.endsWith("/v1") || nodeClass.at("spec", "kubelet").state !== "absent") return undefined;
   const pools = context
     .objects(nodeClass.kind === "AWSNodeTemplate" ? "Provisioner" : "NodePool")
-    .filter((pool) => !pool.partial);
+    .filter((pool) => !pool.partial && partsOf(pool).className.value === nodeClass.at("metadata", "name").value);
   const kubelets = pools
     .filter((pool) => nodeClassesOf(pool, partsOf(pool).className, context).some(({ id }) => id === nodeClass.id))
     .map((pool) => partsOf(pool).kubelet);

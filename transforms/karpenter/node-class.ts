@@ -143,14 +143,12 @@ function makeTerms(migration: Migration, selector: Field): void {
   if (!selector.exists) return;
   const key = `${selector.key}Terms`;
   const step = "write the selectors as terms";
-  const entries = selector.entries();
+  const ids = selector.entries().filter(({ key }) => SPECIAL_KEYS.get(String(key)) === "id");
+  const entries = ids.length > 0 ? ids.slice(0, 1) : selector.entries();
+  if (entries.length < selector.entries().length)
+    migration.risk(`Only the ids of ${selector.key} are kept, since Karpenter 0.32 ignored the keys beside them.`);
   const fields = entries.map(({ key }) => SPECIAL_KEYS.get(String(key)));
-  if (
-    !selector.isMap ||
-    !isWrittenOut(selector) ||
-    entries.length === 0 ||
-    (fields.includes("id") && entries.length > 1)
-  ) {
+  if (!selector.isMap || !isWrittenOut(selector) || entries.length === 0 || ids.length > 1) {
     migration.block(`Write this as ${key}: a list in which each item has either an id or tags.`, selector);
     return;
   }

@@ -111,7 +111,7 @@ export const outline = (): Outline =>
 {"type":"string","pattern":"^((([0-9]+(h|m))|([0-9]+h[0-9]+m))(0s)?)$"},
 {"type":"string","pattern":"^((100|[0-9]{1,2})%|[0-9]+)$"},
 {"type":"string","enum":["Underutilized","Empty","Drifted"]},
-{"type":"array","max":50,"items":106},
+{"type":"array","max":50,"items":106,"uniqueBy":[]},
 {"type":"string","pattern":"^(@(annually|yearly|monthly|weekly|daily|midnight|hourly))|((.+)\\s(.+)\\s(.+)\\s(.+)\\s(.+))$"},
 {"type":"object","fields":{"duration":104,"nodes":105,"reasons":107,"schedule":108}},
 {"type":"array","max":50,"items":109},

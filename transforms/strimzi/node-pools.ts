@@ -38,7 +38,11 @@ export function moveToNodePools(migration: Migration): void {
     migration.built(resource.at("metadata", "annotations", `strimzi.io/${name}`)).text;
   const pools = context
     .objects("KafkaNodePool")
-    .filter((pool) => !pool.partial && kafkasOf(pool, context).some(({ id }) => id === resource.id));
+    .filter(
+      (pool) =>
+        !pool.partial && pool.at("metadata", "labels", CLUSTER_LABEL).value === resource.at("metadata", "name").value,
+    )
+    .filter((pool) => kafkasOf(pool, context).some(({ id }) => id === resource.id));
   const kraft = annotation("kraft");
   if (kraft === "migration" || kraft === "rollback") {
     migration.block(
