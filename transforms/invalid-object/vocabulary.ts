@@ -194,20 +194,26 @@ export const needs =
     node.refuse("required", `${node.label} is ${state}, so ${node.outer.label} also needs ${path}. Add it.`);
   };
 
-/** The field names one of the `what`. */
-export function refersTo(node: Node, what: string, named: readonly Node[]): void {
-  const { text } = node;
-  if (text === "" || named.some((name) => name.text === text)) return;
-  const near = named.filter(
-    (name) => editDistance(name.text.slice(0, 64), text.slice(0, 64)) <= Math.min(2, text.length / 3),
-  );
-  const [meant] = near.length === 1 ? near : [];
-  const remedy = meant ? `Did you mean ${meant.shown}?` : `Add that ${what}, or correct the name.`;
-  node.refuse(
-    "reference",
-    `There is no ${what} named ${node.shown}. ${remedy}`,
-    meant && { unsafe: (field) => [field.set(meant.text)] },
-  );
+/** Among more names than this, looking for a near one would take long and seldom find just one. */
+const MOST_COMPARED = 50;
+
+/** The field is one of these names of a `what`. */
+export function refersTo(what: string, names: readonly Node[]): Rule {
+  const known = new Set(names.map(({ text }) => text));
+  return (node) => {
+    const { text } = node;
+    if (text === "" || known.has(text)) return;
+    const isNear = (name: Node) =>
+      editDistance(name.text.slice(0, 64), text.slice(0, 64)) <= Math.min(2, text.length / 3);
+    const near = names.length <= MOST_COMPARED ? names.filter(isNear) : [];
+    const [meant] = near.length === 1 ? near : [];
+    const remedy = meant ? `Did you mean ${meant.shown}?` : `Add that ${what}, or correct the name.`;
+    node.refuse(
+      "reference",
+      `There is no ${what} named ${node.shown}. ${remedy}`,
+      meant && { unsafe: (field) => [field.set(meant.text)] },
+    );
+  };
 }
 
 export function namesIn(list: Node): Node[] {

@@ -99,13 +99,15 @@ const VALIDATED_SINCE: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
+let releases: ReadonlyMap<string, string> | undefined;
+
 export function isUnvalidated({ parent, key }: Visit, cluster: Cluster): boolean {
   if (!parent) return false;
-  const name = `${parent.schema?.name}.${key}`;
-  const isGated = Object.entries(VALIDATED_SINCE).some(
-    ([release, fields]) => fields.includes(name) && !cluster.atLeast(release),
+  releases ??= new Map(
+    Object.entries(VALIDATED_SINCE).flatMap(([release, fields]) => fields.map((field) => [field, release])),
   );
-  return isGated || isUnvalidated(parent, cluster);
+  const release = releases.get(`${parent.schema?.name}.${key}`);
+  return (release !== undefined && !cluster.atLeast(release)) || isUnvalidated(parent, cluster);
 }
 
 /** Before 1.34 the server takes a StatefulSet with any pod spec, and refuses its pods afterwards. */

@@ -117,7 +117,7 @@ function exitCodes(list: Node): void {
 
 function containerOfJob(name: Node): void {
   const pod = jobOf(name).at("template", "spec");
-  refersTo(name, "container", [...namesIn(pod.at("containers")), ...namesIn(pod.at("initContainers"))]);
+  refersTo("container", [...namesIn(pod.at("containers")), ...namesIn(pod.at("initContainers"))])(name);
 }
 
 const indexes = format("range", "rising indexes below completions, such as 0,2-4", (text, node) => {

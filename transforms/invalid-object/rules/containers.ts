@@ -19,6 +19,7 @@ import type { Table } from "../table.ts";
 import {
   atMostOne,
   choice,
+  each,
   exactlyOne,
   forbidden,
   inner,
@@ -93,17 +94,21 @@ function divisor(node: Node): void {
     node.refuse("choice", `divisor is ${node.shown}, but must be ${listed(allowed)}.`);
 }
 
-/** The names that a mount may use. A StatefulSet adds a volume for each of its claim templates. */
-function volumeNames(node: Node): Node[] {
-  const volumes = namesIn((node.within("PodSpec") as Node).at("volumes"));
-  const claims = node.within("StatefulSetSpec")?.at("volumeClaimTemplates").children() ?? [];
-  return [...volumes, ...claims.map((claim) => claim.at("metadata", "name"))];
-}
+const MOUNTS = ["volumeMounts", "volumeDevices"];
 
-function mountedVolume(node: Node): void {
-  const { volumes } = (node.within("PodSpec") as Node).value as { volumes?: { name?: string }[] };
-  if (!Array.isArray(volumes) || !volumes.some((volume) => volume?.name === node.value))
-    refersTo(node, "volume", volumeNames(node));
+type Item = Readonly<Record<string, unknown>> | null;
+const plainItems = (list: unknown) => (Array.isArray(list) ? (list as Item[]) : []);
+
+export function mountsHaveVolumes(containers: Node): void {
+  const written = new Set(plainItems((containers.parent?.value as Item)?.volumes).map((volume) => volume?.name));
+  const isMet = (container: Item) =>
+    MOUNTS.every((key) => plainItems(container?.[key]).every((mount) => written.has(mount?.name)));
+  if (plainItems(containers.value).every(isMet)) return;
+  // A StatefulSet adds a volume for each of its claim templates.
+  const claims = containers.within("StatefulSetSpec")?.at("volumeClaimTemplates").children() ?? [];
+  const names = [...namesIn(containers.beside("volumes")), ...claims.map((claim) => claim.at("metadata", "name"))];
+  const hasVolume = each(inner("name", refersTo("volume", names)));
+  containers.each((container) => MOUNTS.map((key) => container.child(key).judge(hasVolume)));
 }
 
 function blockDevice(node: Node): void {
@@ -207,7 +212,6 @@ export const containers: Table = {
     divisor,
   },
   VolumeMount: {
-    name: mountedVolume,
     subPath: relativePath,
     subPathExpr: [relativePath, (node) => atMostOne("subPath", "subPathExpr")(node.outer)],
     mountPropagation: ["filled", propagation],
@@ -218,7 +222,7 @@ export const containers: Table = {
     ],
   },
   VolumeDevice: {
-    name: [mountedVolume, blockDevice, notAlsoMounted("name")],
+    name: [blockDevice, notAlsoMounted("name")],
     devicePath: [noBacksteps, notAlsoMounted("mountPath")],
   },
   Probe: {

@@ -19,6 +19,7 @@ import {
   unique,
   when,
 } from "../vocabulary.ts";
+import { mountsHaveVolumes } from "./containers.ts";
 import { labelsAndAnnotations, valuesOfOperator } from "./metadata.ts";
 import { containerAmounts, coversContainers } from "./resources.ts";
 
@@ -183,8 +184,8 @@ export const pods: Table = {
   PodTemplate: { template: "required" },
   PodTemplateSpec: { metadata: [labelsAndAnnotations, podAnnotations], spec: "required" },
   PodSpec: {
-    containers: [namesDiffer, hostPortsDiffer],
-    initContainers: hostPortsDiffer,
+    containers: [namesDiffer, hostPortsDiffer, mountsHaveVolumes],
+    initContainers: [hostPortsDiffer, mountsHaveVolumes],
     ephemeralContainers: forbidden("when a pod is created"),
     volumes: unique("name"),
     nodeSelector: labels,

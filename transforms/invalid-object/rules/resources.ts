@@ -172,7 +172,7 @@ export const resources: Table = {
     claims: [unique("name", "request="), when((node) => !node.within("Container"), forbidden("for a whole pod"))],
   },
   ResourceClaim: {
-    name: (node) => refersTo(node, "resource claim", namesIn((node.within("PodSpec") as Node).at("resourceClaims"))),
+    name: (node) => refersTo("resource claim", namesIn((node.within("PodSpec") as Node).at("resourceClaims")))(node),
   },
   LimitRangeSpec: { limits: ["optional", unique("type")] },
   LimitRangeItem: {
