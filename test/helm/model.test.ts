@@ -83,6 +83,23 @@ test("a packed library is read, and never changed", async () => {
   expect(findings[0].notes.join()).toContain("charts/base-1.0.0.tgz/templates/_a.tpl");
 });
 
+test("an object that a missing library writes counts as not checked", async () => {
+  const result = await fixed({ "templates/a.yaml": '{{ include "base.deployment" . }}\n' });
+  expect([...result.unchecked]).toEqual([["a template", 1]]);
+});
+
+test("the value of a variable stays out of the findings about a rendering", async () => {
+  const files = {
+    "Chart.yaml": CHART,
+    "values.yaml": "name: $NAME\n",
+    "templates/a.yaml": 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: {{ "$NAME" }}-$NAME\n',
+  };
+  const [group] = await helm.groups(workspaceOf(files));
+  const results = group.fix(settingsFor({ variables: { NAME: "Top_Secret" } }));
+  expect(results.map(({ text }) => text).join()).toContain("Top_Secret");
+  expect(JSON.stringify(results.flatMap(({ findings }) => findings))).not.toContain("Top_Secret");
+});
+
 test("an object whose version comes from a damaged archive counts as not checked", async () => {
   expect(unpack("a.tgz", Buffer.from("no archive"))).toBeUndefined();
   const result = await fixed({ "charts/base-1.0.0.tgz": Buffer.from("no archive"), "templates/a.yaml": BUDGET });

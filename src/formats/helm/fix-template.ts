@@ -10,16 +10,12 @@ import type { Installs } from "./installs.ts";
 import { INCLUDE } from "./release.ts";
 import { type ChartTemplate, templateOf } from "./template.ts";
 
-export interface FixedTemplate {
-  readonly result: Result;
-  readonly computed: readonly Computed[];
-}
-
 export class TemplateFixer {
   /** By an object's id, for the fix that moves its version. */
-  readonly moveLimits = new Map<string, Restriction>();
+  private readonly moveLimits = new Map<string, Restriction>();
   /** By kind, for all fixes. Undefined stands for every kind. */
-  readonly kindLimits = new Map<string | undefined, Restriction>();
+  private readonly kindLimits = new Map<string | undefined, Restriction>();
+  private fixed: Result | undefined;
   private readonly template: ChartTemplate;
   private readonly computed = new Map<string, Computed>();
 
@@ -31,40 +27,58 @@ export class TemplateFixer {
     this.template = templateOf(places, settings.cluster);
   }
 
+  /** A limit has been added since the last result. */
+  get isOutdated(): boolean {
+    return this.fixed === undefined;
+  }
+
+  result(): Result {
+    this.fixed ??= this.fix();
+    return this.fixed;
+  }
+
+  computedObjects(): Computed[] {
+    return [...this.computed.values()];
+  }
+
+  limitMove({ objectId }: Computed, limit: Restriction | undefined): void {
+    const earlier = this.moveLimits.get(objectId)?.to;
+    if (!limit || earlier === "none" || earlier === limit.to) return;
+    this.moveLimits.set(objectId, limit);
+    this.fixed = undefined;
+  }
+
+  /** For the objects of a kind, or else for all. */
+  makeUnsafe(kind: string | undefined, reason: string): void {
+    if (this.kindLimits.has(kind)) return;
+    this.kindLimits.set(kind, { to: "unsafe", reason });
+    this.fixed = undefined;
+  }
+
   /** An object that can be of several types is fixed as each of them, and stays as it is unless they agree. */
-  fix(): FixedTemplate {
-    const outcomes = [this.fixAs(0)];
-    const all = [...this.computed.values()];
-    const count = Math.max(1, ...all.map(({ types }) => types.length));
-    while (outcomes.length < count) outcomes.push(this.fixAs(outcomes.length));
-    const [first] = outcomes as [(typeof outcomes)[number]];
-    const varied = all.filter(
-      ({ types, objectId }) => types.length > 1 && this.moveLimits.get(objectId)?.to !== "none",
-    );
-    if (
-      varied.length > 0 &&
-      outcomes.some(({ result, moves }) => moves !== first.moves || result.text !== first.result.text)
-    ) {
-      for (const { objectId, types } of varied) {
-        const names = types.map(({ version, kind }) => `${version} ${kind}`).join(" or ");
-        this.moveLimits.set(objectId, {
-          to: "none",
-          reason: `make this edit by hand, because the object can be ${names}, which need different edits`,
-        });
+  private fix(): Result {
+    const { result, moves } = this.fixAs(0);
+    const varied = this.computedObjects().filter(({ types }) => types.length > 1);
+    const movable = varied.filter(({ objectId }) => this.moveLimits.get(objectId)?.to !== "none");
+    for (let index = 1; movable.some(({ types }) => index < types.length); index++) {
+      const other = this.fixAs(index);
+      if (other.moves === moves && other.result.text === result.text) continue;
+      for (const object of movable) {
+        const names = object.types.map(({ version, kind }) => `${version} ${kind}`).join(" or ");
+        const reason = `make this edit by hand, because the object can be ${names}, which need different edits`;
+        this.limitMove(object, { to: "none", reason });
       }
       return this.fix();
     }
     // A field may be meant for another of the kinds. The check of the rendering finds those that are not.
-    const isGuess = ({ objectId, applied, consequence, movesTo, line }: TracedFinding) =>
-      !applied &&
-      !consequence &&
-      !movesTo &&
-      all.some((each) => each.objectId === objectId && this.hasChosenKind(each) && !this.isTypeLine(line));
-    const findings = first.result.findings.filter((finding) => !isGuess(finding));
-    return {
-      result: findings.length < first.result.findings.length ? resultOf({ ...first.result, findings }) : first.result,
-      computed: all,
-    };
+    const guessed = this.computedObjects().filter(
+      ({ kinds, types }) => types.length > 0 && (kinds.isOpen || types.length > 1),
+    );
+    const isGuess = ({ objectId, applied, consequence, line }: TracedFinding) =>
+      !applied && !consequence && guessed.some((each) => each.objectId === objectId) && !this.isVersionLine(line);
+    return guessed.length > 0
+      ? resultOf({ ...result, findings: result.findings.filter((each) => !isGuess(each)) })
+      : result;
   }
 
   private fixAs(typeIndex: number): { result: Result; moves: string } {
@@ -88,8 +102,9 @@ export class TemplateFixer {
         const isMove = edits.some(
           ({ path }) => path.at(-1) === "apiVersion" && path.length === resource.path.length + 1,
         );
+        const isVaried = (computed?.types.length ?? 0) > 1;
         const limits = [
-          isMove ? this.moveLimits.get(resource.id) : undefined,
+          isMove || isVaried ? this.moveLimits.get(resource.id) : undefined,
           this.kindLimits.get(resource.kind) ?? this.kindLimits.get(undefined),
           computed?.kinds.isOpen && type ? chosenKind(type.kind) : undefined,
           this.copiesUnknown(resource, edits),
@@ -125,11 +140,7 @@ export class TemplateFixer {
     return undefined;
   }
 
-  private hasChosenKind({ kinds, types }: Computed): boolean {
-    return types.length > 0 && (kinds.isOpen || types.length > 1);
-  }
-
-  private isTypeLine(line: number): boolean {
+  private isVersionLine(line: number): boolean {
     return /^["']?apiVersion/.test(this.places[0].template.text.split("\n", line).at(-1) ?? "");
   }
 }

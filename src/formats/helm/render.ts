@@ -49,6 +49,10 @@ export class Rendering {
     this.text = applySplices(value, blanks);
   }
 
+  get hasHoles(): boolean {
+    return this.segments.some(({ unknown }) => unknown !== undefined && unknown !== EMPTY);
+  }
+
   /** The segment at an offset. For the text of a template, its `offset` is that of this very character. */
   at(offset: number): Segment {
     const index = Math.max(0, countWhile(this.starts, (start) => start <= offset) - 1);

@@ -11,6 +11,7 @@ import type { Amendment } from "./amend.ts";
 import type { Action } from "./go/syntax.ts";
 import type { Rendering } from "./render.ts";
 
+const WRITES_YAML = /\b(?:include|tpl|toYaml|toJson)\b/;
 const EMPTY = /^(?:\{\}|\[\]|null|)$/;
 
 /** The chart's files that findings can be about. */
@@ -39,7 +40,7 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
       const { check, severity, message, object, notes = [] } = finding;
       const offset = offsetOf(rendering.text, finding);
       const isSwitchedOn = rendering.isSwitchedOn(offset);
-      const found = sourceOf(rendering, offset, texts);
+      const found = sourceOf(rendering, offset, finding.objectId ? texts : new Map());
       const value = rendering.valueAt(offset);
       // Whoever switches an object on may well set the values that it lacks, so only what it does have is judged.
       const isWritten =
@@ -51,9 +52,9 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
         own === check && objectId === finding.objectId && !other && edit && "value" in edit ? [edit.value] : [],
       );
       const splice = finding.fix === "safe" ? requoted(found, value, meant, texts) : undefined;
-      // A helper may also be included where its value has another type.
-      const fix =
-        splice && ({ splices: [splice], safety: place.file === rendering.template.file ? "safe" : "unsafe" } as const);
+      // A helper may also be included where another type is needed, and some functions write quotes of their own.
+      const isSafe = place.file === rendering.template.file && !WRITES_YAML.test(splice?.text ?? "");
+      const fix = splice && ({ splices: [splice], safety: isSafe ? "safe" : "unsafe" } as const);
       const when = `${place.file === rendering.template.file ? "the template" : rendering.template.file} is rendered`;
       const note = `This shows when ${when} with the default values${isSwitchedOn ? " and the object is switched on" : ""}.`;
       const remedy =
@@ -68,7 +69,6 @@ interface Source {
   readonly file: string;
   readonly offset: number;
   readonly isInOriginal?: boolean;
-
   /** The action that wrote the whole value. */
   readonly action?: Action;
   readonly notes: readonly string[];

@@ -19,7 +19,13 @@ export interface Mismatch {
 }
 
 /** The fixed template must render what fixing the old rendering gives, with nothing left of what was fixed. */
-export function mismatches(before: Rendering, after: Rendering, { findings }: Result, settings: Settings): Mismatch[] {
+export function mismatches(
+  before: Rendering,
+  after: Rendering | undefined,
+  { findings }: Result,
+  settings: Settings,
+): Mismatch[] {
+  if (!after) return [{ kind: undefined, reason: "Helm could no longer parse the template" }];
   const [expected, actual] = [before, after].map((each) => fixRendered(each, settings, { unsafe: true })) as [
     Result,
     Result,

@@ -82,19 +82,6 @@ export class VersionMoves {
     return object.versions.isOpen ? this.unmodelled(object) : undefined;
   }
 
-  /** Whether the fixed chart gives the object its new version, however it is installed. */
-  static hasArrived({ file, lines, movedTo }: Computed, before: Installs, after: Installs): boolean {
-    const linesIn = ({ main }: Installs) =>
-      main.members.flatMap(({ chart }) => chart.templates).find((each) => each.file === file)?.typeLines ?? [];
-    const [old, fresh] = [linesIn(before), linesIn(after)];
-    const own = lines.flatMap(({ start }) => fresh[old.findIndex((line) => line.start === start)] ?? []);
-    const choices = after
-      .explore(file, [after.main, ...after.alternatives], "install")
-      .flatMap((each) => own.map((line) => each.choicesOf(line)));
-    const { texts } = united(choices.filter(({ unknown }) => !unknown));
-    return old.length !== fresh.length || (texts.length === 1 && texts[0] === movedTo);
-  }
-
   /** What else can set or refuse a version that is a value. */
   private unmodelled({ versions }: Computed): Restriction | undefined {
     for (const { chart, dependency } of [this.installs.main, ...this.installs.alternatives].flatMap(
@@ -133,6 +120,19 @@ export class VersionMoves {
     }
     return this.readers;
   }
+}
+
+/** Whether the fixed chart gives the object its new version, however it is installed. */
+export function hasArrived({ file, lines, movedTo }: Computed, before: Installs, after: Installs): boolean {
+  const linesIn = ({ main }: Installs) =>
+    main.members.flatMap(({ chart }) => chart.templates).find((each) => each.file === file)?.typeLines ?? [];
+  const [old, fresh] = [linesIn(before), linesIn(after)];
+  const own = lines.flatMap(({ start }) => fresh[old.findIndex((line) => line.start === start)] ?? []);
+  const choices = after
+    .explore(file, [after.main, ...after.alternatives], "install")
+    .flatMap((each) => own.map((line) => each.choicesOf(line)));
+  const { texts } = united(choices.filter(({ unknown }) => !unknown));
+  return old.length !== fresh.length || (texts.length === 1 && texts[0] === movedTo);
 }
 
 export function byHand(cause: string): Restriction {
