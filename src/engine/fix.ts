@@ -4,7 +4,7 @@ import type { Rope } from "../text/rope.ts";
 import type { Splice } from "../text/splice.ts";
 import { ReadError } from "../yaml/errors.ts";
 import { ropeOf, splicesOf } from "../yaml/index.ts";
-import { readViews } from "../yaml/read/views.ts";
+import { readVariants } from "../yaml/read/variants.ts";
 import { withoutSeparator } from "./additions.ts";
 import { NO_OBJECT } from "./envelope.ts";
 import { objectsByKind } from "./gathered.ts";
@@ -67,7 +67,7 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
     const rope = ropeOf(masked);
     let rounds: Rounds;
     try {
-      const { documents, skipped } = readViews(rope.text, around.template?.decide);
+      const { documents, skipped } = readVariants(rope.text, around.template?.decide);
       rounds = new Rounds(rope, documents, around, result.silences, section.region.unsafe ?? unreadBranches(skipped));
       rounds.run();
     } catch (error) {

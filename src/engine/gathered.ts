@@ -3,7 +3,7 @@ import type { Field, Resource } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
 import { ReadError } from "../yaml/errors.ts";
 import { ropeOf } from "../yaml/index.ts";
-import { readViews } from "../yaml/read/views.ts";
+import { readVariants } from "../yaml/read/variants.ts";
 import { Reading } from "./reading.ts";
 import { maskedText, sectionsOf } from "./sections.ts";
 import type { Settings, Source } from "./types.ts";
@@ -78,7 +78,7 @@ function* readingsOf(source: Source, settings: Settings, isWanted?: (text: strin
     const template = section.syntax === "helm" ? (source.template ?? settings.templateOf?.(file, text)) : undefined;
     const rope = ropeOf(maskedText(text, section));
     try {
-      const [document] = readViews(rope.text, template?.decide).documents;
+      const [document] = readVariants(rope.text, template?.decide).documents;
       yield document && new Reading(document, rope, { source, settings, section, template, objects: undefined });
     } catch (error) {
       if (!(error instanceof ReadError)) throw error;

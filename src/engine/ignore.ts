@@ -2,7 +2,7 @@
 import { lineStart, nextLineStart } from "../text/lines.ts";
 import { ReadError } from "../yaml/errors.ts";
 import type { Span } from "../yaml/read/split.ts";
-import { readViews } from "../yaml/read/views.ts";
+import { readVariants } from "../yaml/read/variants.ts";
 import { type ChosenCheck, checkOf, checksOf, isOn } from "./checks.ts";
 import type { Notice, Region } from "./format.ts";
 import { maskedText, sectionsOf } from "./sections.ts";
@@ -86,7 +86,7 @@ export function unusedSilences(silences: readonly Silence[], settings: Settings)
 /** A `#` inside a string is no comment. Where the text cannot be read, any that could be one counts. */
 function commentsOf(masked: string): readonly Span[] {
   try {
-    const all = readViews(`${masked}\n`).documents.flatMap(({ layout }) => layout.comments);
+    const all = readVariants(`${masked}\n`).documents.flatMap(({ layout }) => layout.comments);
     return [...new Map(all.map((comment) => [comment.start, comment])).values()];
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;

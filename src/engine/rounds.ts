@@ -166,7 +166,7 @@ export class Rounds {
     const transforms = new Set(applied.map(({ reports }) => reports[0].check.transform));
     for (const transform of transforms) this.countChange(transform);
     this.rope = this.rope.edited(edited.strands, applied[0]?.reports[0].check.transform.substitutes, edited.text);
-    this.readings = edited.views.map((document) => new Reading(document, this.rope, this.around));
+    this.readings = edited.variants.map((document) => new Reading(document, this.rope, this.around));
     return true;
   }
 

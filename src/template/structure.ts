@@ -5,7 +5,7 @@ import { applySplices } from "../text/splice.ts";
 import { bodyOf, conditionIn, isDefinition, type Role, roleOf } from "./actions.ts";
 import { ACTION, FRAGMENT, unmask } from "./masks.ts";
 
-export interface View {
+export interface Variant {
   /** Picks the branch that each `if` shows, as an odometer does: an outer one turns faster than those inside it. */
   readonly branch: number;
   /** Whether a condition holds on the target cluster. Undefined when that is not known. */
@@ -26,7 +26,7 @@ export interface Chain {
 
 export interface Statement {
   readonly start: number;
-  /** A branch that the view does not show is part of the statement that opens it. */
+  /** A branch that the variant does not show is part of the statement that opens it. */
   end: number;
   readonly action: string;
   readonly role: Role;
@@ -34,7 +34,7 @@ export interface Statement {
   scope: Scope;
   /** It opens a branch that the target never takes. */
   dead?: boolean;
-  /** An `else` that the editor added. Nothing in it needs fixing, so no view shows it. */
+  /** An `else` that the editor added. Nothing in it needs fixing, so no variant shows it. */
   readonly added?: boolean;
   /** YAML follows it on its line, whose column therefore depends on the rendering. */
   readonly isEntangled?: boolean;
@@ -44,21 +44,21 @@ let latest = { text: "", statements: [] as readonly Statement[] };
 
 export class Structure {
   readonly statements: Statement[] = [];
-  /** How many views it takes to show every branch. */
-  views = 1;
+  /** How many variants it takes to show every branch. */
+  variants = 1;
   entangled: Statement | undefined;
   private readonly root: Scope = {};
 
   constructor(
     private readonly text: string,
-    view: View,
+    variant: Variant,
   ) {
     if (text === "") return;
-    // Each view of a template has the same statements, and marks them in its own way.
+    // Each variant of a template has the same statements, and marks them in its own way.
     if (latest.text !== text) latest = { text, statements: this.findStatements() };
     const all = latest.statements.map((statement) => ({ ...statement, scope: this.root }));
     this.entangled = all.find(({ isEntangled }) => isEntangled);
-    if (all.length > 0) this.show(all, chainsOf(all), view);
+    if (all.length > 0) this.show(all, chainsOf(all), variant);
   }
 
   scopeAt(offset: number): Scope {
@@ -123,23 +123,23 @@ export class Structure {
     return { start, end, alone: rest.trim() === "", textEnd: start + length };
   }
 
-  private show(all: readonly Statement[], chains: ReadonlyMap<Statement, Chain>, view: View): void {
+  private show(all: readonly Statement[], chains: ReadonlyMap<Statement, Chain>, variant: Variant): void {
     let scope = this.root;
     let hiddenUntil = 0;
     const entered = new Map<Chain, { live: Statement[]; parent: Scope; own: number }>();
     let stride = 1;
     const enter = (statement: Statement, chain: Chain) => {
       const { live, parent, own } = entered.get(chain) ?? {
-        live: liveBranches(chain, view),
+        live: liveBranches(chain, variant),
         parent: scope,
         own: stride,
       };
       entered.set(chain, { live, parent, own });
       stride = statement === chain.end ? own : own * Math.max(1, live.length);
-      this.views = Math.max(this.views, stride);
-      const isCertain = live.length === 1 && isAlwaysTaken(chain, statement, view);
+      this.variants = Math.max(this.variants, stride);
+      const isCertain = live.length === 1 && isAlwaysTaken(chain, statement, variant);
       scope = statement === chain.end || isCertain ? parent : { parent, chain };
-      if (statement === chain.end || statement === live[Math.floor(view.branch / own) % live.length]) return;
+      if (statement === chain.end || statement === live[Math.floor(variant.branch / own) % live.length]) return;
       statement.dead = !live.includes(statement);
       hiddenUntil = (chain.branches[chain.branches.indexOf(statement) + 1] ?? chain.end)?.start ?? this.text.length;
       statement.end = hiddenUntil;
@@ -182,23 +182,23 @@ function chainsOf(statements: readonly Statement[]): Map<Statement, Chain> {
   return chains;
 }
 
-function holds({ action, role }: Statement, { decide }: View): boolean | undefined {
+function holds({ action, role }: Statement, { decide }: Variant): boolean | undefined {
   if (role === "else") return true;
   const condition = conditionIn(bodyOf(action));
   return condition === undefined ? undefined : decide?.(condition);
 }
 
-function liveBranches({ branches }: Chain, view: View): Statement[] {
+function liveBranches({ branches }: Chain, variant: Variant): Statement[] {
   const live: Statement[] = [];
   for (const branch of branches) {
-    const truth = holds(branch, view);
+    const truth = holds(branch, variant);
     if (truth !== false && !branch.added) live.push(branch);
     if (truth) break;
   }
   return live;
 }
 
-function isAlwaysTaken({ branches }: Chain, branch: Statement, view: View): boolean {
+function isAlwaysTaken({ branches }: Chain, branch: Statement, variant: Variant): boolean {
   const earlier = branches.slice(0, branches.indexOf(branch));
-  return holds(branch, view) === true && earlier.every((each) => holds(each, view) === false);
+  return holds(branch, variant) === true && earlier.every((each) => holds(each, variant) === false);
 }

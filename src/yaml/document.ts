@@ -1,6 +1,6 @@
 import type { Path, Value } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
-import { Structure, type View } from "../template/structure.ts";
+import { Structure, type Variant } from "../template/structure.ts";
 import { ReadError } from "./errors.ts";
 import { attachFragments } from "./read/fragments.ts";
 import { buildLayout, type Entry, type Layout, type Node } from "./read/layout.ts";
@@ -27,7 +27,7 @@ export class Document {
   readonly structure: Structure;
   /** It has no statement, anchor, tag or repeated key. */
   readonly isSimple: boolean;
-  /** The text without its statements, and without the branches that the view does not show. */
+  /** The text without its statements, and without the branches that the variant does not show. */
   readonly visibleText: string;
   readonly eol: string;
   readonly layout: Layout;
@@ -38,11 +38,11 @@ export class Document {
   /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
   constructor(
     readonly text: string,
-    readonly view: View = { branch: 0 },
+    readonly variant: Variant = { branch: 0 },
   ) {
     refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
-    this.structure = this.hasPlaceholders ? new Structure(text, view) : NO_STRUCTURE;
+    this.structure = this.hasPlaceholders ? new Structure(text, variant) : NO_STRUCTURE;
     const { entangled } = this.structure;
     if (entangled)
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
@@ -65,7 +65,7 @@ export class Document {
 
   /** The same way through the branches of a changed text. */
   reread(text: string): Document {
-    return text === this.text ? this : new Document(text, this.view);
+    return text === this.text ? this : new Document(text, this.variant);
   }
 
   /** Follows aliases and merges to where the value is written. */

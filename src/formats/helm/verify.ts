@@ -5,7 +5,7 @@ import { hasMask } from "../../template/masks.ts";
 import { maskPlaceholders } from "../../template/placeholders.ts";
 import { ReadError } from "../../yaml/errors.ts";
 import { splitDocuments } from "../../yaml/read/split.ts";
-import { readViews } from "../../yaml/read/views.ts";
+import { readVariants } from "../../yaml/read/variants.ts";
 import { childOf, spellPath, stringAt } from "../../yaml/values.ts";
 import type { Rendering } from "./render.ts";
 import { fixRendered } from "./rendered-faults.ts";
@@ -64,7 +64,7 @@ function objectsIn(text: string, kinds: ReadonlySet<string>): Value[] | undefine
     return [...splitDocuments(text)]
       .map(({ start, end }) => `${text.slice(start, end)}\n`)
       .filter((document) => document.match(KIND)?.some((kind) => kinds.has(kind)))
-      .map((document) => readViews(maskPlaceholders(document, "plain")).documents[0]?.value ?? null);
+      .map((document) => readVariants(maskPlaceholders(document, "plain")).documents[0]?.value ?? null);
   } catch (error) {
     if (error instanceof ReadError) return undefined;
     throw error;

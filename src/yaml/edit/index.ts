@@ -21,13 +21,13 @@ export interface Edited {
   /** They point into the old text. */
   readonly strands: readonly Strand[];
   readonly text: string;
-  readonly views: readonly Document[];
+  readonly variants: readonly Document[];
 }
 
-/** `views` show the branches of one text, and each has its own edits. Throws a Refusal or an ImpossibleEdit. */
-export function edit(views: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
-  const plans = views.map((document, index) => plan(document, edits[index] ?? []));
-  const { text: old, hasPlaceholders } = views[0] as Document;
+/** `variants` show the branches of one text, and each has its own edits. Throws a Refusal or an ImpossibleEdit. */
+export function edit(variants: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
+  const plans = variants.map((document, index) => plan(document, edits[index] ?? []));
+  const { text: old, hasPlaceholders } = variants[0] as Document;
   const splices = () => plans.flatMap(({ strands }) => new Rope(strands).splices(old));
   const strands = plans.length === 1 ? (plans[0] as Plan).strands : merged(splices(), old);
   let text = "";
@@ -38,10 +38,10 @@ export function edit(views: readonly Document[], edits: readonly (readonly Opera
   if (hasPlaceholders && shiftsJoinedBlock(old, text)) {
     throw new Refusal("the edit would move a block of the template whose lines cannot be indented again");
   }
-  const verified = views.map((before, index) =>
-    verify(before, text, (plans[index] as Plan).expected, views.length > 1),
+  const verified = variants.map((before, index) =>
+    verify(before, text, (plans[index] as Plan).expected, variants.length > 1),
   );
-  return { strands, text, views: verified };
+  return { strands, text, variants: verified };
 }
 
 function plan(document: Document, edits: readonly Operation[]): Plan {
@@ -71,7 +71,7 @@ function keepsComments({ layout: { comments } }: Document, strands: readonly Str
   });
 }
 
-/** Outside their branches the views must agree on every change. */
+/** Outside their branches the variants must agree on every change. */
 function merged(splices: Splice[], old: string): Strand[] {
   const strands: Strand[] = [];
   let previous: Splice = { start: -1, end: 0, text: "" };

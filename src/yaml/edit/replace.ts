@@ -30,7 +30,7 @@ export function replaceInPlace(
   const trial = applySplices(written, splices);
   try {
     const sample = entry.flow ? `{k: ${trial}}\n` : `${" ".repeat(entry.column)}k: ${trial}\n`;
-    if (!meansTheSame(new Document(sample, document.view).value, { k: value })) return undefined;
+    if (!meansTheSame(new Document(sample, document.variant).value, { k: value })) return undefined;
   } catch (error) {
     if (error instanceof ReadError) return undefined;
     throw error;

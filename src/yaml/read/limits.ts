@@ -5,7 +5,7 @@ export const MAX_DEPTH = 200;
 /** How many values a document's aliases may add to it. */
 export const MAX_ALIASED_VALUES = 1_000_000;
 /** How many readings the nested branches of one templated document may need. */
-export const MAX_VIEWS = 64;
+export const MAX_VARIANTS = 64;
 
 // etcd stores no object above 1.5 MiB, and a `List` is read an item at a time, so no real document comes near these.
 const MAX_MEBIBYTES = 16;

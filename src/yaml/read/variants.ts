@@ -1,26 +1,26 @@
 // Reads a template once for each way through its branches.
 import { bodyOf, conditionIn } from "../../template/actions.ts";
-import { type Scope, Structure, type View } from "../../template/structure.ts";
+import { type Scope, Structure, type Variant } from "../../template/structure.ts";
 import { Document } from "../document.ts";
 import { ReadError } from "../errors.ts";
-import { MAX_VIEWS } from "./limits.ts";
+import { MAX_VARIANTS } from "./limits.ts";
 
 const MAX_SKIPPED = 4;
 
-export interface Views {
+export interface Variants {
   readonly documents: readonly Document[];
   /** The conditions whose branches are not YAML beside the rest, and were left out. Charts ship such branches unnoticed. */
   readonly skipped: readonly string[];
 }
 
 /** As many readings of a masked document as it takes to show each of its branches. Throws a ReadError. */
-export function readViews(text: string, decide?: View["decide"]): Views {
+export function readVariants(text: string, decide?: Variant["decide"]): Variants {
   let skipped: string[] = [];
   let outcome = attempt(text, decide, skipped);
   const first = outcome;
   while ("error" in outcome && skipped.length < MAX_SKIPPED) {
-    const { error, view } = outcome;
-    const trials = suspects(text, view, error.offset).map((condition) => {
+    const { error, variant } = outcome;
+    const trials = suspects(text, variant, error.offset).map((condition) => {
       return { condition, outcome: attempt(text, decide, [...skipped, condition]) };
     });
     const best =
@@ -34,29 +34,30 @@ export function readViews(text: string, decide?: View["decide"]): Views {
   throw ("error" in first ? first : outcome).error;
 }
 
-type Outcome = { readonly documents: Document[] } | { readonly error: ReadError; readonly view: View };
+type Outcome = { readonly documents: Document[] } | { readonly error: ReadError; readonly variant: Variant };
 
-function attempt(text: string, known: View["decide"], skipped: readonly string[]): Outcome {
+function attempt(text: string, known: Variant["decide"], skipped: readonly string[]): Outcome {
   const decide =
     skipped.length === 0 ? known : (condition: string) => !skipped.includes(condition) && known?.(condition);
   const documents: Document[] = [];
   for (let count = 1; documents.length < count; ) {
-    const view = { branch: documents.length, decide };
+    const variant = { branch: documents.length, decide };
     try {
-      documents.push(new Document(text, view));
+      documents.push(new Document(text, variant));
     } catch (error) {
-      if (error instanceof ReadError) return { error, view };
+      if (error instanceof ReadError) return { error, variant };
       throw error;
     }
-    count = Math.max(count, (documents.at(-1) as Document).structure.views);
-    if (count > MAX_VIEWS) throw new ReadError(0, `its branches nest past the limit of ${MAX_VIEWS} cases: split it`);
+    count = Math.max(count, (documents.at(-1) as Document).structure.variants);
+    if (count > MAX_VARIANTS)
+      throw new ReadError(0, `its branches nest past the limit of ${MAX_VARIANTS} cases: split it`);
   }
   return { documents };
 }
 
 /** The conditions around a fault and next to it, smallest branch first. None of them holds the whole object. */
-function suspects(text: string, view: View, offset: number): string[] {
-  const structure = new Structure(text, view);
+function suspects(text: string, variant: Variant, offset: number): string[] {
+  const structure = new Structure(text, variant);
   const around = (scope: Scope | undefined): Scope[] => (scope ? [scope, ...around(scope.parent)] : []);
   const nearest = [...structure.between(0, offset).slice(-4), ...structure.between(offset, text.length).slice(0, 1)];
   const chains = new Set(nearest.flatMap(({ scope }) => around(scope)).flatMap(({ chain }) => chain ?? []));
