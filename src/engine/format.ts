@@ -25,6 +25,8 @@ export interface Workspace {
   bytes(path: string): Uint8Array | undefined;
   /** Every file under a folder, at any depth and whatever its name. Empty if there is no such folder. */
   list(folder: string): string[];
+  /** The path without the symbolic links in it. Itself, if it does not exist. */
+  realPath(path: string): string;
   /** The folders that hold a folder of this name which the paths start from, or from inside. */
   above(name: string): string[];
 }

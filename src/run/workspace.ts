@@ -1,5 +1,5 @@
 // The files on disk, as the formats see them.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import type { Workspace } from "../engine/format.ts";
 import type { Result, Settings } from "../engine/types.ts";
@@ -37,6 +37,10 @@ export function workspaceAt(root: string, files: readonly string[], unsaved?: Re
     read(path) {
       const stored = unsaved?.has(path) ? undefined : bytes(path);
       return stored ? decode(stored)?.text : unsaved?.get(path);
+    },
+    realPath(path) {
+      const absolute = resolve(root, path);
+      return existsSync(absolute) ? relativeTo(realpathSync(root), realpathSync(absolute)) || "." : path;
     },
     above: (name) =>
       [...upFrom(resolve(root))].flatMap((folder) =>
