@@ -38,6 +38,8 @@ export function writeTemplate(ingress: IngressTemplate, target: Target): { text:
     `{{- /* HTTPRoutes for the Ingress above. Set ${key}.enabled, and ${key}.parentRefs to the Gateways. */}}`,
     action(`if ${conditions.length > 0 ? `and ${conditions.join(" ")} ${enabled}` : enabled}`),
     action(`$httpRoute := .Values.${key}`),
+    // This keeps what follows out of the Ingress's document, for whatever reads the template without values.
+    "---",
     ...needed(declarations, body),
     ...body,
     action("end"),
