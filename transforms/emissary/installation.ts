@@ -60,7 +60,9 @@ export function installations(context: Context): ReadonlyMap<string, Installatio
 export function idsOf(spec: Field): string[] {
   const id = spec.at("ambassador_id").exists ? spec.at("ambassador_id") : spec.at("ambassadorId");
   const ids = [id.value ?? []].flat();
-  return (ids.length > 0 ? ids : ["default"]).map((each) => JSON.stringify(each));
+  return (ids.length > 0 ? ids : ["default"])
+    .filter((each) => typeof each !== "object")
+    .map((each) => JSON.stringify(String(each)));
 }
 
 function entriesOf(owner: Resource, context: Context): Entry[] {

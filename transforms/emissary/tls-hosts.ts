@@ -19,7 +19,7 @@ export function addHosts(
     cause: "Emissary 2 and later terminate TLS only for a Host, and these TLS settings have none.",
     check: "tls-host",
   });
-  if (!isPlainSecret(secret)) {
+  if (!isPlainSecret(secret) || typeof name !== "string") {
     migration.block("Write a Host for each name, with the certificate's Secret in tlsSecret.");
   } else {
     const requestPolicy = { insecure: { action: redirectFrom === undefined ? "Reject" : "Redirect" } };

@@ -136,6 +136,16 @@ function keepReleaseIdentity(migration: Migration): void {
       spec.at("storageNamespace").set(target, { after: "targetNamespace" }),
     );
   if (built("spec", "releaseName")) return;
+  if (
+    [target ?? "", built("metadata", "namespace") ?? "", built("metadata", "name")].some(
+      (part) => typeof part !== "string",
+    )
+  ) {
+    migration.block(
+      "Flux 2 names a release differently by default. Set releaseName to the name that `helm list` shows.",
+      spec,
+    );
+  }
   const namespace = built("metadata", "namespace") ?? "default";
   const name = [...new Set([namespace, target ?? namespace]), built("metadata", "name")].join("-");
   migration.change(spec, "keep the release's name", spec.at("releaseName").set(name, { before: "chart" }));
@@ -205,7 +215,7 @@ function moveActions(migration: Migration): void {
   const isOn = (field: Field) => field.boolean === true;
 
   for (const timeout of [spec.at("timeout"), rollback.at("timeout"), test.at("timeout")]) {
-    if (timeout.exists && timeout.state !== "absent")
+    if (timeout.number !== undefined || timeout.opaque)
       migration.change(timeout, "write timeouts as durations", timeout.set(`${timeout.value}s`));
   }
   if (spec.at("maxHistory").state === "absent")

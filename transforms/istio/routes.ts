@@ -44,6 +44,7 @@ function moveHeaders(migration: Migration, owner: Field): void {
       migration.moveTo(field, destination, { step });
     } else if (
       field.isMap &&
+      earlier.isMap &&
       field.fragments().length === 0 &&
       field.entries().every(({ key }) => !earlier.at(String(key)).exists)
     ) {

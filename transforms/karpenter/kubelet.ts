@@ -84,7 +84,11 @@ export function moveKubelet(migration: Migration, kubelet: Field, className: Fie
 
   const name = `${className.value}-${resource.at("metadata", "name").value}`;
   const { apiVersion = "", kind = "" } = nodeClass;
-  if (!nodeClass.at("spec").isMap || !isWrittenOut(nodeClass.at("spec"))) {
+  if (
+    resource.at("metadata", "name").text === undefined ||
+    !nodeClass.at("spec").isMap ||
+    !isWrittenOut(nodeClass.at("spec"))
+  ) {
     migration.block(
       "Pools with different kubelet settings cannot share a node class. Give this one an EC2NodeClass of its own.",
       kubelet,

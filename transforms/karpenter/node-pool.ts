@@ -237,6 +237,7 @@ function migrateDisruption(migration: Migration): void {
   const enabled = consolidation.at("enabled");
   const hidden =
     [expiry, emptiness, consolidation, enabled].find((field) => field.conditional) ??
+    [expiry, emptiness].find((field) => field.isMap || field.isList) ??
     [consolidation, enabled].find((field) => field.opaque) ??
     consolidation.entries().find(({ key }) => key !== "enabled");
   if (hidden) {

@@ -36,7 +36,12 @@ function moveMetrics(migration: Migration, component: Field, name: string): void
   if (!metrics.exists) return;
   if (component.at("metricsConfig").exists || metrics.state === "absent") {
     migration.remove(metrics);
-  } else if (!metrics.isMap || !isWrittenOut(metrics) || migration.isPatched(metrics)) {
+  } else if (
+    !metrics.isMap ||
+    resource.at("metadata", "name").text === undefined ||
+    !isWrittenOut(metrics) ||
+    migration.isPatched(metrics)
+  ) {
     migration.block("Move these rules to a ConfigMap, and name it in metricsConfig.", metrics);
   } else {
     const namespace = resource.at("metadata", "namespace").value;

@@ -100,7 +100,7 @@ function optionsOf(
       );
     } else if (key === "disableTlsHostnameVerification" && field.boolean !== undefined) {
       if (field.boolean) options["ssl.endpoint.identification.algorithm"] = "";
-    } else if (key === "tlsTrustedCertificates" && field.items().length === 1 && certificate) {
+    } else if (key === "tlsTrustedCertificates" && field.items().length === 1 && typeof certificate === "string") {
       const secret = field.at(0, "secretName").value ?? "";
       options["ssl.truststore.location"] =
         `/mnt/oauth-certs-${[...secrets.add(secret)].indexOf(secret) + 1}/${certificate}`;
