@@ -1,6 +1,7 @@
 // Builds dist/. With --no-types it skips the declarations, which tests of the command do not need.
 // --readable keeps the command's line breaks, for profiling.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { thirdPartyNotices } from "./build/notices.ts";
@@ -71,7 +72,11 @@ writeFileSync(
 
 // The launcher reads the bundle as Latin-1, which is faster. esbuild escapes all other characters but those in a regex.
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync("dist/command.cjs", readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped));
+const code = readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped);
+writeFileSync(
+  "dist/command.cjs",
+  code.replace("MANIFIX_BUILD_DIGEST", createHash("sha256").update(code).digest("hex")),
+);
 
 // V8 caches only the functions that have run, so the command migrates something first.
 const save = 'const { saveCache } = require("./dist/manifix.cjs"); process.on("exit", () => saveCache());';

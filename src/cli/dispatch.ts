@@ -8,6 +8,12 @@ import { parse } from "./parse.ts";
 export async function dispatch(args: readonly string[]): Promise<number> {
   // It has GNU's flags, not ours.
   if (args[0] === "envsubst") return (await import("./envsubst.ts")).runEnvsubst(args.slice(1));
+  // A file of its own, so that no other command loads it. A folder named lsp is a path, as it always was.
+  if (args[0] === "lsp" && (args.includes("--stdio") || !existsSync("lsp")))
+    return process
+      .getBuiltinModule("node:module")
+      .createRequire(import.meta.url)("./lsp.cjs")
+      .serve(args.slice(1));
   if (args[0] === "--get-yargs-completions") {
     const words = await (await import("./help.ts")).completions(args.slice(1));
     return print(words.map((word) => `${word}\n`).join(""));

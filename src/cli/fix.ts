@@ -1,30 +1,20 @@
-import manifest from "../../package.json" with { type: "json" };
-import { type Result, TransformError } from "../engine/types.ts";
-import {
-  createRenderer,
-  createReporter,
-  type FileDetails,
-  loadReportFormat,
-  type ReportOptions,
-  type Totals,
-} from "../report/index.ts";
+import { createRenderer, createReporter, loadReportFormat, type ReportOptions, type Totals } from "../report/index.ts";
 import { plural } from "../report/words.ts";
-import { causeOf, type Log, UsageError } from "../run/errors.ts";
-import type { Input } from "../run/input.ts";
-import { collectOftenFor } from "../run/memory.ts";
-import { encodingOf } from "../text/encoding.ts";
+import { type Log, UsageError } from "../run/errors.ts";
 import { type Destination, nowhere, toResourceList, toStdout } from "./destinations.ts";
 import type { Flags } from "./flags.ts";
-import { isTerminal, say, stderr, stdout } from "./output.ts";
-import { type Prepared, prepare } from "./prepare.ts";
+import { type Outcome, Performer } from "./outcome.ts";
+import { isTerminal, queueOutput, say, stderr, stdout } from "./output.ts";
+import { prepare } from "./prepare.ts";
 import { createProgress } from "./progress.ts";
+import { reportOptions } from "./report-options.ts";
 import { readStdin, type Stdin } from "./stdin.ts";
-import { checkUsage, readsStdin } from "./usage.ts";
+import { checkUsage, readsStdin, substitutes } from "./usage.ts";
 import { findWork, type Work } from "./work.ts";
 
 const INTERRUPTED = 130;
 
-/** The main job: read, fix, deliver and report, one file or group at a time. Returns the exit code. */
+/** The main job: read, fix, deliver and report. Returns the exit code. */
 export async function runFix(given: Flags, paths: readonly string[]): Promise<number> {
   checkUsage(given, paths);
   const stdin = readsStdin(paths) ? await readStdin(given["stdin-filename"]) : undefined;
@@ -45,56 +35,61 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   };
 
   const prepared = await prepare(flags, log.note);
-  const work = await findWork(stdin, paths, prepared, flags, log);
+  const options = { ...reportOptions(flags, stdin !== undefined, prepared), beforePrint: () => progress.clear() };
+  const caches = usesCache(flags, options.mode, stdin !== undefined, log);
+  const work = await findWork(stdin, paths, prepared, flags, caches, log);
   if (flags["list-vars"]) {
     const { listVariables } = await import("./list-vars.ts");
-    const code = await listVariables(work.jobs, prepared.allSettings[0], flags.format ?? "text");
+    const jobs = work.jobs?.all(log) ?? work.piped;
+    const code = await listVariables(jobs, prepared.allSettings[0], flags.format ?? "text");
     return failed ? 2 : code;
   }
 
   const review = flags.interactive ? await startReview() : undefined;
   const recording = flags["update-baseline"];
-  const options = { ...reportOptions(flags, stdin, prepared), beforePrint: () => progress.clear() };
   const format = await loadReportFormat(flags.format ?? "text");
-  const [render, reporter] = [createRenderer(format, options), createReporter(format, options)];
+  const reporter = createReporter(format, options);
+  const render = recording ? undefined : createRenderer(format, options);
+  const performer = new Performer({ prepared, mode: options.mode, render, caches });
   const destination = await destinationFor(options.mode, stdin, work, log);
   const { baseline } = prepared;
   const targets = new Set<string>();
 
   /** Returns false when the run is to stop. */
-  async function run(jobs: Work["jobs"], uncounted: boolean): Promise<boolean> {
-    for await (const job of jobs) {
-      const { inputs, fix, settings } = prepared.ready(job);
-      collectOftenFor(inputs);
-      targets.add(settings.cluster.release);
-      let results: readonly Result[] = [];
-      try {
-        results = review ? await review.choose(fix, settings) : fix(settings);
-      } catch (error) {
-        log.fail(describeFailure(error, inputs));
-      }
-      const byName = new Map(inputs.map((input) => [input.name, input]));
-      const fixed = results.map((whole) => {
-        const { result = whole, known } = baseline?.sift(whole) ?? {};
-        if (known) baseline?.tally(whole.file, known, (check) => prepared.runs(whole.file, check));
-        return { result, input: byName.get(whole.file) as Input };
-      });
-      const unwritten = await destination.take(fixed);
-      for (const { result, input } of recording ? [] : fixed) {
-        reporter.add(render(result, { ...detailsOf(input), unwritten: unwritten.includes(input), uncounted }));
-      }
-      for (const _ of inputs) progress.tick();
-      if (review?.stopped || (stdout.closed && options.mode === "dry-run")) return false;
+  async function deliver(outcome: Outcome, files: number): Promise<boolean> {
+    const { release, printed, failures, fatal, known, fixed, reports } = outcome;
+    for (const chunk of printed) stderr.write(chunk);
+    for (const failure of failures) log.fail(failure);
+    if (fatal !== undefined) throw new UsageError(fatal);
+    if (release) targets.add(release);
+    for (const [file, entries] of known) baseline?.tally(file, entries, (check) => prepared.runs(file, check));
+    const all = fixed.length > 0 ? performer.report(fixed, await destination.take(fixed), false) : reports;
+    for (const report of all) reporter.add(report);
+    for (let count = 0; count < files; count++) progress.tick();
+    return !review?.stopped && !(stdout.closed && options.mode === "dry-run");
+  }
+
+  async function run(): Promise<void> {
+    for (const job of work.piped) await deliver(performer.perform(job, false), 1);
+    if (work.jobs) {
+      const { runTasks } = await import("./tasks.ts");
+      const { jobs, grouping } = work;
+      if (!(await runTasks({ jobs, grouping, performer, prepared, flags, options, review, log }, deliver))) return;
     }
-    return true;
+    for (const job of options.mode === "pipe" ? [] : work.quoting) {
+      if (!(await deliver(performer.perform(job, true), 0))) return;
+    }
   }
 
   progress = createProgress(review ? 0 : work.count, stderr);
+  // What has been written is told at once, since a signal may end the run.
+  const flush = stdin || flags.write ? undefined : queueOutput();
   try {
-    if ((await run(work.jobs, false)) && options.mode !== "pipe") await run(work.quoting, true);
+    await run();
   } finally {
     review?.close();
     progress.clear();
+    flush?.();
   }
 
   if (recording) {
@@ -112,22 +107,10 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   return code;
 }
 
-function reportOptions(flags: Flags, stdin: Stdin | undefined, { allSettings }: Prepared): ReportOptions {
-  const checks = flags.check || flags["fail-on"] || flags["update-baseline"];
-  const pipes = flags.stdout || (stdin && !flags.diff && (flags.format ?? "text") === "text");
-  const mode = flags.write ? "write" : checks ? "check" : pipes ? "pipe" : "dry-run";
-  return {
-    mode,
-    failOn: flags["fail-on"],
-    failsOnChange: flags.check,
-    diff: flags.diff ?? (!stdin && (mode === "dry-run" || mode === "check")),
-    target: allSettings[0].cluster.release,
-    version: manifest.version,
-    transforms: [...new Set(allSettings.flatMap(({ transforms }) => transforms))],
-    verbosity: flags.quiet ? "quiet" : flags.verbose ? "verbose" : "normal",
-    stdout,
-    stderr,
-  };
+function usesCache(flags: Flags, mode: ReportOptions["mode"], isPiped: boolean, log: Log): boolean {
+  if (!flags.cache || isPiped || mode === "pipe" || flags.interactive || flags["list-vars"]) return false;
+  if (substitutes(flags)) log.note("the cache is not used with variables, whose values may be secrets.");
+  return !substitutes(flags);
 }
 
 async function destinationFor(
@@ -144,18 +127,6 @@ async function destinationFor(
 async function startReview() {
   if (!isTerminal(0) || !stderr.isTTY) throw new UsageError("--interactive needs a terminal on stdin and stderr.");
   return (await import("./interactive.ts")).createReview({ input: process.stdin, output: process.stderr });
-}
-
-function describeFailure(error: unknown, inputs: readonly Input[]): string {
-  if (error instanceof UsageError) throw error;
-  const names = inputs.map(({ name }) => name).join(", ");
-  if ((error as NodeJS.ErrnoException | undefined)?.syscall) return `cannot check ${names}: ${causeOf(error)}.`;
-  const cause = error instanceof TransformError ? error.message : `a bug in manifix stopped it on ${names}: ${error}`;
-  return `${cause}. ${inputs.length === 1 ? "The file is left as it was" : `These are left as they were: ${names}`}.`;
-}
-
-function detailsOf({ real, bytes, decoded }: Input): FileDetails {
-  return { path: real, encode: encodingOf(bytes) === "utf-8" ? undefined : decoded?.encode };
 }
 
 function verdict({ errors, warnings, errorsFound, warningsFound, changedFiles }: Totals, flags: Flags): 0 | 1 {

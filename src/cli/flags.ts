@@ -72,6 +72,11 @@ const OWN_FLAGS = {
     "trust-config": { kind: "switch", help: "Run the plugins of the nearest .manifix.yaml" },
     plugin: { kind: "list", help: "Load transforms from this file or package" },
   }),
+  ...group("Speed", {
+    jobs: { kind: "value", short: "j", help: "Use up to this many threads", fallback: "by the cores and the work" },
+    cache: { kind: "switch", help: "Skip the files that have not changed since the last such run" },
+    "cache-location": { kind: "value", help: "Keep the cache in this folder", fallback: ".manifix-cache" },
+  }),
   ...group("About", {
     help: { kind: "switch", short: "h", help: "Show this help" },
     version: { kind: "switch", help: "Show the version" },

@@ -22,6 +22,7 @@ function describe() {
     .command("init", "Write a .manifix.yaml for this folder")
     .command("explain [check or error]", "List the transforms, or explain a check or a cluster's error")
     .command("envsubst [SHELL-FORMAT]", "Stand in for GNU envsubst")
+    .command("lsp", "Serve an editor, as a language server")
     .completion("completion", "Print a completion script for bash or zsh")
     .example("manifix k8s/", "Show what would change")
     .example("manifix k8s/ --write", "Fix the files")

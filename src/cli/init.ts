@@ -6,10 +6,10 @@ import { generatorMarkIn } from "../report/generated.ts";
 import { divideIntoJobs } from "../run/divide.ts";
 import { causeOf, type Log, refuse } from "../run/errors.ts";
 import { findFiles } from "../run/find.ts";
+import { CONFIG_NAMES } from "../run/paths.ts";
 import { chooseSettings } from "../run/settings.ts";
 import type { Flags } from "./flags.ts";
 import { say } from "./output.ts";
-import { CONFIG_NAMES } from "./prepare.ts";
 
 const VENDOR_FOLDER = /^(?:.*?\/)??_?(?:vendor(?:ed)?|third[-_]?party|upstream)\//i;
 const SUBCHART = /^(.*?\/)??charts\/[^/]+\//;
@@ -45,7 +45,7 @@ export async function runInit(flags: Flags): Promise<number> {
 async function survey(settings: ReturnType<typeof chooseSettings>, log: Log): Promise<Survey> {
   const found: Survey = { packs: new Set(), vendored: new Set(), generated: [], definitions: new Map(), findings: 0 };
   const { files } = await findFiles(["."], { excluded: () => false }, log);
-  for await (const job of divideIntoJobs(files, [settings], log)) {
+  for await (const job of (await divideIntoJobs(files, [settings])).all(log)) {
     for (const { file, original, objects, findings, wouldApply } of job.fix(settings)) {
       // A template's CRD cannot be read without its chart.
       if (DEFINITION.test(original) && !/(?:^|\/)templates\//.test(file)) {

@@ -3,8 +3,9 @@ import type { Finding, Settings, Source } from "../engine/types.ts";
 import { visible } from "../report/escape.ts";
 import { UsageError } from "../run/errors.ts";
 import { formatOf } from "../run/formats.ts";
+import type { Job } from "../run/jobs.ts";
 import { variableUses } from "../run/settings.ts";
-import type { Work } from "./work.ts";
+import { stderr, stdout } from "./output.ts";
 
 interface Use {
   readonly file: string;
@@ -21,7 +22,11 @@ interface Listed {
 }
 
 /** Prints each variable, whether it is set and where it is used. Exits with 1 if a manifest cannot be read. */
-export async function listVariables(jobs: Work["jobs"], settings: Settings, format: string): Promise<number> {
+export async function listVariables(
+  jobs: Iterable<Job> | AsyncIterable<Job>,
+  settings: Settings,
+  format: string,
+): Promise<number> {
   if (format !== "text" && format !== "json") throw new UsageError(`--list-vars prints text or json, not ${format}`);
   const { cluster, options, variables = new Map<string, string>() } = settings;
   const uses = new Map<string, Use[]>();
@@ -41,16 +46,14 @@ export async function listVariables(jobs: Work["jobs"], settings: Settings, form
   const listed = [...uses.keys()]
     .sort()
     .map((name) => ({ name, set: variables.has(name), uses: uses.get(name) ?? [] }));
-  process.stdout.write(
-    format === "json" ? `${JSON.stringify({ version: 1, variables: listed }, null, 2)}\n` : table(listed),
-  );
+  stdout.write(format === "json" ? `${JSON.stringify({ version: 1, variables: listed }, null, 2)}\n` : table(listed));
   for (const { file, line, column, message } of unreadable) {
-    process.stderr.write(`${visible(`${file}:${line}:${column}: ${message}`)}\n`);
+    stderr.write(`${visible(`${file}:${line}:${column}: ${message}`)}\n`);
   }
   return unreadable.some(({ severity }) => severity === "error") ? 1 : 0;
 }
 
-async function* sourcesOf(jobs: Work["jobs"]): AsyncGenerator<Source> {
+async function* sourcesOf(jobs: Iterable<Job> | AsyncIterable<Job>): AsyncGenerator<Source> {
   for await (const { inputs } of jobs) {
     for (const { name, decoded } of inputs) {
       if (decoded) yield { text: decoded.text, file: name, format: await formatOf(name) };

@@ -5,13 +5,18 @@ import { say, stderr } from "./output.ts";
 // Should the run never settle, as when a plugin waits for ever while it loads, that is no success.
 process.exitCode = 2;
 
-dispatch(process.argv.slice(2)).then(
-  (code) => {
-    process.exitCode = code;
-  },
-  (error: unknown) => {
-    const isBug = !(error instanceof UsageError) && !(error as NodeJS.ErrnoException)?.syscall;
-    say(isBug ? `this is a bug in manifix: ${causeOf(error)}` : (error as Error).message);
-    if (isBug && error instanceof Error) stderr.write(`${error.stack}\n`);
-  },
-);
+const isWorker = process.getBuiltinModule("node:worker_threads").workerData?.manifix !== undefined;
+
+// A worker's failure is left unhandled, so that it reaches the main thread.
+if (isWorker) void import("./worker.ts").then(({ runWorker }) => runWorker());
+else
+  dispatch(process.argv.slice(2)).then(
+    (code) => {
+      process.exitCode = code;
+    },
+    (error: unknown) => {
+      const isBug = !(error instanceof UsageError) && !(error as NodeJS.ErrnoException)?.syscall;
+      say(isBug ? `this is a bug in manifix: ${causeOf(error)}` : (error as Error).message);
+      if (isBug && error instanceof Error) stderr.write(`${error.stack}\n`);
+    },
+  );

@@ -4,9 +4,20 @@ import type { Output } from "../report/index.ts";
 import { whenReady } from "../run/blocking.ts";
 import { causeOf, UsageError } from "../run/errors.ts";
 
+const QUEUE_LENGTH = 2 ** 15;
+const QUEUE_MS = 100;
+
 interface Channel extends Output {
   /** The reader has gone, as after `| head`. What is written now is dropped. */
-  readonly closed: boolean;
+  closed: boolean;
+  /** Writes at once. A terminal has none. */
+  readonly send?: (bytes: Uint8Array) => void;
+  queue?: Queue | undefined;
+}
+
+interface Queue {
+  add(text: string): void;
+  flush(): void;
 }
 
 export function isTerminal(descriptor: number): boolean {
@@ -20,24 +31,69 @@ function channel(descriptor: number, name: "stdout" | "stderr"): Channel {
     const terminal = process[name];
     return { write: terminal.write.bind(terminal), isTTY: true, columns: terminal.columns, closed: false };
   }
-  const self = {
-    closed: false,
-    write(chunk: string | Uint8Array) {
-      const bytes = typeof chunk === "string" ? Buffer.from(chunk) : chunk;
-      try {
-        for (let done = 0; done < bytes.length && !self.closed; ) {
-          const count = whenReady(() => writeSync(descriptor, bytes, done));
-          self.closed = count === 0;
-          done += count;
-        }
-      } catch (error) {
-        self.closed = true;
-        const readerLeft = /^(?:EPIPE|ECONNRESET)$/.test((error as NodeJS.ErrnoException).code ?? "");
-        if (!readerLeft && name === "stdout") throw new UsageError(`cannot write to stdout: ${causeOf(error)}`);
+  function send(bytes: Uint8Array): void {
+    try {
+      for (let done = 0; done < bytes.length && !self.closed; ) {
+        const count = whenReady(() => writeSync(descriptor, bytes, done));
+        self.closed = count === 0;
+        done += count;
       }
+    } catch (error) {
+      self.closed = true;
+      const readerLeft = /^(?:EPIPE|ECONNRESET)$/.test((error as NodeJS.ErrnoException).code ?? "");
+      if (!readerLeft && name === "stdout") throw new UsageError(`cannot write to stdout: ${causeOf(error)}`);
+    }
+  }
+  const self: Channel = {
+    closed: false,
+    write(chunk) {
+      if (self.queue && typeof chunk === "string" && chunk.length < QUEUE_LENGTH) return self.queue.add(chunk);
+      self.queue?.flush();
+      // A long text is not copied whole.
+      for (const part of typeof chunk === "string" ? partsOf(chunk) : [chunk]) send(part);
     },
+    send,
   };
   return self;
+}
+
+function* partsOf(text: string): Generator<Uint8Array> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf("\n", start + QUEUE_LENGTH) + 1 || text.length;
+    yield Buffer.from(text.slice(start, end));
+  }
+}
+
+function queueFor(send: (bytes: Uint8Array) => void): Queue {
+  let text = "";
+  let due = 0;
+  const flush = () => {
+    const bytes = Buffer.from(text);
+    text = "";
+    due = Date.now() + QUEUE_MS;
+    send(bytes);
+  };
+  return {
+    flush,
+    add(more) {
+      text += more;
+      if (text.length >= QUEUE_LENGTH || Date.now() >= due) flush();
+    },
+  };
+}
+
+/** Joins small writes to pipes and files until the function that it returns is called. */
+export function queueOutput(): () => void {
+  const [out, err] = [fstatSync(1, { bigint: true }), fstatSync(2, { bigint: true })];
+  // One queue keeps the order when both go to one place. Windows does not tell pipes apart.
+  if (out.ino === 0n) return () => {};
+  stdout.queue = stdout.send && queueFor(stdout.send);
+  stderr.queue = out.dev === err.dev && out.ino === err.ino ? stdout.queue : stderr.send && queueFor(stderr.send);
+  return () => {
+    const queues = [stderr.queue, stdout.queue];
+    stdout.queue = stderr.queue = undefined;
+    for (const queue of queues) queue?.flush();
+  };
 }
 
 export const stdout = channel(1, "stdout");
@@ -48,7 +104,19 @@ export function say(message: string): void {
   stderr.write(`manifix: ${visible(message)}\n`);
 }
 
+let stray: (chunk: string | Uint8Array) => unknown = (chunk) => stderr.write(chunk);
+
 /** Keeps what plugins print out of the manifests, the diff and the report. */
 export function divertStrayOutput(): void {
-  process.stdout.write = process.stderr.write.bind(process.stderr);
+  process.stdout.write = process.stderr.write = (chunk: string | Uint8Array) => {
+    stray(chunk);
+    return true;
+  };
+}
+
+/** Sends what plugins print somewhere else than stderr. Returns where it went before. */
+export function strayOutputTo(take: typeof stray): typeof stray {
+  const before = stray;
+  stray = take;
+  return before;
 }

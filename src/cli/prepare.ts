@@ -9,8 +9,9 @@ import { type Log, refuse } from "../run/errors.ts";
 import type { Excluded } from "../run/find.ts";
 import type { Job } from "../run/jobs.ts";
 import { type SettingsByPath, settingsByPath } from "../run/overrides.ts";
-import { relativeTo, upFrom } from "../run/paths.ts";
+import { CONFIG_NAMES, relativeTo, upFrom } from "../run/paths.ts";
 import { allTransforms, type Choices } from "../run/settings.ts";
+import { remembered } from "../text/remembered.ts";
 import { type Flags, OPTION_FLAGS } from "./flags.ts";
 import { divertStrayOutput } from "./output.ts";
 import { substitutes } from "./usage.ts";
@@ -18,6 +19,8 @@ import { substitutes } from "./usage.ts";
 export interface Prepared {
   /** Every transform that could be chosen. */
   readonly known: readonly Transform[];
+  /** The module of each plugin. */
+  readonly pluginFiles: readonly string[];
   /** First the settings of files that no override covers. */
   readonly allSettings: SettingsByPath["all"];
   readonly excluded: Excluded;
@@ -28,11 +31,9 @@ export interface Prepared {
   runs: SettingsByPath["runs"];
 }
 
-export const CONFIG_NAMES = [".manifix.yaml", ".manifix.yml"] as const;
-
 /** Joins the flags with the config, the plugins, the variables and the baseline. Each is loaded only if it is used. */
 export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared> {
-  const { config, trusted, plugins, watch } = await loadConfig(flags, note);
+  const { config, trusted, plugins, pluginFiles, watch } = await loadConfig(flags, note, divertStrayOutput);
   const known = allTransforms(plugins);
   const { base, overrides = [] } = config?.rules(known, trusted) ?? {};
   const { target, unsafe, strict, only, skip, with: asked } = flags;
@@ -55,9 +56,15 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
   const substituting = choices.variables ? known.filter((each) => each.substitutes).map(({ name }) => name) : [];
   const inBaseline = (identity: FindingIdentity) =>
     !substituting.includes(identity.check.split("/")[0] as string) && Boolean(baseline?.isKnown(identity));
+  const made = new WeakMap<Settings, Settings>();
+  const withBaseline = (settings: Settings) =>
+    remembered(made, settings, () => {
+      return { ...settings, isKnown: (identity) => settings.isKnown?.(identity) || inBaseline(identity) };
+    });
 
   return {
     known,
+    pluginFiles,
     allSettings: byPath.all,
     excluded: config?.excluded ?? (() => false),
     baseline,
@@ -65,20 +72,25 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
     ready(job) {
       const { inputs, fix } = watch(job);
       const { settings, adjust } = byPath.of(inputs.map(({ name }) => name));
-      const isKnown = (identity: FindingIdentity) => settings.isKnown?.(identity) || inBaseline(identity);
-      return { inputs, settings: baseline ? { ...settings, isKnown } : settings, fix: (each) => fix(each).map(adjust) };
+      return { inputs, settings: baseline ? withBaseline(settings) : settings, fix: (each) => fix(each).map(adjust) };
     },
   };
 }
 
 /** The config, and the plugins that it and the flags name. */
-export async function loadConfig(flags: Flags, note: Log["note"]) {
+export async function loadConfig(flags: Flags, note: Log["note"], beforePlugins?: () => void) {
   const file = flags.config ?? (flags["no-config"] ? undefined : findConfig());
   const config = file === undefined ? undefined : (await import("../run/config.ts")).readConfig(file);
   const trusted = Boolean(flags.config || flags["trust-config"] || !config?.plugins.length);
   if (!trusted) note(`the plugins in ${file} were not run. Add --trust-config if you trust their code.`);
-  const watchdog = await startPlugins(flags, trusted ? config : undefined);
-  return { config, trusted, plugins: watchdog?.plugins, watch: watchdog?.watch ?? ((job: Job) => job) };
+  const watchdog = await startPlugins(flags, trusted ? config : undefined, beforePlugins);
+  return {
+    config,
+    trusted,
+    plugins: watchdog?.plugins,
+    pluginFiles: watchdog?.files ?? [],
+    watch: watchdog?.watch ?? ((job: Job) => job),
+  };
 }
 
 function findConfig(): string | undefined {
@@ -87,16 +99,17 @@ function findConfig(): string | undefined {
   return found && relativeTo(".", found);
 }
 
-async function startPlugins(flags: Flags, config: Config | undefined) {
+async function startPlugins(flags: Flags, config: Config | undefined, before: (() => void) | undefined) {
   const requests = [
     ...(config?.plugins.map((name) => ({ name, from: config.folder })) ?? []),
     ...(flags.plugin?.map((name) => ({ name, from: process.cwd() })) ?? []),
   ];
   if (requests.length === 0) return undefined;
-  divertStrayOutput();
+  before?.();
   const { loadPlugins } = await import("../run/plugins.ts");
   const { createWatchdog } = await import("../run/watchdog.ts");
-  return createWatchdog(await loadPlugins(requests));
+  const files: string[] = [];
+  return { ...createWatchdog(await loadPlugins(requests, files)), files };
 }
 
 /** What `--option` sets, and the flags that are short for it. */

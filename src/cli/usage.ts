@@ -41,6 +41,8 @@ export function checkUsage(flags: Flags, paths: readonly string[]): void {
   refuseIf(stdin && flags["update-baseline"], "--update-baseline needs paths, such as: manifix . --update-baseline");
   refuseIf(flags.interactive && !flags.write, "--interactive needs --write, so that the fixes you accept are saved");
   refuseIf(!/^\d+$/.test(flags["max-warnings"] ?? "0"), "--max-warnings needs a whole number, such as 0");
+  refuseIf(!/^[1-9]\d*$/.test(flags.jobs ?? "1"), "--jobs needs a whole number of 1 or more");
+  refuseIf(flags["cache-location"] && !flags.cache, "--cache-location needs --cache");
   refuseIf(
     flags.write && substitutes(flags) && !flags["overwrite-templates"],
     "--write would replace the variables in your templates with their values, which may be secrets: " +

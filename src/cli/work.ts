@@ -1,6 +1,9 @@
+import type { Jobs } from "../run/divide.ts";
 import type { Log } from "../run/errors.ts";
+import { formatOf } from "../run/formats.ts";
 import { untouched } from "../run/input.ts";
 import { type Job, jobFor } from "../run/jobs.ts";
+import type { Answers } from "../run/trace.ts";
 import type { Flags } from "./flags.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Stdin } from "./stdin.ts";
@@ -9,7 +12,12 @@ import type { Stdin } from "./stdin.ts";
 export interface Work {
   /** How many files the jobs have. */
   readonly count: number;
-  readonly jobs: Iterable<Job> | AsyncIterable<Job>;
+  /** The job for stdin, if that is read. */
+  readonly piped: readonly Job[];
+  /** Those for the paths. */
+  readonly jobs: Jobs | undefined;
+  /** With a cache: what the formats read to find their groups. */
+  readonly grouping: Answers | undefined;
   /** Jobs for the files that are not rewritten, but may quote a manifest. */
   readonly quoting: Iterable<Job>;
   /** The names of the files that are left alone as test data. */
@@ -21,6 +29,7 @@ export async function findWork(
   paths: readonly string[],
   { excluded, allSettings, baseline }: Prepared,
   flags: Flags,
+  caches: boolean,
   log: Log,
 ): Promise<Work> {
   if (stdin) {
@@ -28,8 +37,10 @@ export async function findWork(
     const isIgnored = input.name !== "<stdin>" && excluded(input.name, false);
     if (isIgnored) log.note(`skipped ${input.name}, because the config ignores it.`);
     // An editor expects its text back.
-    const job = isIgnored ? { inputs: [input], fix: () => [untouched(input)] } : await jobFor(input);
-    return { count: 1, jobs: [job], quoting: [], testData: [] };
+    const job = isIgnored
+      ? { inputs: [input], fix: () => [untouched(input)] }
+      : jobFor(input, await formatOf(input.name));
+    return { count: 1, piped: [job], jobs: undefined, grouping: undefined, quoting: [], testData: [] };
   }
 
   const { findFiles } = await import("../run/find.ts");
@@ -40,9 +51,12 @@ export async function findWork(
   else if (search.halfWritten)
     log.fail("an earlier run was stopped while it wrote these files. Finish it with --write.");
   const quoting = search.quoting.filter(isOther);
+  const grouping: Answers | undefined = caches ? new Map() : undefined;
   return {
     count: files.length,
-    jobs: (await import("../run/divide.ts")).divideIntoJobs(files, allSettings, log),
+    piped: [],
+    jobs: await (await import("../run/divide.ts")).divideIntoJobs(files, allSettings, grouping),
+    grouping,
     quoting: quoting.length > 0 ? (await import("../run/quoting.ts")).quotingJobs(quoting) : [],
     testData: search.testData.map(({ name }) => name),
   };

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { TracedFinding } from "../engine/types.ts";
 import { decode } from "../text/encoding.ts";
 import { causeOf, refuse } from "./errors.ts";
-import { readFile } from "./read.ts";
+import { readSettingsFile } from "./read.ts";
 import { discard, temporaryName } from "./recover.ts";
 
 const VERSION = 1;
@@ -51,7 +51,7 @@ function findingsIn(path: string) {
 function parse(path: string) {
   let text: string | undefined;
   try {
-    text = decode(readFile(path, { mayBePipe: true }))?.text.trim();
+    text = decode(readSettingsFile(path))?.text.trim();
   } catch (error) {
     refuse(`cannot read the baseline ${path}: ${causeOf(error)}.`);
   }

@@ -3,7 +3,7 @@ import { decode } from "../text/encoding.ts";
 import { positionsIn } from "../text/lines.ts";
 import { suggest } from "../text/suggest.ts";
 import { causeOf, refuse } from "./errors.ts";
-import { readFile } from "./read.ts";
+import { readSettingsFile } from "./read.ts";
 
 export type ConfigReader = ReturnType<typeof configReader>;
 
@@ -64,7 +64,7 @@ export function configReader(file: string) {
 
 function readText(file: string): string {
   try {
-    return decode(readFile(file, { mayBePipe: true }))?.text ?? refuse("it is not UTF-8 text");
+    return decode(readSettingsFile(file))?.text ?? refuse("it is not UTF-8 text");
   } catch (error) {
     return refuse(`cannot read the config ${file}: ${causeOf(error)}`);
   }

@@ -1,60 +1,130 @@
 // Divides the files of a run into jobs.
-import type { FileGroup } from "../engine/format.ts";
+import type { FileGroup, Workspace } from "../engine/format.ts";
+import { kindsIn, objectsByKind } from "../engine/gathered.ts";
 import { resultOf } from "../engine/result.ts";
 import type { Result, Settings } from "../engine/types.ts";
+import { remembered } from "../text/remembered.ts";
 import type { Log } from "./errors.ts";
 import type { Found } from "./find.ts";
-import { groupsIn } from "./formats.ts";
-import { gather } from "./gather.ts";
-import { notText, readInput } from "./input.ts";
+import { formatOf, groupsIn, isWholeYaml } from "./formats.ts";
+import { type Input, notText, readInput } from "./input.ts";
 import { type Job, jobFor } from "./jobs.ts";
-import { relativeTo } from "./paths.ts";
+import { type Plan, type PlannedFile, survey, type Task, tasksOf } from "./plan.ts";
+import { type Answers, digestOf, Trace } from "./trace.ts";
 import { markerTest, workspaceAt } from "./workspace.ts";
 
-/**
- * Reads each job's files only when its turn comes, so that memory does not grow with their number. `all` holds every
- * choice of settings that the jobs will be given.
- */
-export async function* divideIntoJobs(
-  files: readonly Found[],
-  all: readonly [Settings, ...Settings[]],
-  log: Log,
-): AsyncGenerator<Job> {
-  // Formats know a file by its path from the working directory, and reports by its name, which may be absolute.
-  const byPath = new Map(files.map((file) => [relativeTo(".", file.name), file]));
-  const workspace = workspaceAt(".", [...byPath.keys()]);
-  const groups = new Map<string, FileGroup>();
-  for (const group of await groupsIn(workspace, markerTest(".", workspace.files))) {
-    for (const path of group.files) groups.set(path, group);
-  }
-  const nameOf = (path: string) => byPath.get(path)?.name ?? path;
-  const objects = gather(workspace.files, workspace.read, all);
+type AllSettings = readonly [Settings, ...Settings[]];
 
-  const started = new Set<FileGroup>();
-  for (const [path, file] of byPath) {
-    const group = groups.get(path);
-    if (group && started.has(group)) continue;
-    if (group) started.add(group);
-    const input = group ? undefined : readInput(file, log);
-    const job = group ? groupJob(group, byPath, log) : input && (await jobFor({ ...input, name: path }));
-    if (!job) continue;
-    yield {
-      inputs: input ? [input] : job.inputs,
-      fix: (settings) => job.fix({ ...settings, objects }).map((result) => renamed(result, nameOf(result.file))),
-    };
-  }
+/** `all` holds every choice of settings that the jobs will be given. `grouping` takes what the formats read. */
+export async function divideIntoJobs(found: readonly Found[], all: AllSettings, grouping?: Answers): Promise<Jobs> {
+  const held = new Map<string, Input>();
+  const { files, gathered } = survey(found, all, held);
+  const tasks: Task[] = [];
+  const jobs = new Jobs({ files, tasks, gathered }, all, held);
+  for (const task of tasksOf(files, await jobs.findGroups(grouping))) tasks.push(task);
+  return jobs;
 }
 
-function groupJob(group: FileGroup, byPath: ReadonlyMap<string, Found>, log: Log): Job {
-  const inputs = group.files.flatMap((path) => readInput(byPath.get(path) as Found, log) ?? []);
-  const readable = new Set(inputs.filter(({ decoded }) => decoded).map(({ name }) => name));
-  return {
-    inputs,
-    fix: (settings) => [
-      ...group.fix(settings).filter(({ file }) => readable.has(byPath.get(file)?.name ?? file)),
-      ...inputs.filter(({ decoded }) => !decoded).map(notText),
-    ],
-  };
+/** Makes a plan's tasks into jobs. Each thread has its own. */
+export class Jobs {
+  readonly trace = new Trace();
+  readonly workspace: Workspace;
+  /** By the path of each of their files. */
+  private groups: Map<string, FileGroup> | undefined;
+  private readonly objects: NonNullable<Settings["objects"]>;
+  private readonly withObjects = new WeakMap<Settings, Settings>();
+  private readonly kindDigests = new Map<string, string>();
+
+  constructor(
+    readonly plan: Plan,
+    private readonly settings: AllSettings,
+    private readonly held = new Map<string, Input>(),
+  ) {
+    const paths = plan.files.map(({ path }) => path);
+    this.workspace = workspaceAt(".", paths, { held, trace: this.trace });
+    const objects = objectsByKind(plan.gathered, settings[0]);
+    this.objects = (kind) => {
+      this.trace.note(`kind ${kind}`, () => this.digestOfKind(kind));
+      return objects(kind);
+    };
+  }
+
+  async findGroups(answers?: Answers): Promise<ReadonlyMap<string, FileGroup>> {
+    const stop = answers && this.trace.listen(answers);
+    const groups = await groupsIn(this.workspace, markerTest(".", this.workspace.files)).finally(stop);
+    this.groups = new Map(groups.flatMap((group) => group.files.map((path) => [path, group] as const)));
+    return this.groups;
+  }
+
+  /** Undefined when its file cannot be read. */
+  async open({ files, isGroup }: Task, log: Log): Promise<Job | undefined> {
+    const first = files[0] as PlannedFile;
+    if (isGroup) return this.groupJob((this.groups ?? (await this.findGroups())).get(first.path), files, log);
+    const input = this.read(first, log);
+    // A large text is let go as soon as it is done with.
+    this.held.delete(first.path);
+    const format = isWholeYaml(first.path) ? undefined : await formatOf(first.path);
+    const job = input && jobFor(input, format, first.path);
+    return (
+      job && { inputs: job.inputs, fix: (each) => job.fix(this.complete(each)).map((own) => renamed(own, first.name)) }
+    );
+  }
+
+  async *all(log: Log): AsyncGenerator<Job> {
+    for (const task of this.plan.tasks) {
+      const job = await this.open(task, log);
+      if (job) yield job;
+    }
+  }
+
+  read(file: PlannedFile, log: Log): Input | undefined {
+    return this.held.get(file.path) ?? readInput(file, log);
+  }
+
+  /** Holds a file that is about to be replaced, so that no chart or tree depends on which was written first. */
+  keepOriginal({ files }: Task, input: Input): void {
+    const file = this.groups?.size ? files.find(({ name }) => name === input.name) : undefined;
+    if (file) this.held.set(file.path, input);
+  }
+
+  /** It covers every kind that is gathered beside this one: a transform may keep what it has made of those. */
+  digestOfKind(kind: string): string {
+    return remembered(this.kindDigests, kind, () => {
+      const wishes = this.settings
+        .flatMap(({ transforms, dormant = [] }) => [...transforms, ...dormant])
+        .map(({ gathers = [] }) => (typeof gathers === "function" ? gathers(() => true) : gathers));
+      const kinds = [...new Set([kind, ...wishes.filter((wish) => wish.includes(kind)).flat()])];
+      const sources = this.plan.gathered.filter(({ text }) => {
+        const held = kindsIn(text);
+        return kinds.some((each) => held.has(each.replace(/List$/, "")));
+      });
+      return digestOf(sources.map(({ file, text }) => digestOf(file, text)).join());
+    });
+  }
+
+  private complete(settings: Settings): Settings {
+    return remembered(this.withObjects, settings, () => ({ ...settings, objects: this.objects }));
+  }
+
+  private groupJob(group: FileGroup | undefined, files: readonly PlannedFile[], log: Log): Job | undefined {
+    if (group?.files.length !== files.length || files.some(({ path }, index) => path !== group.files[index])) {
+      log.fail(`cannot check ${files.map(({ name }) => name).join(", ")}: they changed during the run. Run it again.`);
+      return undefined;
+    }
+    const inputs = files.flatMap((file) => this.read(file, log) ?? []);
+    const readable = new Set(inputs.filter(({ decoded }) => decoded).map(({ name }) => name));
+    const names = new Map(files.map(({ path, name }) => [path, name]));
+    return {
+      inputs,
+      fix: (settings) => [
+        ...group
+          .fix(this.complete(settings))
+          .map((result) => renamed(result, names.get(result.file) ?? result.file))
+          .filter(({ file }) => readable.has(file)),
+        ...inputs.filter(({ decoded }) => !decoded).map(notText),
+      ],
+    };
+  }
 }
 
 function renamed(result: Result, file: string): Result {

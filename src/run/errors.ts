@@ -10,6 +10,8 @@ export interface Log {
   fail(message: string): void;
 }
 
+export const SILENT: Log = { note() {}, fail() {} };
+
 /** Why something failed, without the system call and the temporary path that Node puts in its message. */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

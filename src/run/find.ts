@@ -11,7 +11,7 @@ export interface Found {
   /** Absolute, with links resolved. */
   readonly real: string;
   /** It was named outright, not found in a folder or by a glob. */
-  readonly named?: boolean;
+  readonly named?: boolean | undefined;
 }
 
 /** Whether the config's `ignore` covers a path. */

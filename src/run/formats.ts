@@ -20,7 +20,7 @@ const FORMATS: readonly Row[] = [
 ];
 
 export function isWholeYaml(file: string): boolean {
-  return !FORMATS.some(({ names }) => names?.test(file));
+  return file.endsWith(".yaml") || !FORMATS.some(({ names }) => names?.test(file));
 }
 
 /** The format that finds the YAML inside a file of this name. Undefined when the whole file is YAML or JSON. */
@@ -31,13 +31,12 @@ export async function formatOf(file: string): Promise<Format | undefined> {
 /** The files that have to be fixed together. `hasMarker` tells whether a file of some name is beside or above any. */
 export async function groupsIn(workspace: Workspace, hasMarker: (name: string) => boolean): Promise<FileGroup[]> {
   const groups: FileGroup[] = [];
-  const unclaimed = new Set(workspace.files);
+  let unclaimed = workspace.files;
   for (const { markers, load } of FORMATS) {
     if (!markers?.some(hasMarker)) continue;
-    for (const group of (await (await load()).groups?.({ ...workspace, files: [...unclaimed] })) ?? []) {
-      groups.push(group);
-      for (const file of group.files) unclaimed.delete(file);
-    }
+    for (const group of (await (await load()).groups?.({ ...workspace, files: unclaimed })) ?? []) groups.push(group);
+    const claimed = new Set(groups.flatMap(({ files }) => files));
+    unclaimed = unclaimed.filter((file) => !claimed.has(file));
   }
   return groups;
 }

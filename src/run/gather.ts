@@ -1,32 +1,38 @@
 // Facts that cross files are gathered before any fix, so that no result depends on which files were written first.
-import { posix } from "node:path";
-import { kindsIn, objectsByKind } from "../engine/gathered.ts";
-import type { Settings } from "../engine/types.ts";
+import { kindsIn } from "../engine/gathered.ts";
+import type { Settings, Source } from "../engine/types.ts";
 import { KUSTOMIZATION_NAMES } from "../formats/kustomize/model.ts";
 import { isWholeYaml } from "./formats.ts";
 
 /**
- * The run's objects of the kinds that its transforms ask for. `all` holds every choice of settings that the run uses.
- * Only the texts that name such a kind are kept, and each is parsed when a transform first asks.
+ * The texts that may hold objects of the kinds that the run's transforms ask for. `all` holds every choice of settings
+ * that the run uses.
  */
 export function gather(
   files: readonly string[],
   read: (file: string) => string | undefined,
-  all: readonly [Settings, ...Settings[]],
-): NonNullable<Settings["objects"]> {
-  const wishes = all.flatMap(({ transforms }) => transforms.flatMap(({ gathers }) => (gathers ? [gathers] : [])));
+  all: readonly Settings[],
+): Source[] {
   const filesByKind = new Map<string, string[]>();
-  for (const file of wishes.length > 0 ? files.filter(isWholeYaml) : []) {
-    const kinds = kindsIn(read(file) ?? "");
+  for (const file of files) {
+    // Every file is read, since the caller may measure it.
+    const text = read(file);
+    if (text === undefined || !isWholeYaml(file)) continue;
+    const kinds = kindsIn(text);
     // An old kustomization does not state its kind.
-    if (KUSTOMIZATION_NAMES.includes(posix.basename(file))) kinds.add("Kustomization");
+    if (KUSTOMIZATION_NAMES.includes(file.slice(file.lastIndexOf("/") + 1))) kinds.add("Kustomization");
     for (const kind of kinds) {
-      if (!filesByKind.has(kind)) filesByKind.set(kind, []);
-      filesByKind.get(kind)?.push(file);
+      const others = filesByKind.get(kind);
+      if (others) others.push(file);
+      // A slice of a text would keep all of it in memory.
+      else filesByKind.set(structuredClone(kind), [file]);
     }
   }
-  const kinds = wishes.flatMap((wish) => (typeof wish === "function" ? wish((kind) => filesByKind.has(kind)) : wish));
-  const wanted = new Set(kinds.flatMap((kind) => filesByKind.get(kind) ?? []));
-  const sources = files.filter((file) => wanted.has(file)).map((file) => ({ file, text: read(file) ?? "" }));
-  return objectsByKind(sources, all[0]);
+  const kinds = all.flatMap(({ transforms }) =>
+    transforms.flatMap(({ gathers = [] }) =>
+      typeof gathers === "function" ? gathers((kind) => filesByKind.has(kind)) : gathers,
+    ),
+  );
+  const wanted = new Set([...new Set(kinds)].flatMap((kind) => filesByKind.get(kind) ?? []));
+  return files.filter((file) => wanted.has(file)).map((file) => ({ file, text: read(file) ?? "" }));
 }

@@ -4,7 +4,7 @@ import { type Decoded, decode, encodingOf } from "../text/encoding.ts";
 import { positionsIn } from "../text/lines.ts";
 import { causeOf, type Log } from "./errors.ts";
 import type { Found } from "./find.ts";
-import { readFile, TooLarge } from "./read.ts";
+import { readFile, readListed, TooLarge } from "./read.ts";
 
 /** A file, or stdin, that has been read. */
 export interface Input extends Found {
@@ -13,21 +13,26 @@ export interface Input extends Found {
   readonly decoded: Decoded | undefined;
 }
 
-export function toInput(file: Found, bytes: Buffer): Input {
+export function toInput({ name, real, named }: Found, bytes: Buffer): Input {
   // UTF-16 without a byte order mark, and UTF-32, can pass for valid text. An early NUL gives them away.
   const decoded = decode(bytes);
-  return { ...file, bytes, decoded: decoded?.text.slice(0, 4).includes("\0") ? undefined : decoded };
+  const isText = decoded !== undefined && decoded.text.lastIndexOf("\0", 3) < 0;
+  return { name, real, named, bytes, decoded: isText ? decoded : undefined };
 }
 
 /** Undefined after a failure, which is logged, and for a huge file that is no manifest. */
-export function readInput(file: Found, log: Log): Input | undefined {
+export function readInput(file: Found, log: Log, read = bytesIn): Input | undefined {
   try {
-    return toInput(file, readFile(file.real, { mayBePipe: file.named }));
+    return toInput(file, read(file));
   } catch (error) {
     const isData = error instanceof TooLarge && !file.named && !looksLikeManifest(error.start);
     if (!isData) log.fail(`cannot read ${file.name}: ${causeOf(error)}`);
     return undefined;
   }
+}
+
+function bytesIn({ real, named }: Found): Buffer {
+  return named ? readFile(real, { mayBePipe: true }) : readListed(real);
 }
 
 function looksLikeManifest(bytes: Buffer): boolean {

@@ -1,9 +1,9 @@
 import { fixText } from "../engine/fix.ts";
+import type { Format } from "../engine/format.ts";
 import { untouchedResult } from "../engine/result.ts";
 import type { Result, Settings, Source } from "../engine/types.ts";
 import { positionsIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
-import { formatOf } from "./formats.ts";
 import { type Input, notText } from "./input.ts";
 
 /** Files that are fixed and written as one: most often a single file. */
@@ -13,9 +13,9 @@ export interface Job {
   fix(settings: Settings): Result[];
 }
 
-export async function jobFor(input: Input): Promise<Job> {
-  const { name: file, decoded } = input;
-  const format = await formatOf(file);
+/** `file` is the name that the results carry. */
+export function jobFor(input: Input, format: Format | undefined, file = input.name): Job {
+  const { decoded } = input;
   return {
     inputs: [input],
     fix: (settings) => [decoded ? fixFile({ text: decoded.text, file, format }, settings) : notText(input)],

@@ -1,6 +1,6 @@
 import type { Input } from "./input.ts";
 
-const LARGE_BYTES = 2 ** 23;
+export const LARGE_BYTES = 2 ** 23;
 
 /** V8 lets garbage grow to several times the live heap, which is a lot once a large text is part of that. */
 export function collectOftenFor(inputs: readonly Input[]): void {

@@ -54,12 +54,15 @@ export function settingsByPath(
   }
   const isOff = ({ file, check }: { file: string; check: string }) => !runs(file, check);
 
+  const plain = { settings: under([]).settings, adjust: (result: Result) => result };
+
   return {
-    all: [under([]).settings, ...overrides.map((override) => under([override]).settings)],
+    all: [plain.settings, ...overrides.map((override) => under([override]).settings)],
     runs,
     of(files) {
+      if (overrides.length === 0) return plain;
       const [first = under([]), ...others] = new Set(files.map(forFile));
-      if (others.length === 0) return { settings: first.settings, adjust: (result) => result };
+      if (others.length === 0) return { settings: first.settings, adjust: plain.adjust };
       const isOlder = (a: typeof first, b: typeof first) => !a.settings.cluster.atLeast(b.settings.cluster.release);
       const oldest = others.reduce((a, b) => (isOlder(b, a) ? b : a), first);
       const each = [first, ...others].map(({ choices }) => choices);

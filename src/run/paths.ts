@@ -1,5 +1,7 @@
 import path from "node:path";
 
+export const CONFIG_NAMES = [".manifix.yaml", ".manifix.yml"] as const;
+
 type Platform = Pick<typeof path, "isAbsolute" | "relative" | "resolve" | "sep">;
 
 export function withSlashes(file: string, { sep }: Platform = path): string {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import * as library from "../index.ts";
 import type { Transform } from "../plugin/index.ts";
@@ -14,12 +15,13 @@ export interface PluginRequest {
   readonly from: string;
 }
 
-export async function loadPlugins(requests: readonly PluginRequest[]): Promise<Transform[]> {
+/** `files` takes the path of each plugin's module. */
+export async function loadPlugins(requests: readonly PluginRequest[], files: string[] = []): Promise<Transform[]> {
   // So that a plugin of a few lines needs no import.
   Object.assign(globalThis, { defineTransform: library.defineTransform });
   const transforms = new Set<Transform>();
   for (const request of requests) {
-    const exported = await importDefault(request);
+    const exported = await importDefault(request, files);
     const list: unknown[] = Array.isArray(exported) ? exported : [exported];
     if (list.length === 0) throw new UsageError(`the plugin ${request.name} exports an empty list`);
     for (const each of list) {
@@ -31,7 +33,7 @@ export async function loadPlugins(requests: readonly PluginRequest[]): Promise<T
   return [...transforms];
 }
 
-async function importDefault({ name, from }: PluginRequest): Promise<unknown> {
+async function importDefault({ name, from }: PluginRequest, files: string[]): Promise<unknown> {
   // A loose plugin has no node_modules in which to find this package.
   const jiti = createJiti(join(from, "index.js"), { virtualModules: { manifix: library }, fsCache: false });
   const local = resolve(from, name);
@@ -43,6 +45,7 @@ async function importDefault({ name, from }: PluginRequest): Promise<unknown> {
   if (!path) {
     throw new UsageError(`cannot find the plugin ${name} from ${from}: give a file's path, or install the package`);
   }
+  files.push(fileURLToPath(path));
   try {
     return await jiti.import(path, { default: true });
   } catch (error) {

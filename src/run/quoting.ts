@@ -4,7 +4,7 @@ import type { Found } from "./find.ts";
 import { isWholeYaml } from "./formats.ts";
 import { toInput } from "./input.ts";
 import type { Job } from "./jobs.ts";
-import { readFile } from "./read.ts";
+import { tryRead } from "./read.ts";
 
 const WHEN_NAMED = quoted(
   "A folder's search does not rewrite this kind of file. Name the file, or migrate it by hand.",
@@ -14,19 +14,11 @@ const NEVER = quoted("manifix does not rewrite this kind of file, so migrate it 
 /** Jobs that only note the removed versions in files that are not rewritten. */
 export function* quotingJobs(files: readonly Found[]): Generator<Job> {
   for (const file of files) {
+    // Nobody asked for these files, so one that cannot be read fails nothing.
     const bytes = tryRead(file.real);
     const input = bytes?.includes("apiVersion") ? toInput(file, bytes) : undefined;
     if (!input?.decoded) continue;
     const source = { file: file.name, text: input.decoded.text, format: isWholeYaml(file.name) ? NEVER : WHEN_NAMED };
     yield { inputs: [input], fix: (settings) => [fixText(source, settings)] };
-  }
-}
-
-/** Nobody asked for these files, so one that cannot be read fails nothing. */
-function tryRead(path: string): Buffer | undefined {
-  try {
-    return readFile(path);
-  } catch {
-    return undefined;
   }
 }

@@ -1,4 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { remembered } from "../text/remembered.ts";
 import { whenReady } from "./blocking.ts";
 
 const MAX_MEBIBYTES = 100;
@@ -26,6 +27,48 @@ export function readFile(path: string, { mayBePipe = false } = {}): Buffer {
   }
 }
 
+/** Undefined for a file that cannot be read. */
+export function tryRead(path: string): Buffer | undefined {
+  try {
+    return readFile(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The free part of the buffer that small files are read into. */
+let spare: Buffer = Buffer.alloc(0);
+
+/** For a path that a folder's listing shows to be a regular file. It spares a small file the `fstat` and a buffer. */
+export function readListed(path: string): Buffer {
+  if (spare.length < CHUNK_BYTES) spare = Buffer.allocUnsafeSlow(4 * CHUNK_BYTES);
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    for (let length = 0; length < spare.length; ) {
+      const count = readSync(descriptor, spare, length, spare.length - length, length);
+      length += count;
+      if (count > 0) continue;
+      const bytes = spare.subarray(0, length);
+      spare = spare.subarray(length);
+      return bytes;
+    }
+    return readAll(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * The files that the settings come from, by path. Each is read once, since it may be a pipe: other threads get these
+ * bytes, and the cache is keyed by them.
+ */
+export const settingsFiles = new Map<string, Uint8Array>();
+
+export function readSettingsFile(path: string): Buffer {
+  const bytes = remembered(settingsFiles, path, () => readFile(path, { mayBePipe: true }));
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /** Reads a file or a pipe to its end, and gives up as soon as it is known to be too large. */
 export function readAll(descriptor: number): Buffer {
   const { size } = fstatSync(descriptor);
@@ -40,5 +83,13 @@ export function readAll(descriptor: number): Buffer {
     const larger = Buffer.allocUnsafe(Math.min(length * 8, MAX_BYTES + 1));
     buffer.copy(larger);
     buffer = larger;
+  }
+}
+
+export function isRegular(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
   }
 }

@@ -2,6 +2,7 @@ import type { Source } from "../engine/types.ts";
 import { type Log, refuse } from "./errors.ts";
 import { findFiles } from "./find.ts";
 import { readInput } from "./input.ts";
+import { readSettingsFile } from "./read.ts";
 
 /** The texts that `--crds` or `--live` names. A run without one of them would pass wrongly, so any failure ends it. */
 export async function readReferences(
@@ -15,7 +16,7 @@ export async function readReferences(
   for (const path of new Set(paths)) {
     const { files, testData } = await findFiles([path], { excluded: () => false }, log);
     const own = [...files, ...testData].flatMap((file) => {
-      const input = readInput(file, log);
+      const input = readInput(file, log, () => readSettingsFile(file.real));
       if (file.named && !input?.decoded) refuse(`cannot read ${file.name}: it is not UTF-8 text.`);
       return input?.decoded && mark.test(input.decoded.text) ? { file: file.name, text: input.decoded.text } : [];
     });

@@ -59,6 +59,9 @@ export function chooseSettings(choices: Choices): Settings {
     unsafe: choices.unsafe ?? false,
     variables,
     templateOf: (file, text) => loneTemplate(file, text, base.cluster),
+    // Every key is there from the start, so that V8 sees all settings as one shape.
+    dormant: [],
+    ...{ objects: undefined, given: undefined, live: undefined, accept: undefined, isKnown: undefined },
   };
   const allowed = known.filter((each) =>
     [checkOf(each, undefined), ...checksOf(each)].some((check) => isOn(check, base)),

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { decode } from "../text/encoding.ts";
 import { parseDotenv } from "./dotenv.ts";
 import { UsageError } from "./errors.ts";
+import { readSettingsFile } from "./read.ts";
 
 export interface VariableSources {
   readonly env: boolean;
@@ -23,7 +23,7 @@ export function loadVariables({ env, dotenv, set }: VariableSources): ReadonlyMa
 function readText(file: string): string {
   let bytes: Buffer;
   try {
-    bytes = readFileSync(file);
+    bytes = readSettingsFile(file);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new UsageError(`cannot read the --dotenv file ${file}: ${code === "ENOENT" ? "no such file" : message}`);

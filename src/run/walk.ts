@@ -12,7 +12,7 @@ const MAY_QUOTE =
   /\.(?:(?:ba|z|k)?sh|ps1|mk|md|markdown|mdx|adoc|asciidoc|rst|txt|erb|ejs|j2|jinja2?|mustache|hbs|(?:tf|go)?tm?pl|template|tofu|hcl|(?:j|lib)sonnet|cue|ya?ml\.\w+)$|(?:^|\/)(?:README|Makefile|Jenkinsfile)$/i;
 const HISTORY = /(?:^|\/)(?:change-?log|changes|history|release[-_]?notes)[^/]*$|\.(?:bak|orig|rej|old)$/i;
 const JOURNAL = /^\.manifix-\d+-journal\.tmp$/;
-export const NEVER_WALKED = [".git", "node_modules", ".terraform"];
+export const NEVER_WALKED = [".git", "node_modules", ".terraform", ".manifix-cache"];
 
 export function isWanted(name: string): boolean {
   return MANIFEST.test(name) || HELM_HELPER.test(name);
@@ -54,8 +54,8 @@ export function walk(root: Found, found: Walk, excluded: Excluded, log: Log): vo
       const name = append(folder.name, "/", entry.name);
       const real = append(folder.real, sep, entry.name);
       const isFolder = entry.isDirectory();
-      const matters = isFolder || entry.isSymbolicLink() || isWanted(name);
-      found.halfWritten ||= JOURNAL.test(entry.name);
+      const matters = isFolder || entry.name.endsWith(".yaml") || entry.isSymbolicLink() || isWanted(name);
+      if (!matters && JOURNAL.test(entry.name)) found.halfWritten = true;
       if (NEVER_WALKED.includes(entry.name) || !(matters || mayQuote(name))) continue;
       if (isIgnored(rules, real, isFolder) || excluded(name, isFolder)) continue;
 

@@ -1,65 +1,88 @@
 // The files on disk, as the formats see them.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join, posix, resolve } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import type { Workspace } from "../engine/format.ts";
+import { objectsByKind } from "../engine/gathered.ts";
 import type { Result, Settings } from "../engine/types.ts";
 import { decode } from "../text/encoding.ts";
 import { formatOf, groupsIn } from "./formats.ts";
 import { gather } from "./gather.ts";
+import type { Input } from "./input.ts";
 import { fixFile } from "./jobs.ts";
 import { relativeTo, upFrom } from "./paths.ts";
-import { readFile } from "./read.ts";
+import { tryRead } from "./read.ts";
+import { digestOf, Trace } from "./trace.ts";
 
-/** Its paths start at `root`. `unsaved` holds texts that take the place of those on disk, such as an editor's. */
-export function workspaceAt(root: string, files: readonly string[], unsaved?: ReadonlyMap<string, string>): Workspace {
+const NEVER_LISTED = [".git", "node_modules", ".manifix-cache"];
+
+interface WorkspaceOptions {
+  /** Texts that take the place of those on disk, such as an editor's. */
+  readonly unsaved?: ReadonlyMap<string, string> | undefined;
+  /** Files that have been read already. */
+  readonly held?: ReadonlyMap<string, Input>;
+  readonly trace?: Trace;
+}
+
+/** Its paths start at `root`. */
+export function workspaceAt(root: string, files: readonly string[], options: WorkspaceOptions = {}): Workspace {
+  const { unsaved, held, trace = new Trace() } = options;
   const bytes = (path: string) => {
-    try {
-      return readFile(resolve(root, path));
-    } catch {
-      return undefined;
-    }
+    const found = held?.get(path)?.bytes ?? tryRead(resolve(root, path));
+    trace.note(`bytes ${path}`, () => (found ? digestOf(found) : "missing"));
+    return found;
   };
-  const list = (folder: string): string[] => {
+  const under = (folder: string): string[] => {
     try {
       return readdirSync(resolve(root, folder), { withFileTypes: true }).flatMap((entry) => {
         const path = relativeTo(root, resolve(root, folder, entry.name));
         if (!entry.isDirectory()) return [path];
-        return entry.name === ".git" || entry.name === "node_modules" ? [] : list(path);
+        return NEVER_LISTED.includes(entry.name) ? [] : under(path);
       });
     } catch {
       return [];
     }
   };
-  return {
+  const workspace = {
     files,
     bytes,
-    list,
-    read(path) {
+    list(folder: string) {
+      const found = under(folder);
+      trace.note(`list ${folder}`, () => digestOf(found.join("\0")));
+      return found;
+    },
+    read(path: string) {
       const stored = unsaved?.has(path) ? undefined : bytes(path);
       return stored ? decode(stored)?.text : unsaved?.get(path);
     },
-    realPath(path) {
+    realPath(path: string) {
       const absolute = resolve(root, path);
-      return existsSync(absolute) ? relativeTo(realpathSync(root), realpathSync(absolute)) || "." : path;
+      const real = existsSync(absolute) ? relativeTo(realpathSync(root), realpathSync(absolute)) || "." : path;
+      trace.note(`realPath ${path}`, () => real);
+      return real;
     },
-    above: (name) =>
+    above: (name: string) =>
       [...upFrom(resolve(root))].flatMap((folder) =>
         basename(folder) === name ? relativeTo(root, dirname(folder)) : [],
       ),
+    shared: <T>(key: string, make: () => T) => trace.share(key, make),
   };
+  return workspace;
 }
 
 /** Tells whether a file of some name is beside or above any of the files. */
 export function markerTest(root: string, files: readonly string[]): (marker: string) => boolean {
-  const names = new Set(files.map((file) => posix.basename(file)));
+  const starts = new Set<string>();
+  for (const file of files) starts.add(file.slice(0, file.lastIndexOf("/") + 1));
   const folders = new Set<string>();
-  for (const start of new Set(files.map((file) => posix.dirname(file)))) {
+  for (const start of starts) {
     for (const folder of upFrom(resolve(root, start))) {
       if (folders.has(folder)) break;
       folders.add(folder);
     }
   }
-  return (marker) => names.has(marker) || [...folders].some((folder) => existsSync(join(folder, marker)));
+  const isGiven = (marker: string, ending = `/${marker}`) =>
+    files.some((file) => file === marker || file.endsWith(ending));
+  return (marker) => isGiven(marker) || [...folders].some((folder) => existsSync(folder + sep + marker));
 }
 
 /** Fixes a few files as one run, and writes nothing. The results come in the order of the files. */
@@ -69,8 +92,8 @@ export async function fixFiles(
   chosen: Settings,
   unsaved?: ReadonlyMap<string, string>,
 ): Promise<Result[]> {
-  const workspace = workspaceAt(root, files, unsaved);
-  const settings = { ...chosen, objects: gather(files, workspace.read, [chosen]) };
+  const workspace = workspaceAt(root, files, { unsaved });
+  const settings = { ...chosen, objects: objectsByKind(gather(files, workspace.read, [chosen]), chosen) };
   const groups = await groupsIn(workspace, markerTest(root, files));
   const grouped = new Map(groups.flatMap((group) => group.fix(settings)).map((result) => [result.file, result]));
   const results: Result[] = [];

@@ -1,0 +1,56 @@
+// Gets the outcome of each task in turn: from the cache, from a worker, or from this thread.
+import type { ReportOptions } from "../report/index.ts";
+import { sharingOf } from "../run/batches.ts";
+import type { Jobs } from "../run/divide.ts";
+import type { Log } from "../run/errors.ts";
+import type { Task } from "../run/plan.ts";
+import type { Answers } from "../run/trace.ts";
+import type { Flags } from "./flags.ts";
+import type { Review } from "./interactive.ts";
+import type { Outcome, Performer } from "./outcome.ts";
+import type { Prepared } from "./prepare.ts";
+
+export interface TaskRun {
+  readonly jobs: Jobs;
+  /** Set when the run has a cache. */
+  readonly grouping: Answers | undefined;
+  readonly performer: Performer;
+  readonly prepared: Prepared;
+  readonly flags: Flags;
+  readonly options: ReportOptions;
+  readonly review: Review | undefined;
+  readonly log: Log;
+}
+
+/** `deliver` gives false to stop the run, and then so does this. */
+export async function runTasks(
+  run: TaskRun,
+  deliver: (outcome: Outcome, files: number) => Promise<boolean>,
+): Promise<boolean> {
+  const { jobs, grouping, performer, flags, review, log } = run;
+  const { tasks } = jobs.plan;
+  const cache = grouping && (await (await import("./caching.ts")).openCache(run, grouping));
+  const cached = cache ? tasks.map(cache.get) : [];
+  const perform = (index: number) => performer.performTask(jobs, tasks[index] as Task, review?.choose);
+
+  // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
+  const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
+  const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
+  const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
+  try {
+    for (let index = 0; index < tasks.length; index++) {
+      const task = tasks[index] as Task;
+      let outcome = cached[index];
+      if (!outcome) {
+        outcome = await (pool ? pool.take(index) : perform(index));
+        cache?.put(task, outcome);
+      }
+      if (flags.write) for (const { input } of outcome.fixed) jobs.keepOriginal(task, input);
+      if (!(await deliver(outcome, task.files.length))) return false;
+    }
+    return true;
+  } finally {
+    pool?.close();
+    cache?.save(log);
+  }
+}

@@ -1,0 +1,55 @@
+// How many threads a run gets, and in what portions they take its tasks.
+import { availableParallelism } from "node:os";
+import { LARGE_BYTES } from "./memory.ts";
+import type { Task } from "./plan.ts";
+
+// Work is counted in bytes of plain manifests.
+const PER_FILE = 500;
+/** A chart is rendered, and a tree is built, before and after its fixes. */
+const GROUP_FACTOR = 8;
+const BATCH = 2 ** 16;
+/** With less than this to do, a thread takes longer to start than to help. */
+const LEAST = 2 ** 17;
+/** V8 compiles each thread's code anew, on a second core, through about this much work. */
+const WARM_UP = 2 ** 22;
+/** Each has a heap of its own. */
+const MOST_BY_DEFAULT = 4;
+
+export interface Sharing {
+  readonly workers: number;
+  readonly batches: number[][];
+}
+
+/** `isShared` tells the tasks that any thread may take. `jobs` is the most threads that the user allows. */
+export function sharingOf(
+  tasks: readonly Task[],
+  isShared: (index: number) => boolean,
+  jobs: number | undefined,
+  cores = availableParallelism(),
+): Sharing {
+  const batches: number[][] = [];
+  let [total, room] = [0, 0];
+  for (const [index, { files, isGroup }] of tasks.entries()) {
+    if (!isShared(index)) continue;
+    let size = 0;
+    for (const file of files) size += file.isPipe ? Infinity : file.size + PER_FILE;
+    // The main thread prints a long report as it is made, which a worker would have to send whole.
+    if (size > LARGE_BYTES) continue;
+    if (room <= 0) {
+      batches.push([]);
+      room = BATCH;
+    }
+    batches.at(-1)?.push(index);
+    const work = isGroup ? size * GROUP_FACTOR : size;
+    room -= work;
+    total += work;
+  }
+  const threads = jobs === undefined ? threadsFor(total, cores) : Math.min(jobs, total / LEAST);
+  return { workers: Math.max(0, Math.min(Math.floor(threads), batches.length) - 1), batches };
+}
+
+function threadsFor(work: number, cores: number): number {
+  const whileCompiling = Math.min(cores / 2, (2 * work) / WARM_UP);
+  const afterwards = Math.min(cores, work / (3 * WARM_UP));
+  return Math.min(Math.max(whileCompiling, afterwards), MOST_BY_DEFAULT);
+}

@@ -1,0 +1,134 @@
+// Shares numbered tasks among threads, and hands their results to the main thread in order.
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
+import { causeOf } from "./errors.ts";
+
+/** How many batches may be done ahead of the one that is being reported, for each thread. It bounds memory. */
+const AHEAD = 12;
+/** Places in the memory that the threads share. After these comes the batch that each worker has in hand. */
+const [NEXT, LIMIT, IN_HAND] = [0, 1, 2];
+
+interface Orders<Setup> {
+  readonly setup: Setup;
+  readonly batches: readonly (readonly number[])[];
+  readonly counters: Int32Array;
+  readonly id: number;
+  readonly port: MessagePort;
+}
+
+export interface PoolOptions<Done, Sent> {
+  /** The script that workers run, which calls `serve`. */
+  readonly script: URL;
+  readonly workers: number;
+  /** Plain data, for `serve`. */
+  readonly setup: unknown;
+  /** Ascending, and more of them than workers. A task that is in none is the main thread's. */
+  readonly batches: readonly (readonly number[])[];
+  /** Does a task on the main thread. */
+  perform(task: number): Promise<Done>;
+  receive(sent: Sent): Done;
+  /** What stands for a task of a worker that died. */
+  lose(task: number, cause: string): Done;
+}
+
+/** The main thread's side. It works too: each thread takes the next batch when it is free. */
+export class Pool<Done, Sent> {
+  private readonly counters: Int32Array;
+  private readonly batchOf = new Map<number, number>();
+  private readonly done = new Map<number, Done>();
+  private readonly workers: { worker: Worker; port: MessagePort }[] = [];
+  /** The batch that the main thread does a task at a time, as each is asked for. */
+  private own = 0;
+  private wake = () => {};
+
+  constructor(private readonly options: PoolOptions<Done, Sent>) {
+    const { workers, batches } = options;
+    for (const [index, batch] of batches.entries()) for (const task of batch) this.batchOf.set(task, index);
+    this.counters = new Int32Array(new SharedArrayBuffer((IN_HAND + workers) * Int32Array.BYTES_PER_ELEMENT));
+    this.counters[NEXT] = workers + 1;
+    this.allowFrom(0);
+    for (let id = 0; id < workers; id++) this.start(id);
+  }
+
+  /** Tasks are asked for in ascending order. */
+  async take(task: number): Promise<Done> {
+    const { batches, perform } = this.options;
+    const batch = this.batchOf.get(task);
+    if (batch !== undefined && batches[batch]?.[0] === task) this.allowFrom(batch);
+    while (batch !== undefined && batch !== this.own) {
+      if (!this.done.has(task)) for (const { port } of this.workers) this.drain(port);
+      const done = this.done.get(task);
+      if (this.done.delete(task)) return done as Done;
+      const free = this.claim();
+      if (free === batch) this.own = batch;
+      else if (free === undefined) await new Promise<void>((wake) => Object.assign(this, { wake }));
+      else for (const later of batches[free] ?? []) this.done.set(later, await perform(later));
+    }
+    return perform(task);
+  }
+
+  close(): void {
+    for (const { worker, port } of this.workers) {
+      port.close();
+      void worker.terminate();
+    }
+  }
+
+  private start(id: number): void {
+    const { script, setup, batches, lose } = this.options;
+    const { port1: port, port2 } = new MessageChannel();
+    this.counters[IN_HAND + id] = id + 1;
+    const orders: Orders<unknown> = { setup, batches, counters: this.counters, id, port: port2 };
+    const worker = new Worker(script, { workerData: { manifix: orders }, transferList: [port2] });
+    this.workers.push({ worker, port });
+    port.on("message", (message) => this.accept(message));
+    let cause: string | undefined;
+    worker.on("error", (error) => {
+      cause = causeOf(error);
+    });
+    worker.on("exit", (code) => {
+      this.drain(port);
+      for (const task of batches[Atomics.load(this.counters, IN_HAND + id)] ?? []) {
+        if (!this.done.has(task)) this.done.set(task, lose(task, cause ?? `it exited with code ${code}`));
+      }
+      this.wake();
+    });
+  }
+
+  private allowFrom(batch: number): void {
+    Atomics.store(this.counters, LIMIT, batch + AHEAD * (this.options.workers + 1));
+    Atomics.notify(this.counters, LIMIT);
+  }
+
+  private claim(): number | undefined {
+    const end = Math.min(this.options.batches.length, Atomics.load(this.counters, LIMIT));
+    for (let next = Atomics.load(this.counters, NEXT); next < end; next++) {
+      if (Atomics.compareExchange(this.counters, NEXT, next, next + 1) === next) return next;
+    }
+    return undefined;
+  }
+
+  private drain(port: MessagePort): void {
+    for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) this.accept(next.message);
+  }
+
+  private accept(results: readonly (readonly [number, Sent])[]): void {
+    for (const [task, sent] of results) this.done.set(task, this.options.receive(sent));
+    this.wake();
+  }
+}
+
+/** A worker's side. `start` gets the pool's `setup`, and gives the function that does a task. */
+export async function serve<Setup>(start: (setup: Setup) => Promise<(task: number) => Promise<unknown>>) {
+  const { setup, batches, counters, id, port }: Orders<Setup> = workerData.manifix;
+  const perform = await start(setup);
+  for (let batch = id + 1; batch < batches.length; ) {
+    for (let limit = Atomics.load(counters, LIMIT); batch >= limit; limit = Atomics.load(counters, LIMIT)) {
+      Atomics.wait(counters, LIMIT, limit);
+    }
+    const results: unknown[] = [];
+    for (const task of batches[batch] ?? []) results.push([task, await perform(task)]);
+    port.postMessage(results);
+    batch = Atomics.add(counters, NEXT, 1);
+    Atomics.store(counters, IN_HAND + id, batch);
+  }
+}
