@@ -4,10 +4,10 @@ import type { Ajv, ErrorObject, SchemaObject, ValidateFunction } from "ajv";
 import type { Value } from "../../../src/plugin/index.ts";
 import { FORMATS, formatName } from "./formats.ts";
 import { matches } from "./patterns.ts";
-import { holdsUnknown, isMap, type JsonSchema, Undecided } from "./schema.ts";
+import { holdsUnknown, isMap, isUnknown, type JsonSchema, Undecided } from "./schema.ts";
 
 const LIMITS = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "multipleOf"];
-const COPIED = ["enum", "pattern", "required", ...LIMITS];
+const COPIED = ["enum", "pattern", ...LIMITS];
 const INT64 = { minimum: -(2 ** 63), maximum: 2 ** 63 };
 const COMBINATIONS = ["allOf", "anyOf", "oneOf", "not"];
 
@@ -40,6 +40,7 @@ function own(schema: JsonSchema): SchemaObject {
   if (schema["x-kubernetes-int-or-string"] === true) translated.type = ["integer", "string"];
   else if (schema.type) translated.type = schema.type;
   for (const keyword of COPIED) if (schema[keyword] != null) translated[keyword] = schema[keyword];
+  if (Array.isArray(schema.required)) translated.required = schema.required.filter((key) => !isUnknown(key));
   if (translated.enum?.length === 0) delete translated.enum;
   if (schema.format && FORMATS.has(formatName(schema.format))) translated.format = formatName(schema.format);
   if (schema.minimum != null) translated[schema.exclusiveMinimum ? "exclusiveMinimum" : "minimum"] = schema.minimum;
@@ -58,7 +59,7 @@ function combined(schema: JsonSchema): SchemaObject {
 }
 
 function whole(schema: unknown): SchemaObject {
-  if (!isMap(schema)) throw new Undecided();
+  if (!isMap(schema) || holdsUnknown(schema)) throw new Undecided();
   const { properties, items } = schema;
   const entries = Object.entries(isMap(properties) ? properties : {}).map(([key, each]) => [key, whole(each)]);
   return {
@@ -126,7 +127,7 @@ export function combinationErrors(value: Value, schema: JsonSchema): readonly Er
   if (!combinations.has(schema))
     combinations.set(
       schema,
-      compile(() => known(combined(schema))),
+      compile(() => combined(schema)),
     );
   const errors = errorsOf(combinations.get(schema), value);
   if (errors.some((error) => error.data === null || (!COMBINATIONS.includes(error.keyword) && isOverlooked(error))))

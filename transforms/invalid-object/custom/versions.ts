@@ -40,7 +40,7 @@ export function reportVersion(
   const isCertain = !current && !resource.incomplete && !definitions.some((each) => patcherOf(each.resource, context));
   context.report(field, `${crd} ${current ? "has deprecated" : "does not serve"} ${name}. ${remedy}`, {
     check: "custom-version",
-    severity: isCertain ? "error" : "warning",
+    severity: isCertain ? "error" : current && choices.length === 0 ? "note" : "warning",
     notes: current?.deprecationWarning ? [`The CRD says: ${sentence(current.deprecationWarning)}`] : [],
     unsafe: destination && [field.set(`${group}/${destination.name}`)],
   });
