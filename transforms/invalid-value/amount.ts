@@ -1,7 +1,7 @@
 import type { Value } from "../../src/plugin/index.ts";
 
-/** Captures the number and the unit. */
-export const QUANTITY = /^\s*([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?\s*$/;
+/** Captures the number and the unit. The server trims spaces, but not tabs or line breaks. */
+export const QUANTITY = /^ *([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)? *$/;
 
 /** A quantity in its base unit, to twelve digits, so that `100m` and `0.1` are equal. */
 export function amountOf(value: Value | undefined): number | undefined {

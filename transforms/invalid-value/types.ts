@@ -3,8 +3,7 @@ import { labelOf } from "../shared/paths.ts";
 import { isFileMode } from "../shared/schema-walk.ts";
 
 const WHOLE = /^(?:0|-?[1-9]\d{0,14})$/;
-/** YAML reads a bare date as a time, so only the start is held to RFC 3339. */
-const TIME = /^\d{4}-\d\d-\d\d/;
+const TIME = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/;
 
 const WANTED: Readonly<Record<Schema["type"], string>> = {
   object: "a map",

@@ -45,6 +45,20 @@ const under = (...roots: string[]) =>
   );
 const jsonPath = matching("path", 'a JSON path that starts with "."', /^\./);
 
+function selectable(path: Node): void {
+  if (!/^(?:\.[^.[\]]+)+$/.test(path.text)) return;
+  let schema = (path.within("CustomResourceDefinitionVersion") as Node).at("schema", "openAPIV3Schema");
+  for (const key of path.text.slice(1).split("."))
+    schema = schema.at("additionalProperties").exists
+      ? schema.at("additionalProperties")
+      : schema.at("properties", key);
+  if (!/^(?:string|integer|boolean)$/.test(schema.at("type").text))
+    path.refuse(
+      "definition",
+      `${path.shown} is not a string, integer or boolean field of the schema, so it cannot be selected. Correct it.`,
+    );
+}
+
 export const definitions: Table = {
   ...webhookClients,
   CustomResourceDefinition: { self: namedAfter("names.plural", "group") },
@@ -93,7 +107,7 @@ export const definitions: Table = {
     format: choice("int32", "int64", "float", "double", "byte", "date", "date-time", "password"),
     jsonPath,
   },
-  SelectableField: { jsonPath },
+  SelectableField: { jsonPath: [jsonPath, selectable] },
   CustomResourceSubresourceScale: {
     specReplicasPath: under("spec"),
     statusReplicasPath: under("status"),

@@ -104,7 +104,7 @@ function owners(list: Node): void {
   });
   const [first, ...others] = list.children().filter((owner) => owner.at("controller").value === true);
   // The server drops an owner that is listed twice.
-  const second = others.find((owner) => owner.at("uid").text !== first?.at("uid").text);
+  const second = others.find((owner) => JSON.stringify(owner.value) !== JSON.stringify(first?.value));
   second?.refuse("conflict", "Two owners have controller: true, but only one may. Remove it from the other.");
 }
 

@@ -103,6 +103,7 @@ function podAnnotation(node: Node): void {
   const key = String(node.key);
   if (!key.includes("kubernetes.io/")) return;
   if (SECCOMP.test(key)) seccompProfile(node);
+  if (key === "seccomp.security.alpha.kubernetes.io/pod") node.judge(agreesWithSeccompField);
   if (key === "controller.kubernetes.io/pod-deletion-cost" && node.since("1.22")) deletionCost(node);
   if (!key.startsWith(APP_ARMOR)) return;
   appArmorProfile(node);
@@ -113,6 +114,21 @@ function podAnnotation(node: Node): void {
       "reference",
       "This AppArmor annotation names a container that the pod does not have. Correct the name, or remove it.",
       { at: "key" },
+    );
+}
+
+const SECCOMP_NAMES: Readonly<Record<string, RegExp>> = {
+  RuntimeDefault: /^(?:runtime|docker)\/default$/,
+  Unconfined: /^unconfined$/,
+  Localhost: /^localhost\//,
+};
+
+function agreesWithSeccompField(annotation: Node): void {
+  const type = annotation.outer.outer.beside("spec", "securityContext", "seccompProfile", "type");
+  if (Object.hasOwn(SECCOMP_NAMES, type.text) && !SECCOMP_NAMES[type.text]?.test(annotation.text))
+    annotation.refuse(
+      "conflict",
+      "This annotation names another profile than securityContext.seccompProfile does. Remove the annotation.",
     );
 }
 

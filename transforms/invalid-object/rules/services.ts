@@ -63,6 +63,16 @@ function clusterIPs(list: Node): void {
     second.refuse("conflict", "clusterIPs may have only one address of each IP family. Remove one.");
 }
 
+function familyOfAddress(family: Node): void {
+  const spec = family.outer.outer;
+  const address = parseIP((family.key === 0 ? spec.at("clusterIP") : spec.at("clusterIPs").children()[1])?.text ?? "");
+  if (address && /^IPv[46]$/.test(family.text) && (address.bits === 32) !== (family.text === "IPv4"))
+    family.refuse(
+      "conflict",
+      `${family.label} is ${family.text}, but the cluster IP in that position is not. Change one of them.`,
+    );
+}
+
 function nodePort(node: Node): void {
   if (node.value === 0) return;
   const type = (node.within("ServiceSpec") as Node).at("type");
@@ -139,7 +149,7 @@ export const services: Table = {
     clusterIPs: [atMost(2), each(when(({ text }) => text !== "None", ip)), clusterIPs],
     ipFamilies: [
       notForExternalName,
-      each(isRequired),
+      each(isRequired, familyOfAddress),
       unique(),
       when((node) => node.beside("ipFamilyPolicy").text === "SingleStack", atMost(1)),
     ],

@@ -89,6 +89,15 @@ function dataSource(node: Node): void {
   if (kind.isSet && kind.text !== "PersistentVolumeClaim" && node.since("1.24")) needs("apiGroup", kind.text)(kind);
 }
 
+function sameAsDataSource(reference: Node): void {
+  const source = reference.beside("dataSource");
+  if (!source.exists || reference.at("namespace").isSet) return;
+  if (["apiGroup", "kind", "name"].some((key) => source.at(key).text !== reference.at(key).text))
+    reference.refuse("conflict", "dataSourceRef and dataSource name different objects. Remove one of them.", {
+      at: "key",
+    });
+}
+
 function onlyLabelsAndAnnotations(metadata: Node): void {
   labelsAndAnnotations(metadata);
   for (const key of ["name", "generateName", "namespace", "finalizers"])
@@ -206,7 +215,7 @@ export const volumes: Table = {
     volumeAttributesClassName: subdomain,
     volumeMode: "filled",
     dataSource,
-    dataSourceRef: dataSource,
+    dataSourceRef: [dataSource, sameAsDataSource],
   },
   PersistentVolume: { spec: "required" },
   PersistentVolumeSpec: {
