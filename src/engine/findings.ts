@@ -32,6 +32,7 @@ export function describe(
   redact: ((message: string, field: Field) => string) | undefined,
 ): Located[] {
   const found: Located[] = [];
+  const seen = new Set<number | string>();
   const { kind, applied, onRequest, known } = fix;
   for (const report of fix.reports) {
     const { resource, check, details } = report;
@@ -39,7 +40,8 @@ export function describe(
     const clean = (text: string) => unmask(redact ? redact(text, report.field) : text);
     const transform = check.transform.name;
     const offset = offsetOf(report);
-    if (!found.some((other) => !other.consequence && other.offset === offset)) {
+    if (!seen.has(offset)) {
+      seen.add(offset);
       const { message, notes } = wordsOf(report, fix);
       found.push({
         offset,
@@ -62,7 +64,8 @@ export function describe(
     }
     for (const { field, severity = "warning", once, message: text } of applied ? (details.warnings ?? []) : []) {
       const [offset, message] = [reading.offsetOf(field.path), clean(text)];
-      if (found.some((other) => other.offset === offset && other.message === message)) continue;
+      if (seen.has(offset + message)) continue;
+      seen.add(offset + message);
       found.push({
         offset,
         transform,

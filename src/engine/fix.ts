@@ -96,8 +96,8 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
   }
 
   function count(rounds: Rounds): void {
-    for (const { id } of rounds.readings[0]?.resources ?? []) {
-      const reason = rounds.unchecked.get(id);
+    for (const resource of rounds.readings[0]?.resources ?? []) {
+      const reason = rounds.unchecked.size > 0 ? rounds.unchecked.get(resource.id) : undefined;
       result.objects++;
       if (reason === undefined) result.checked++;
       else result.countUnchecked(reason);

@@ -61,11 +61,13 @@ export class Rounds {
 
   /** Whether a pack that was not asked for has work here. */
   isWorkFor(pack: Transform): boolean {
-    const isOld = (resource: WrittenResource) =>
-      concerns(pack, resource) &&
-      pack.isOld?.(resource) &&
-      !isSilenced(this.silences, checkOf(pack, undefined), resource.reading.offsetOf(["apiVersion"]));
-    return this.readings.some(({ resources }) => resources.some(isOld));
+    for (const reading of this.readings) {
+      for (const resource of reading.resources) {
+        if (!concerns(pack, resource) || !pack.isOld?.(resource)) continue;
+        if (!isSilenced(this.silences, checkOf(pack, undefined), reading.offsetOf(["apiVersion"]))) return true;
+      }
+    }
+    return false;
   }
 
   /** Whether it changed anything. If so, what was found and not fixed is out of date, and is never placed or worded. */

@@ -15,9 +15,15 @@ export class ApiMigration extends Migration {
   readonly repairing: boolean;
   isBlocked = false;
 
-  constructor(resource: Resource, context: Context, from: Api, to: Api, goal: Omit<MigrationGoal, "to">) {
+  constructor(
+    resource: Resource,
+    context: Context,
+    from: Api,
+    to: Api,
+    { cause, check, severity }: Omit<MigrationGoal, "to">,
+  ) {
     const repairing = from.apiVersion === to.apiVersion;
-    super(resource, context, { to: repairing ? undefined : to.apiVersion, ...goal });
+    super(resource, context, { to: repairing ? undefined : to.apiVersion, cause, check, severity });
     this.from = from;
     this.to = to;
     this.repairing = repairing;

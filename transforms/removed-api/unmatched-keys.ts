@@ -59,14 +59,16 @@ function findUnmatched({ resource, to, context }: ApiMigration): Unmatched[] {
         path.pop();
       }
     } else if (before.fields && after.fields) {
-      for (const key of Object.keys(value)) {
+      let map: Field | undefined;
+      for (const key in value) {
         const old = before.fields[key];
         const next = after.fields[key];
         if (path.length === 0 && key === "status" && old) continue;
         path.push(key);
         if (old && next) compare(value[key], old, next);
         else if (!after.laterFields?.[key]) {
-          const field = resource.at(...path);
+          map ??= resource.at(...path.slice(0, -1));
+          const field = map.at(key);
           if (field.key === key && !dependsOnBranch(field, resource)) unmatched.push({ field, old, next });
         }
         path.pop();

@@ -22,15 +22,16 @@ const SCALABLE = ["Deployment", "ReplicaSet", "StatefulSet", "ReplicationControl
 export function isBuiltIn(resource: Resource, cluster: Cluster): boolean {
   const { apiVersion, kind } = resource;
   if (kind === undefined) return false;
-  if (apiVersion !== undefined) return cluster.api(apiVersion.replace(/^\//, ""), kind) !== undefined;
+  if (apiVersion !== undefined)
+    return cluster.api(apiVersion.startsWith("/") ? apiVersion.slice(1) : apiVersion, kind) !== undefined;
   return resource.at("apiVersion").state === "unknown" && cluster.apis(kind).length > 0;
 }
 
 export function referencesIn(resource: Resource, cluster: Cluster): Reference[] {
   const owners = resource.at("metadata", "ownerReferences").items();
-  return [...owners.map((owner) => reference(owner, "owner")), ...referencesInSpec(resource, cluster)].filter(
-    ({ field }) => field.isMap,
-  );
+  const inSpec = referencesInSpec(resource, cluster);
+  if (owners.length + inSpec.length === 0) return inSpec;
+  return [...owners.map((owner) => reference(owner, "owner")), ...inSpec].filter(({ field }) => field.isMap);
 }
 
 function referencesInSpec(resource: Resource, cluster: Cluster): Reference[] {

@@ -18,15 +18,14 @@ const SUBRESOURCES = new Map([
   ["ingresses", ["status"]],
 ]);
 
-const removedByCluster = new WeakMap<Cluster, readonly Api[]>();
+const removedByCluster = new WeakMap<Cluster, Record<Rule["dialect"], readonly Api[]>>();
 
 /** The one kind that a target can serve in both its old group and its new one. */
 export const MOVING_KIND = "Ingress";
 
-export function findGaps(rule: Rule, rules: readonly Rule[], context: Context): Gap[] {
-  const { cluster } = context;
-  const abandoned = rule.dialect === "rbac" ? abandonedApis(context) : [];
-  const named = [...removedApis(cluster), ...abandoned].filter((api) => namesVersion(rule, api));
+export function findGaps(rule: Rule, rules: readonly Rule[], abandoned: readonly Api[], cluster: Cluster): Gap[] {
+  const named = [...removedApis(cluster)[rule.dialect], ...abandoned].filter((api) => namesVersion(rule, api));
+  if (named.length === 0) return [];
   const gaps = new Map<string, Gap>();
   for (const [name, written] of rule.resources) {
     for (const old of named) {
@@ -54,16 +53,21 @@ function subresources(rule: Rule, name: string, written: string, api: Api): stri
 }
 
 /** APIs that the target still serves, but that the run's objects leave for another group, or have left. */
-function abandonedApis({ cluster, objects }: Context): Api[] {
+export function abandonedApis({ cluster, objects }: Context): Api[] {
   const isLeft = (api: Api) => cluster.serves(api.apiVersion, api.kind) && cluster.successor(api)?.group !== api.group;
   const left = cluster.apis(MOVING_KIND).filter(isLeft);
   return left.length > 0 && objects(MOVING_KIND).some((object) => isBuiltIn(object, cluster)) ? left : [];
 }
 
-function removedApis(cluster: Cluster): readonly Api[] {
+/** RBAC names no versions, so it loses only a kind that has left its group altogether. */
+function removedApis(cluster: Cluster): Record<Rule["dialect"], readonly Api[]> {
   let apis = removedByCluster.get(cluster);
   if (!apis) {
-    apis = cluster.apis().filter((api) => api.removed !== undefined && cluster.atLeast(api.removed));
+    const admission = cluster.apis().filter((api) => api.removed !== undefined && cluster.atLeast(api.removed));
+    const stays = ({ kind, group }: Api) =>
+      kind !== MOVING_KIND &&
+      cluster.apis(kind).some((api) => api.group === group && cluster.serves(api.apiVersion, kind));
+    apis = { admission, rbac: admission.filter((api) => !stays(api)) };
     removedByCluster.set(cluster, apis);
   }
   return apis;

@@ -28,7 +28,8 @@ export function readRule(field: Field, dialect: Rule["dialect"]): Rule {
     versions: rbac ? ["*"] : list("apiVersions"),
     resources: list("resources").map((entry) => {
       // A lone `*` takes in subresources in RBAC, and not in admission.
-      const [resource = "", subresource = rbac && entry === "*" ? "*" : ""] = entry.split("/");
+      if (!entry.includes("/")) return [entry, rbac && entry === "*" ? "*" : ""];
+      const [resource = "", subresource = ""] = entry.split("/");
       return [resource, subresource];
     }),
     actions: list(rbac ? "verbs" : "operations"),

@@ -2,16 +2,20 @@ import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
 import { inWords } from "../shared/words.ts";
 import { addRules, closeGaps, destination } from "./close-gaps.ts";
-import { findGaps, type Gap } from "./gaps.ts";
+import { abandonedApis, findGaps, type Gap } from "./gaps.ts";
 import { type Rule, readRule } from "./rule.ts";
 
 export function checkRules(resource: Resource, context: Context): void {
   const lists = ruleLists(resource);
   if (lists.length === 0 || !isBuiltIn(resource, context.cluster)) return;
   const dialect = resource.kind?.endsWith("Role") ? "rbac" : "admission";
+  const abandoned = dialect === "rbac" ? abandonedApis(context) : [];
   for (const list of lists) {
     const rules = list.items().map((item) => readRule(item, dialect));
-    for (const rule of rules) reportGaps(rule, findGaps(rule, rules, context), context);
+    for (const rule of rules) {
+      const gaps = findGaps(rule, rules, abandoned, context.cluster);
+      if (gaps.length > 0) reportGaps(rule, gaps, context);
+    }
   }
 }
 
