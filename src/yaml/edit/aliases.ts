@@ -3,12 +3,12 @@
 import type { Value } from "../../plugin/index.ts";
 import type { Node } from "../read/layout.ts";
 import { childOf, isMap, type ValueMap } from "../values.ts";
-import type { Draft } from "./draft.ts";
+import type { EditTree } from "./edit-tree.ts";
 import { meansTheSame } from "./equal.ts";
+import { contentOf, type Item, liveItems, newItem, type OpenCollection } from "./nodes.ts";
 import { insert } from "./placement.ts";
-import { type Branch, contentOf, type Item, liveItems, newItem } from "./tree.ts";
 
-export function settleAliases(draft: Draft, expected: Value): void {
+export function settleAliases(tree: EditTree, expected: Value): void {
   /** What each anchor that has been passed now holds. */
   const anchors = new Map<string, Value | undefined>();
 
@@ -23,16 +23,16 @@ export function settleAliases(draft: Draft, expected: Value): void {
     const written = item.source?.value;
     // An anchor is seen from inside its own value, where an alias to it would be a circle.
     if (written?.anchor && !isCopy) anchors.delete(written.anchor.name);
-    const isLinked = content.type === "branch" || (content.type !== "leaf" && hasLinks(content));
-    const branch = isLinked ? draft.open(item) : undefined;
-    if (branch) visitEntries(branch, value, isCopy);
+    const isLinked = content.type === "open" || (content.type !== "leaf" && hasLinks(content));
+    const collection = isLinked ? tree.open(item) : undefined;
+    if (collection) visitEntries(collection, value, isCopy);
     if (written?.anchor && !isCopy) anchors.set(written.anchor.name, value);
   }
 
-  function visitEntries(branch: Branch, value: Value | undefined, inCopy: boolean): void {
+  function visitEntries(collection: OpenCollection, value: Value | undefined, inCopy: boolean): void {
     const merged = new Map<string, Value>();
     let isBroken = false;
-    for (const [index, item] of liveItems(branch).entries()) {
+    for (const [index, item] of liveItems(collection).entries()) {
       const { source, key } = item;
       if (source?.keyNode?.anchor && !inCopy) anchors.set(source.keyNode.anchor.name, key);
       if (source?.merge) {
@@ -44,22 +44,23 @@ export function settleAliases(draft: Draft, expected: Value): void {
           else isBroken = true;
         }
       } else {
-        const isShadowed = key !== undefined && branch.items.get(key) !== item;
+        const isShadowed = key !== undefined && collection.items.get(key) !== item;
         visit(item, isShadowed ? source?.value.value : childOf(value, key ?? index), inCopy);
         if (key !== undefined) merged.delete(key);
       }
     }
-    if (isMap(value) && branch.node?.entries.some(({ merge }) => merge)) mendMerges(branch, value, merged, isBroken);
+    if (isMap(value) && collection.node?.entries.some(({ merge }) => merge))
+      mendMerges(collection, value, merged, isBroken);
   }
 
-  visit(draft.root, expected, false);
+  visit(tree.root, expected, false);
 }
 
 /** `merged` holds the keys for which a merge has the last word. A merge goes if no later entry can put it right. */
-function mendMerges(branch: Branch, value: ValueMap, merged: Map<string, Value>, isBroken: boolean): void {
-  const overrules = (key: string) => branch.items.has(key) && !meansTheSame(merged.get(key), value[key]);
+function mendMerges(collection: OpenCollection, value: ValueMap, merged: Map<string, Value>, isBroken: boolean): void {
+  const overrules = (key: string) => collection.items.has(key) && !meansTheSame(merged.get(key), value[key]);
   if (isBroken || [...merged.keys()].some((key) => !Object.hasOwn(value, key) || overrules(key))) {
-    for (const item of liveItems(branch)) {
+    for (const item of liveItems(collection)) {
       const key = item.key as string;
       if (item.source?.merge) item.gone = "removed";
       else if (merged.has(key)) item.value = contentOf(value[key] ?? null, item.scope);
@@ -67,8 +68,8 @@ function mendMerges(branch: Branch, value: ValueMap, merged: Map<string, Value>,
     merged.clear();
   }
   for (const [key, child] of Object.entries(value)) {
-    if (branch.items.has(key) || meansTheSame(merged.get(key), child)) continue;
-    insert(branch, key, newItem(key, contentOf(child, branch.scope), branch.scope));
+    if (collection.items.has(key) || meansTheSame(merged.get(key), child)) continue;
+    insert(collection, key, newItem(key, contentOf(child, collection.scope), collection.scope));
   }
 }
 

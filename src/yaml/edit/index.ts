@@ -9,9 +9,9 @@ import type { Document } from "../document.ts";
 import { ReadError, Refusal } from "../errors.ts";
 import { equal } from "../values.ts";
 import { settleAliases } from "./aliases.ts";
-import { Draft } from "./draft.ts";
+import { EditTree } from "./edit-tree.ts";
 import { meansTheSame } from "./equal.ts";
-import type { Operation, Plan } from "./operations.ts";
+import type { Operation, Rewrite } from "./operations.ts";
 import { CROSSES_BRANCH } from "./placement.ts";
 import { printDocument } from "./print-block.ts";
 import { Printer } from "./printer.ts";
@@ -26,10 +26,10 @@ export interface Edited {
 
 /** `variants` show the branches of one text, and each has its own edits. Throws a Refusal or an ImpossibleEdit. */
 export function edit(variants: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
-  const plans = variants.map((document, index) => plan(document, edits[index] ?? []));
+  const rewrites = variants.map((document, index) => rewriteOf(document, edits[index] ?? []));
   const { text: old, hasPlaceholders } = variants[0] as Document;
-  const splices = () => plans.flatMap(({ strands }) => new Rope(strands).splices(old));
-  const strands = plans.length === 1 ? (plans[0] as Plan).strands : merged(splices(), old);
+  const splices = () => rewrites.flatMap(({ strands }) => new Rope(strands).splices(old));
+  const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splices(), old);
   let text = "";
   for (const strand of strands) text += strand.text;
   if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
@@ -39,20 +39,20 @@ export function edit(variants: readonly Document[], edits: readonly (readonly Op
     throw new Refusal("the edit would move a block of the template whose lines cannot be indented again");
   }
   const verified = variants.map((before, index) =>
-    verify(before, text, (plans[index] as Plan).expected, variants.length > 1),
+    verify(before, text, (rewrites[index] as Rewrite).expected, variants.length > 1),
   );
   return { strands, text, variants: verified };
 }
 
-function plan(document: Document, edits: readonly Operation[]): Plan {
+function rewriteOf(document: Document, edits: readonly Operation[]): Rewrite {
   if (edits.length === 0) return { strands: [{ text: document.text, origin: 0 }], expected: document.value };
   const swapped = swapScalar(document, edits);
   if (swapped) return swapped;
-  const draft = new Draft(document);
-  for (const each of edits) draft.apply(each);
-  const expected = draft.expected.valueAt([]) as Value;
-  if (!document.isSimple) settleAliases(draft, expected);
-  const printer = new Printer(draft);
+  const tree = new EditTree(document);
+  for (const each of edits) tree.apply(each);
+  const expected = tree.expected.valueAt([]) as Value;
+  if (!document.isSimple) settleAliases(tree, expected);
+  const printer = new Printer(tree);
   printDocument(printer);
   const { strands } = printer.out;
   if (!keepsComments(document, strands)) throw new Refusal("the edit would lose a comment");

@@ -3,7 +3,7 @@ import type { Path, Value } from "../../plugin/index.ts";
 import { lineEnd, lineStart } from "../../text/lines.ts";
 import { applySplices, type Splice } from "../../text/splice.ts";
 import { Document } from "../document.ts";
-import { Draft } from "./draft.ts";
+import { EditTree } from "./edit-tree.ts";
 import { Extents } from "./extents.ts";
 import { verify } from "./index.ts";
 import { printDocument } from "./print-block.ts";
@@ -54,9 +54,9 @@ export function commentsFor(document: Document, wanted: readonly Wanted[]): Comm
 
 export function printNewDocument(value: Value, comments: readonly Comment[], neighbour: Document): string {
   const empty = new Document("null\n");
-  const draft = new Draft(empty);
-  draft.apply({ op: "set", path: [], value });
-  const printer = new Printer(draft, styleOf(neighbour));
+  const tree = new EditTree(empty);
+  tree.apply({ op: "set", path: [], value });
+  const printer = new Printer(tree, styleOf(neighbour));
   printDocument(printer);
   const bare = new Document(printer.out.strands.map(({ text }) => text).join(""));
   const text = applySplices(bare.text, commentSplices(bare, comments));

@@ -24,7 +24,7 @@ export const OPERATIONS: readonly string[] = [
 ];
 
 /** The text that some edits give, and the value that it must read back as. */
-export interface Plan {
+export interface Rewrite {
   readonly strands: readonly Strand[];
   readonly expected: Value;
 }

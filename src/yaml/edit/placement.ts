@@ -5,43 +5,55 @@ import type { Scope } from "../../template/structure.ts";
 import { lineStart } from "../../text/lines.ts";
 import type { Document } from "../document.ts";
 import { Refusal } from "../errors.ts";
-import { type Branch, type Content, type Gap, type Item, newItem } from "./tree.ts";
+import { type Content, type Gap, type Item, newItem, type OpenCollection } from "./nodes.ts";
 
 export const CROSSES_BRANCH = "the edit would cross a branch of the template";
 
 /** `vacated` is an entry whose place is free: the new one takes it unless a hint says otherwise. */
-export function insert(branch: Branch, key: string | number, item: Item, hint: Placement = {}, vacated?: Item): void {
-  const { parts, items } = branch;
+export function insert(
+  collection: OpenCollection,
+  key: string | number,
+  item: Item,
+  hint: Placement = {},
+  vacated?: Item,
+): void {
+  const { parts, items } = collection;
   const before = hint.before === undefined ? undefined : items.get(hint.before);
   const after = hint.after === undefined ? undefined : items.get(hint.after);
   const neighbour = after ?? (vacated && parts.includes(vacated) ? vacated : undefined);
   let wanted = (neighbour ? parts.lastIndexOf(neighbour) : parts.findLastIndex(({ part }) => part === "item")) + 1;
   if (before) wanted = parts.lastIndexOf(before);
 
-  const fits = (index: number) => (index === 0 ? branch.scope : parts[index - 1]?.next) === item.scope;
+  const fits = (index: number) => (index === 0 ? collection.scope : parts[index - 1]?.next) === item.scope;
   const search = (step: number) => {
     for (let index = wanted; index >= 0 && index <= parts.length; index += step) if (fits(index)) return index;
     return undefined;
   };
   // An item must not overtake others.
-  const index = branch.isList ? search(1) : before ? (search(-1) ?? search(1)) : (search(1) ?? search(-1));
+  const index = collection.isList ? search(1) : before ? (search(-1) ?? search(1)) : (search(1) ?? search(-1));
   if (index === undefined) throw new Refusal(CROSSES_BRANCH);
   parts.splice(index, 0, item);
   items.set(key, item);
 }
 
 /** Gives the `if` around an entry an `else` that writes it with another value. */
-export function insertOtherwise(branch: Branch, item: Item, value: Content, document: Document): Item | undefined {
+export function insertOtherwise(
+  collection: OpenCollection,
+  item: Item,
+  value: Content,
+  document: Document,
+): Item | undefined {
   const { parent, chain } = item.scope;
   const last = chain?.branches.at(-1);
-  if (parent === branch.scope && last?.role === "else" && !last.added) return undefined;
+  if (parent === collection.scope && last?.role === "else" && !last.added) return undefined;
   const end = chain?.end;
-  const index = branch.parts.findIndex(
+  const index = collection.parts.findIndex(
     (part) => part.part === "gap" && end && part.start <= end.start && end.start < part.end,
   );
-  if (parent !== branch.scope || !end || index < 0 || !/if$/.test(last?.role ?? "")) throw new Refusal(CROSSES_BRANCH);
+  if (parent !== collection.scope || !end || index < 0 || !/if$/.test(last?.role ?? ""))
+    throw new Refusal(CROSSES_BRANCH);
 
-  const gap = branch.parts[index] as Gap;
+  const gap = collection.parts[index] as Gap;
   const cut = lineStart(document.text, end.start);
   const indent = document.text.slice(cut, end.start);
   if (indent.trim() !== "") throw new Refusal(CROSSES_BRANCH);
@@ -50,8 +62,9 @@ export function insertOtherwise(branch: Branch, item: Item, value: Content, docu
   // The mark tells a later reading that the editor added this branch.
   const action = end.action.replace(/\s*end\w*\s*[-~]?/, " else ");
   const text = indent + maskAction(action).replace(/(?<=else)./, FRAGMENT);
-  const hasElse = branch.parts[index - 1]?.next?.chain === chain && branch.parts[index - 1]?.next !== item.scope;
+  const hasElse =
+    collection.parts[index - 1]?.next?.chain === chain && collection.parts[index - 1]?.next !== item.scope;
   const opening = [{ ...gap, end: cut }, { part: "statement", text, next: scope } as const];
-  branch.parts.splice(index, 1, ...(hasElse ? [] : opening), added, { ...gap, start: cut });
+  collection.parts.splice(index, 1, ...(hasElse ? [] : opening), added, { ...gap, start: cut });
   return added;
 }

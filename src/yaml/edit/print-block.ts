@@ -3,38 +3,37 @@ import { INDENT_WIDTH, isFragment, maskAction } from "../../template/masks.ts";
 import { columnOf, lineEnd, lineStart } from "../../text/lines.ts";
 import { type Entry, isBlockCollection } from "../read/layout.ts";
 import { isPrintable } from "../scalars.ts";
+import { type Content, type Item, nodeOf, type OpenCollection } from "./nodes.ts";
 import { printInline } from "./print-flow.ts";
 import type { Printer } from "./printer.ts";
-import { type Branch, type Content, type Item, nodeOf } from "./tree.ts";
 
 export function printDocument(printer: Printer): void {
-  const { out, text, draft } = printer;
-  const { root } = draft.document.layout;
-  const { value } = draft.root;
+  const { out, text, tree } = printer;
+  const { root } = tree.document.layout;
+  const { value } = tree.root;
   const column =
     root.type === "empty" ? 0 : (isBlockCollection(root) && root.entries[0]?.column) || columnOf(text, root.start);
   if (value === root) out.copy(0, text.length);
-  else if (isBlock(value) && value.type === "branch" && value.node === root && !root.flow)
-    printBranch(printer, value, column);
+  else if (isBlock(value) && value.type === "open" && value.node === root && !root.flow)
+    printCollection(printer, value, column);
   else if (root.flow && nodeOf(value) === root && !isBlock(value)) {
     out.copy(0, root.start);
-    printInline(printer, draft.root, 0);
+    printInline(printer, tree.root, 0);
     out.copy(root.end, text.length);
   } else {
     for (const comment of printer.orphans(0, text.length)) out.commentLine(comment, column);
-    if (isBlock(value)) printBranch(printer, draft.open(draft.root) as Branch, column);
-    else printInline(printer, draft.root, 0);
+    if (isBlock(value)) printCollection(printer, tree.open(tree.root) as OpenCollection, column);
+    else printInline(printer, tree.root, 0);
     out.endLine();
   }
 }
 
 function isBlock(content: Content): boolean {
-  if (content.type === "branch")
-    return !content.flow && content.parts.some((part) => part.part === "item" && !part.gone);
+  if (content.type === "open") return !content.flow && content.parts.some((part) => part.part === "item" && !part.gone);
   return content.type !== "leaf" && isBlockCollection(content);
 }
 
-function printBranch(printer: Printer, { node, parts }: Branch, column: number): void {
+function printCollection(printer: Printer, { node, parts }: OpenCollection, column: number): void {
   const { out } = printer;
   const shift = column - (node?.entries[0]?.column ?? column);
   for (const part of parts) {
@@ -50,7 +49,7 @@ function printBranch(printer: Printer, { node, parts }: Branch, column: number):
 
 function printRemains(printer: Printer, { source, gone }: Item, column: number): void {
   if (gone === "moved" || !source || source.flow) return;
-  const { start, end } = printer.draft.extents.of(source);
+  const { start, end } = printer.tree.extents.of(source);
   for (const comment of printer.orphans(start, end)) printer.out.commentLine(comment, column);
 }
 
@@ -71,21 +70,21 @@ function printItem(printer: Printer, item: Item, column: number): void {
   if (onlyIf !== undefined) statement(maskAction("{{- end }}"));
 }
 
-function printFragment({ out, draft }: Printer, source: Entry, column: number): void {
-  const { start, end } = draft.extents.of(source);
-  if (draft.extents.startsLine(source.start)) out.endLine();
+function printFragment({ out, tree }: Printer, source: Entry, column: number): void {
+  const { start, end } = tree.extents.of(source);
+  if (tree.extents.startsLine(source.start)) out.endLine();
   else if (out.isAtLineStart) out.goTo(column);
   else out.write(" ");
   out.copy(start, end, column - source.column);
 }
 
 function printWritten(printer: Printer, item: Item, source: Entry, column: number): void {
-  const { out, text, draft } = printer;
-  const { start, end } = draft.extents.of(source);
+  const { out, text, tree } = printer;
+  const { start, end } = tree.extents.of(source);
   const { value: old, head } = source;
   const shift = column - source.column;
   if (out.isAtLineStart) out.copy(start, Math.max(start, lineStart(text, source.start)), shift);
-  else for (const comment of draft.extents.commentsIn(start, source.start)) out.commentLine(comment, column);
+  else for (const comment of tree.extents.commentsIn(start, source.start)) out.commentLine(comment, column);
 
   const keepsShape = (item.key === undefined) === (source.key === undefined);
   const isSame = nodeOf(item.value) === old;
@@ -94,15 +93,15 @@ function printWritten(printer: Printer, item: Item, source: Entry, column: numbe
     printHead(printer, item, column);
     out.copy(head, end, shift);
   } else if (isSame && block && !old.flow) {
-    const branch = draft.open(item) as Branch;
-    const inside = draft.extents.inside(old, source).start;
+    const collection = tree.open(item) as OpenCollection;
+    const inside = tree.extents.inside(old, source).start;
     printHead(printer, item, column);
     // What is left of the line may be only a space before a first entry, or the break after a key that is now a dash.
     if (text.slice(head, inside).trim() !== "" || (keepsShape && text[inside - 1] === "\n"))
       out.copy(head, inside, shift);
-    printBranch(
+    printCollection(
       printer,
-      branch,
+      collection,
       keepsShape ? (old.entries[0] as Entry).column + shift : innerColumn(printer, item, column),
     );
   } else if (!block && !isBlockCollection(old) && (isSame || isSimple(printer, source)) && !isLiteral(item.value)) {
@@ -118,15 +117,15 @@ function printWritten(printer: Printer, item: Item, source: Entry, column: numbe
 }
 
 /** Its value can be swapped for another with nothing lost. */
-function isSimple({ draft }: Printer, { value }: Entry): boolean {
+function isSimple({ tree }: Printer, { value }: Entry): boolean {
   const { type, tag, start, end } = value;
-  return type !== "block" && type !== "fragment" && !tag && draft.extents.commentsIn(start, end).length === 0;
+  return type !== "block" && type !== "fragment" && !tag && tree.extents.commentsIn(start, end).length === 0;
 }
 
 /** `replaced` is the entry whose value gives way, and whose comments stay. */
 function printAnew(printer: Printer, item: Item, column: number, replaced?: Entry): void {
-  const { out, text, draft } = printer;
-  const comments = replaced ? printer.orphans(replaced.head, draft.extents.of(replaced).end) : [];
+  const { out, text, tree } = printer;
+  const comments = replaced ? printer.orphans(replaced.head, tree.extents.of(replaced).end) : [];
   const beside =
     replaced && comments[0] && comments[0].start < lineEnd(text, replaced.head) ? comments.shift() : undefined;
   for (const comment of comments) out.commentLine(comment, column);
@@ -146,9 +145,9 @@ function printAnew(printer: Printer, item: Item, column: number, replaced?: Entr
     out.copy(beside.start, beside.end);
   } else printComment(printer, item);
 
-  if (isBlock(value)) printBranch(printer, draft.open(item) as Branch, innerColumn(printer, item, column));
+  if (isBlock(value)) printCollection(printer, tree.open(item) as OpenCollection, innerColumn(printer, item, column));
   for (const line of literal?.replace(/\n$/, "").split("\n") ?? []) {
-    out.write(draft.document.eol);
+    out.write(tree.document.eol);
     if (line !== "") out.write(" ".repeat(column + printer.style.map) + line);
   }
   out.endLine();
@@ -169,7 +168,7 @@ function printComment({ out }: Printer, { comment }: Item): void {
 }
 
 function innerColumn({ style }: Printer, { key, value }: Item, column: number): number {
-  const isList = value.type === "branch" ? value.isList : value.type === "list";
+  const isList = value.type === "open" ? value.isList : value.type === "list";
   return column + (key === undefined ? style.dash : isList ? style.list : style.map);
 }
 

@@ -2,8 +2,8 @@
 import type { Entry, Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import type { Quoting } from "../scalars.ts";
+import { type Content, type Item, liveItems, nodeOf, type OpenCollection } from "./nodes.ts";
 import type { Printer } from "./printer.ts";
-import { type Branch, type Content, type Item, liveItems, nodeOf } from "./tree.ts";
 
 /** The manner of the nearest written flow collection. */
 interface Manner {
@@ -30,20 +30,20 @@ const TRAIL = /[ \t]*#[^\r\n]*/y;
 
 export function printInline(printer: Printer, item: Item, shift: number, manner?: Manner): void {
   const content: Content = item.value;
-  if (content.type === "branch") printBranch(printer, content, shift, manner ?? IN_BLOCK);
+  if (content.type === "open") printCollection(printer, content, shift, manner ?? IN_BLOCK);
   else if (content.type === "leaf") printer.leaf(content, !!manner, manner?.quoting ?? "plain", shift);
   else printer.node(content, !!manner && !item.source?.flow, shift);
 }
 
-function printBranch(printer: Printer, branch: Branch, shift: number, outer: Manner): void {
+function printCollection(printer: Printer, collection: OpenCollection, shift: number, outer: Manner): void {
   const { out, text, style } = printer;
-  const node = branch.node?.flow ? branch.node : undefined;
+  const node = collection.node?.flow ? collection.node : undefined;
   const slots = slotsOf(node, text);
   const written = [...slots.values()];
   const manner = node && written.length > 0 ? mannerOf(node, text, outer) : outer;
-  const live = liveItems(branch);
+  const live = liveItems(collection);
   const indent = out.indent;
-  const padding = branch.isList ? "" : manner.padding;
+  const padding = collection.isList ? "" : manner.padding;
   let needsBreak = false;
 
   const breakLine = (column: number) => {
@@ -80,9 +80,9 @@ function printBranch(printer: Printer, branch: Branch, shift: number, outer: Man
   };
 
   if (node) out.copy(node.start, node.start + 1);
-  else out.write(branch.isList ? "[" : "{");
+  else out.write(collection.isList ? "[" : "{");
   if (node && written.length === 0) keepComments(node.start, node.end);
-  for (const item of branch.parts) {
+  for (const item of collection.parts) {
     if (item.part !== "item") continue;
     const slot = item.inPlace ? slots.get(item.source as Entry) : undefined;
     if (item.gone) {
@@ -105,7 +105,7 @@ function printBranch(printer: Printer, branch: Branch, shift: number, outer: Man
   }
   if (needsBreak || (manner.onePerLine && live.length > 0)) breakLine(indent);
   else if (live.length > 0) out.write(padding);
-  out.write(branch.isList ? "]" : "}");
+  out.write(collection.isList ? "]" : "}");
 }
 
 /** `ownShift` is that of the collection, for an entry that stands where it did. */

@@ -4,10 +4,10 @@ import { Refusal } from "../errors.ts";
 import type { Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import { fitsPlain, type Quoting, type Scalar, spell } from "../scalars.ts";
-import type { Draft } from "./draft.ts";
+import type { EditTree } from "./edit-tree.ts";
+import type { Item, Leaf } from "./nodes.ts";
 import { quotingOf } from "./replace.ts";
 import { type Style, styleOf } from "./style.ts";
-import type { Item, Leaf } from "./tree.ts";
 import { Writer } from "./writer.ts";
 
 export class Printer {
@@ -15,16 +15,16 @@ export class Printer {
   readonly text: string;
 
   constructor(
-    readonly draft: Draft,
-    readonly style: Style = styleOf(draft.document),
+    readonly tree: EditTree,
+    readonly style: Style = styleOf(tree.document),
   ) {
-    this.out = new Writer(draft.document, this.style.space);
-    this.text = draft.document.text;
+    this.out = new Writer(tree.document, this.style.space);
+    this.text = tree.document.text;
   }
 
   /** The comments of text that goes, but for those that have gone elsewhere with their entries. */
   orphans(start: number, end: number): Span[] {
-    const { extents, claims, document } = this.draft;
+    const { extents, claims, document } = this.tree;
     const isOrphan = (span: Span) =>
       !claims.some(
         (claim) => claim.start <= span.start && span.start < claim.end && (claim.start > start || claim.end < end),

@@ -6,7 +6,7 @@ import { ReadError } from "../errors.ts";
 import type { Entry, Node } from "../read/layout.ts";
 import { escapeDouble, isPrintable, type Quoting } from "../scalars.ts";
 import { meansTheSame } from "./equal.ts";
-import type { Content, Leaf } from "./tree.ts";
+import type { Content, Leaf } from "./nodes.ts";
 
 export function quotingOf(content: Content | undefined): Quoting | undefined {
   if (content?.type === "leaf") return content.quoting;

@@ -9,30 +9,30 @@ import type { Span } from "../read/split.ts";
 import { childOf } from "../values.ts";
 import { Expectation } from "./expected.ts";
 import { Extents } from "./extents.ts";
-import type { Operation } from "./operations.ts";
-import { CROSSES_BRANCH, insert, insertOtherwise } from "./placement.ts";
-import { quotingOf, replaceInPlace } from "./replace.ts";
 import {
-  type Branch,
   type Content,
   cloned,
   contentOf,
   type Item,
-  newBranch,
+  newCollection,
   newItem,
   nodeOf,
+  type OpenCollection,
   openNode,
-} from "./tree.ts";
+} from "./nodes.ts";
+import type { Operation } from "./operations.ts";
+import { CROSSES_BRANCH, insert, insertOtherwise } from "./placement.ts";
+import { quotingOf, replaceInPlace } from "./replace.ts";
 
 type Transfer = Extract<Operation, { op: "move" | "copy" }>;
 
 /** The collections from the root down to a path's parent, and the entry there. */
-interface Place {
-  readonly branches: Branch[];
+interface PathEnd {
+  readonly collections: OpenCollection[];
   readonly item: Item | undefined;
 }
 
-export class Draft {
+export class EditTree {
   readonly root: Item;
   readonly extents: Extents;
   readonly expected: Expectation;
@@ -64,35 +64,35 @@ export class Draft {
   }
 
   /** Undefined for what has no entries of its own: a scalar, or an alias. */
-  open(item: Item): Branch | undefined {
+  open(item: Item): OpenCollection | undefined {
     const { value } = item;
     if (value.type === "map" || value.type === "list") item.value = openNode(value, item, this.document, this.extents);
     else if (value.type === "pair") item.value = contentOf(value.value, item.scope);
-    return item.value.type === "branch" ? item.value : undefined;
+    return item.value.type === "open" ? item.value : undefined;
   }
 
-  private find(path: Path): Place | undefined {
-    const branches: Branch[] = [];
+  private find(path: Path): PathEnd | undefined {
+    const collections: OpenCollection[] = [];
     let item: Item | undefined = this.root;
     for (const key of path) {
-      const branch: Branch | undefined = item && this.open(item);
-      if (!branch) return undefined;
-      branches.push(branch);
-      item = entryOf(branch, key);
+      const collection: OpenCollection | undefined = item && this.open(item);
+      if (!collection) return undefined;
+      collections.push(collection);
+      item = entryOf(collection, key);
     }
-    return { branches, item };
+    return { collections, item };
   }
 
   /** Creates the parents of a path. They, and the entry that the caller adds, get `scope` if one is given. */
   private reach(path: Path, options: SetOptions = {}, scope?: Scope, vacated?: Item) {
-    const branches: Branch[] = [];
+    const collections: OpenCollection[] = [];
     let { onlyIf } = options;
     const add = (depth: number, made: Item, place = vacated) => {
-      const branch = branches[depth] as Branch;
-      if (onlyIf !== undefined) this.unfold(branches);
-      if (branch.node?.entries.length === 0 && depth > 0 && !branches[depth - 1]?.flow) branch.flow = false;
-      const item = Object.assign(made, { key: branch.isList ? undefined : String(path[depth]), onlyIf });
-      insert(branch, path[depth] as string | number, item, options, place);
+      const collection = collections[depth] as OpenCollection;
+      if (onlyIf !== undefined) this.unfold(collections);
+      if (collection.node?.entries.length === 0 && depth > 0 && !collections[depth - 1]?.flow) collection.flow = false;
+      const item = Object.assign(made, { key: collection.isList ? undefined : String(path[depth]), onlyIf });
+      insert(collection, path[depth] as string | number, item, options, place);
       onlyIf = undefined;
       return item;
     };
@@ -100,37 +100,37 @@ export class Draft {
     let item: Item | undefined = this.root;
     for (let depth = 0; depth < path.length; depth++) {
       const key = path[depth] as string | number;
-      const inner = scope ?? branches.at(-1)?.scope ?? this.root.scope;
-      item ??= add(depth - 1, newItem(undefined, newBranch(typeof key === "number", inner), inner));
+      const inner = scope ?? collections.at(-1)?.scope ?? this.root.scope;
+      item ??= add(depth - 1, newItem(undefined, newCollection(typeof key === "number", inner), inner));
       if (item.value.type === "alias") return undefined;
-      const branch: Branch = this.open(item) ?? newBranch(typeof key === "number", item.scope);
-      item.value = branch;
-      branches.push(branch);
-      item = entryOf(branch, key);
-      if (!item && isMerged(branch, key)) return undefined;
+      const collection: OpenCollection = this.open(item) ?? newCollection(typeof key === "number", item.scope);
+      item.value = collection;
+      collections.push(collection);
+      item = entryOf(collection, key);
+      if (!item && isMerged(collection, key)) return undefined;
     }
-    return { branches, item, add: (made: Item, place?: Item) => add(path.length - 1, made, place) };
+    return { collections, item, add: (made: Item, place?: Item) => add(path.length - 1, made, place) };
   }
 
   private set(path: Path, value: Value, options?: SetOptions, spelling?: string): void {
     const place = this.reach(path, options);
     // An alias may yet give the right value, if its anchor gets the same edit.
     if (!place || place.item?.value.type === "alias") return;
-    const scope = place.item?.scope ?? (place.branches.at(-1) as Branch).scope;
+    const scope = place.item?.scope ?? (place.collections.at(-1) as OpenCollection).scope;
     const content = contentOf(value, scope);
     if (content.type === "leaf") Object.assign(content, { spelling, quoting: quotingOf(place.item?.value) });
     const item = place.item ?? place.add(newItem(undefined, content, scope));
-    if (content.type === "branch")
+    if (content.type === "open")
       content.flow = nodeOf(item.value)?.flow === true && nodeOf(item.value)?.entries.length !== 0;
     item.value = content;
     item.comment = options?.comment;
   }
 
   private setOtherwise(path: Path, value: Value, options?: SetOptions): void {
-    const { branches = [], item } = this.find(path) ?? {};
-    const branch = branches.at(-1);
-    if (!branch || !item || item.scope === branch.scope) return;
-    const added = insertOtherwise(branch, item, contentOf(value, item.scope), this.document);
+    const { collections = [], item } = this.find(path) ?? {};
+    const collection = collections.at(-1);
+    if (!collection || !item || item.scope === collection.scope) return;
+    const added = insertOtherwise(collection, item, contentOf(value, item.scope), this.document);
     if (added) added.comment = options?.comment;
   }
 
@@ -159,21 +159,21 @@ export class Draft {
   }
 
   private take(path: Path): void {
-    const { branches = [], item } = this.find(path) ?? {};
+    const { collections = [], item } = this.find(path) ?? {};
     if (!item) return;
     item.gone = "removed";
     dropShadowed(item);
-    if (item.key !== undefined) branches.at(-1)?.items.delete(item.key);
+    if (item.key !== undefined) collections.at(-1)?.items.delete(item.key);
   }
 
   private rename(path: Path, key: string): void {
-    const { branches = [], item } = this.find(path) ?? {};
-    const branch = branches.at(-1);
-    if (!branch || !item || item.key === key) return;
+    const { collections = [], item } = this.find(path) ?? {};
+    const collection = collections.at(-1);
+    if (!collection || !item || item.key === key) return;
     this.take(path.with(-1, key));
     dropShadowed(item);
-    branch.items.delete(item.key as string);
-    branch.items.set(key, item);
+    collection.items.delete(item.key as string);
+    collection.items.set(key, item);
     item.key = key;
   }
 
@@ -194,29 +194,29 @@ export class Draft {
     if (op === "move") this.take(path);
     const place = this.reach(to, placement, scope, op === "move" ? item : undefined);
     if (!place) return;
-    if (place.branches.length === 0) throw new Refusal("a field cannot take the place of its document");
-    if (needsBlock(value) || source?.fragment) this.unfold(place.branches);
+    if (place.collections.length === 0) throw new Refusal("a field cannot take the place of its document");
+    if (needsBlock(value) || source?.fragment) this.unfold(place.collections);
     if (place.item) this.take(to);
     const isCopy = op === "copy" || item.isCopy;
     place.add(Object.assign(newItem(undefined, value, scope), { source, isCopy, comment: item.comment }), place.item);
 
     if (op === "copy" || !source) return;
-    const takesComments = !source.flow && !place.branches.some(({ flow }) => flow);
+    const takesComments = !source.flow && !place.collections.some(({ flow }) => flow);
     if (takesComments) item.gone = "moved";
     this.claims.push(takesComments ? this.extents.of(source) : source.value);
   }
 
   /** Turns flow collections into blocks, so that they can take what only a block can hold. */
-  private unfold(branches: readonly Branch[]): void {
-    for (const branch of branches) {
-      if (branch.flow) this.claims.push(...(branch.node?.entries.map(({ value }) => value) ?? []));
-      branch.flow = false;
+  private unfold(collections: readonly OpenCollection[]): void {
+    for (const collection of collections) {
+      if (collection.flow) this.claims.push(...(collection.node?.entries.map(({ value }) => value) ?? []));
+      collection.flow = false;
     }
   }
 }
 
-function entryOf(branch: Branch, key: string | number): Item | undefined {
-  const item = branch.items.get(key);
+function entryOf(collection: OpenCollection, key: string | number): Item | undefined {
+  const item = collection.items.get(key);
   for (let earlier = item?.shadows; earlier; earlier = earlier.shadows) {
     if (earlier.scope !== item?.scope) throw new Refusal(`the template writes ${key} in more than one place`);
   }
@@ -227,7 +227,7 @@ function dropShadowed(item: Item): void {
   for (let earlier = item.shadows; earlier; earlier = earlier.shadows) earlier.gone = "removed";
 }
 
-function isMerged({ node }: Branch, key: string | number): boolean {
+function isMerged({ node }: OpenCollection, key: string | number): boolean {
   if (!node || childOf(node.value, key) === undefined || !node.entries.some(({ merge }) => merge)) return false;
   return !node.entries.some((entry) => entry.key === key);
 }
@@ -235,5 +235,5 @@ function isMerged({ node }: Branch, key: string | number): boolean {
 function needsBlock(content: Content): boolean {
   const node: Node | undefined = nodeOf(content);
   if (node && (isBlockCollection(node) || node.type === "block" || node.type === "fragment")) return true;
-  return content.type === "branch" && content.parts.some((part) => part.part === "item" && needsBlock(part.value));
+  return content.type === "open" && content.parts.some((part) => part.part === "item" && needsBlock(part.value));
 }

@@ -10,7 +10,7 @@ import type { Quoting, Scalar } from "../scalars.ts";
 import { childOf, isList } from "../values.ts";
 import type { Extents } from "./extents.ts";
 
-export type Content = Node | Branch | Leaf;
+export type Content = Node | OpenCollection | Leaf;
 
 /** A new or changed scalar. */
 export interface Leaf {
@@ -24,8 +24,8 @@ export interface Leaf {
   readonly node?: Node;
 }
 
-export interface Branch {
-  readonly type: "branch";
+export interface OpenCollection {
+  readonly type: "open";
   readonly isList: boolean;
   /** Undefined for a new collection. */
   readonly node: Node | undefined;
@@ -33,12 +33,12 @@ export interface Branch {
   flow: boolean;
   readonly scope: Scope;
   /** In the order written. */
-  readonly parts: Part[];
+  readonly parts: Member[];
   /** By key or by index. A key that is written twice leads to the last. */
   readonly items: Map<string | number, Item>;
 }
 
-export type Part = Item | Gap | Statement;
+export type Member = Item | Gap | Statement;
 
 interface Placed {
   /** The scope that a new entry would have if it came next. Undefined where none may. */
@@ -75,10 +75,10 @@ export interface Statement extends Placed {
 }
 
 export function nodeOf(content: Content): Node | undefined {
-  return content.type === "leaf" || content.type === "branch" ? content.node : content;
+  return content.type === "leaf" || content.type === "open" ? content.node : content;
 }
 
-export function liveItems({ parts }: Branch): Item[] {
+export function liveItems({ parts }: OpenCollection): Item[] {
   return parts.filter((part): part is Item => part.part === "item" && !part.gone);
 }
 
@@ -90,27 +90,27 @@ export function newItem(key: string | undefined, value: Content, scope: Scope, s
   };
 }
 
-export function newBranch(isList: boolean, scope: Scope, node?: Node): Branch {
-  return { type: "branch", isList, node, flow: node?.flow ?? false, scope, parts: [], items: new Map() };
+export function newCollection(isList: boolean, scope: Scope, node?: Node): OpenCollection {
+  return { type: "open", isList, node, flow: node?.flow ?? false, scope, parts: [], items: new Map() };
 }
 
 export function contentOf(value: Value, scope: Scope): Content {
   if (typeof value !== "object" || value === null) return { type: "leaf", value };
-  const branch = newBranch(isList(value), scope);
+  const collection = newCollection(isList(value), scope);
   for (const key of isList(value) ? value.keys() : Object.keys(value)) {
     const item = newItem(
       typeof key === "string" ? key : undefined,
       contentOf(childOf(value, key) as Value, scope),
       scope,
     );
-    branch.parts.push(item);
-    branch.items.set(key, item);
+    collection.parts.push(item);
+    collection.items.set(key, item);
   }
-  return branch;
+  return collection;
 }
 
 export function cloned(content: Content): Content {
-  if (content.type !== "branch") return content;
+  if (content.type !== "open") return content;
   const twins = new Map(
     content.parts.map((part) => [part, part.part === "item" ? { ...part, value: cloned(part.value) } : part]),
   );
@@ -119,9 +119,9 @@ export function cloned(content: Content): Content {
 }
 
 /** Takes a written map or list apart into its entries and what lies between them. */
-export function openNode(node: Node, owner: Item, document: Document, extents: Extents): Branch {
+export function openNode(node: Node, owner: Item, document: Document, extents: Extents): OpenCollection {
   const { text, structure } = document;
-  const branch = newBranch(node.type === "list", owner.scope, node);
+  const collection = newCollection(node.type === "list", owner.scope, node);
   const scopeAt = (offset: number) => (document.isTemplate ? structure.scopeAt(offset) : owner.scope);
   // A trimming action would pull a new line up into its own.
   const scopeAfter = (end: number) => (document.isTemplate && trimsAfter(document, end) ? undefined : scopeAt(end));
@@ -135,7 +135,7 @@ export function openNode(node: Node, owner: Item, document: Document, extents: E
       .map((statement) => nextLineStart(text, statement.end))
       .filter((cut, index) => cut <= (statements[index + 1]?.start ?? end));
     for (const cut of [...cuts, end]) {
-      if (cut > position) branch.parts.push({ part: "gap", start: position, end: cut, next: scopeAfter(cut) });
+      if (cut > position) collection.parts.push({ part: "gap", start: position, end: cut, next: scopeAfter(cut) });
       position = Math.max(position, cut);
     }
   };
@@ -152,13 +152,13 @@ export function openNode(node: Node, owner: Item, document: Document, extents: E
       item.next = torn ? undefined : scopeAfter(end);
     }
     const key = source.key ?? index;
-    branch.parts.push(item);
+    collection.parts.push(item);
     if (source.merge) continue;
-    item.shadows = branch.items.get(key);
-    branch.items.set(key, item);
+    item.shadows = collection.items.get(key);
+    collection.items.set(key, item);
   }
   if (!node.flow) addGaps(range.end);
-  return branch;
+  return collection;
 }
 
 function trimsAfter({ text, structure }: Document, offset: number): boolean {
