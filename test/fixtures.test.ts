@@ -14,3 +14,12 @@ for (const name of readdirSync(root)) {
     });
   }
 }
+
+test("a fixture that the harness of 0.1 wrote still passes", async () => {
+  const resource = (object, { report }) => {
+    const team = object.at("metadata", "labels", "team");
+    if (!team.exists) report(team, "it has no team", { safe: [team.set("ops")] });
+  };
+  const plugin = { name: "team", description: "Wants a team.", resource };
+  await checkFixture(join(import.meta.dirname, "released-fixture"), plugin, { update: false });
+});
