@@ -2,7 +2,7 @@ import type { Check, Page } from "../../src/plugin/index.ts";
 import { ANSWERS, type Verdict } from "./annotations.ts";
 
 const NGINX = "https://kubernetes.github.io/ingress-nginx/user-guide";
-const GATEWAY = "https://gateway-api.sigs.k8s.io";
+const GATEWAY = "https://github.com/kubernetes-sigs/gateway-api/blob/v1.5.1/apis/v1";
 
 function table(verdict: Verdict, heading: string): string {
   const answers = ANSWERS.filter((each) => each.verdict === verdict);
@@ -49,16 +49,16 @@ export const checks: Readonly<Record<string, Check>> = {
   },
   "no-equivalent": {
     description: "A path, rewrite, redirect or backend that no standard route can express.",
-    source: `${GATEWAY}/reference/spec/`,
+    source: `${GATEWAY}/httproute_types.go`,
   },
   "named-port": {
     description: "A backend port that has only a name, where no Service in the run gives its number.",
-    source: `${GATEWAY}/reference/spec/#backendobjectreference`,
+    source: `${GATEWAY}/object_reference_types.go`,
   },
   listener: {
     description:
       "A host for which the Gateway has no listener, a listener that would have no certificate, or an option that is no valid name.",
-    source: `${GATEWAY}/guides/tls/`,
+    source: `${GATEWAY}/gateway_types.go`,
   },
   canary: {
     description: "A canary Ingress that cannot join the routes of its main Ingress.",
@@ -74,7 +74,7 @@ export const checks: Readonly<Record<string, Check>> = {
   },
   "out-of-step": {
     description: "A path or canary that was added to an Ingress after its routes were written.",
-    source: `${GATEWAY}/api-types/httproute/`,
+    source: `${GATEWAY}/httproute_types.go`,
   },
   chart: {
     description: "A chart's Ingress template that has no HTTPRoute template beside it.",
