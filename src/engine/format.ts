@@ -27,6 +27,11 @@ export interface Workspace {
   list(folder: string): string[];
   /** The path without the symbolic links in it. Itself, if it does not exist. */
   realPath(path: string): string;
+  /**
+   * Makes a value once, for every group that asks by this key. Asked again while it is being made, it gives undefined.
+   * A format keeps what it has read between groups in no other way, since the cache must know what each depends on.
+   */
+  shared<T>(key: string, make: () => T): T | undefined;
   /** The folders that hold a folder of this name which the paths start from, or from inside. */
   above(name: string): string[];
 }
