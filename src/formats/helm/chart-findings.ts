@@ -28,11 +28,12 @@ export function withChartFindings(
     );
   // The value of a variable may be a secret, which must stay out of messages.
   const holdsSecrets = results.some(({ changes }) => changes.some(({ substituted }) => substituted));
-  const readsCluster = all.some(({ template }) => template.text.includes(".Capabilities"));
   const amendments = [
     ...(holdsSecrets ? [] : renderings).flatMap((rendering) => renderedFaults(rendering, texts, settings)),
     ...own.flatMap(({ template }) => leftOvers(template, isIncluded)),
-    ...(readsCluster ? own : []).flatMap((placed) => unportableTests(placed, settings, (file) => texts.has(file))),
+    ...(fixed.readsCluster ? own : []).flatMap((placed) =>
+      unportableTests(placed, settings, (file) => texts.has(file)),
+    ),
   ];
   return results.map((result) => {
     const isOwn = ({ file }: { file: string }) => file === result.file;

@@ -43,6 +43,10 @@ export class Installs {
     return this.others;
   }
 
+  get readsCluster(): boolean {
+    return this.main.members.some(({ chart }) => chart.templates.some(({ text }) => text.includes(".Capabilities")));
+  }
+
   /** Every template of a release, by file. A subchart with two aliases has its templates twice. */
   placesIn(release: Release): ReadonlyMap<string, readonly Placed[]> {
     let places = this.places.get(release);

@@ -9,8 +9,8 @@ import { withChartFindings } from "./chart-findings.ts";
 import type { Computed } from "./computed.ts";
 import { TemplateFixer } from "./fix-template.ts";
 import type { Installs } from "./installs.ts";
-import { type Rendering, render } from "./render.ts";
-import { mismatches } from "./verify.ts";
+import { render } from "./render.ts";
+import { Verifier } from "./verify.ts";
 import { byHand, hasArrived, type Rewrite, VersionMoves } from "./versions.ts";
 
 /** `files` are the templates and values files to fix. */
@@ -28,7 +28,7 @@ export function migrateChart(installs: Installs, files: readonly string[], setti
   const all = [...fixers.values()];
   const isOutdated = () => all.some((fixer) => fixer.isOutdated);
   const moves = new VersionMoves(installs, writable, cluster);
-  let before: Rendering[] | undefined;
+  const verifier = new Verifier(installs, writable, settings);
 
   // Each round can only hold back more fixes, and fixes again the templates that they are in.
   for (;;) {
@@ -47,25 +47,10 @@ export function migrateChart(installs: Installs, files: readonly string[], setti
     if (isOutdated()) continue;
 
     const renderings = render(after.main, cluster, (file) => writable.has(file));
-    for (const result of fixed.filter(hasOnlySafeFixes)) {
-      before ??= render(installs.main, cluster, (file) => writable.has(file));
-      const isOwn = ({ template }: Rendering) => template.file === result.file;
-      const fresh = renderings.filter(isOwn);
-      for (const [index, old] of before.filter(isOwn).entries()) {
-        for (const { kind, reason } of mismatches(old, fresh[index], result, settings))
-          fixers.get(result.file)?.makeUnsafe(kind, reason);
-      }
-    }
+    for (const { file, kind, reason } of verifier.mismatches(fixed, after, renderings))
+      fixers.get(file)?.makeUnsafe(kind, reason);
     if (!isOutdated()) return withChartFindings(results, after, renderings, computed, settings);
   }
-}
-
-/** Substitution and an unsafe fix may change what is rendered. */
-function hasOnlySafeFixes({ findings, changes }: Result): boolean {
-  const applied = findings.filter(({ applied }) => applied);
-  return (
-    applied.length > 0 && applied.every(({ fix }) => fix === "safe") && !changes.some(({ substituted }) => substituted)
-  );
 }
 
 /** Adds the changes to the versions that a file holds, and warns of those that the values may still choose. */

@@ -3,7 +3,7 @@ import type { Cluster } from "../../plugin/index.ts";
 import { countWhile, lineEnd, lineStart, startingIn } from "../../text/lines.ts";
 import { applySplices } from "../../text/splice.ts";
 import { type Span, splitDocuments } from "../../yaml/read/split.ts";
-import { capabilities } from "./capabilities.ts";
+import { capabilities, type Setting } from "./capabilities.ts";
 import { Exploration } from "./explore.ts";
 import { execute } from "./go/execute.ts";
 import type { Block, Branch } from "./go/syntax.ts";
@@ -49,6 +49,14 @@ export class Rendering {
     this.text = applySplices(value, blanks);
   }
 
+  /** Some of it is the text of a file. */
+  quotes(file: string): boolean {
+    return (
+      file === this.template.file ||
+      this.segments.some(({ offset, origins }) => offset !== undefined && origins[0]?.file === file)
+    );
+  }
+
   get hasHoles(): boolean {
     return this.segments.some(({ unknown }) => unknown !== undefined && unknown !== EMPTY);
   }
@@ -90,13 +98,18 @@ export class Rendering {
 }
 
 /** The templates that `isWanted`, in Helm's order, since one may change the values for the next. */
-export function render(release: Release, cluster: Cluster, isWanted: (file: string) => boolean): Rendering[] {
+export function render(
+  release: Release,
+  cluster: Cluster,
+  isWanted: (file: string) => boolean,
+  setting: Setting = "install",
+): Rendering[] {
   const values = release.freshValues();
   return release.members.toReversed().flatMap((member) =>
     member.chart.templates
       .filter(({ file, isManifest }) => isManifest && isWanted(file) && !isLibrary(member.chart))
       .sort((a, b) => b.file.split("/").length - a.file.split("/").length || (a.file < b.file ? 1 : -1))
-      .flatMap((template) => renderTemplate(release, member, template, values.get(member) ?? null, cluster)),
+      .flatMap((template) => renderTemplate(release, member, template, values.get(member) ?? null, cluster, setting)),
   );
 }
 
@@ -106,6 +119,7 @@ function renderTemplate(
   template: TemplateFile,
   values: GoValue,
   cluster: Cluster,
+  setting: Setting,
 ): Rendering[] {
   const { parsed, typeLines } = template;
   if (!parsed) return [];
@@ -116,10 +130,10 @@ function renderTemplate(
   /** An object that the values can switch on is checked too. */
   const canSwitchOn = (branch: Branch, { branches }: Block) => {
     const line = branch.keyword === "if" && branches.length === 1 && kindIn(branch);
-    if (line) exploration ??= new Exploration({ release, member, template }, cluster, "install");
+    if (line) exploration ??= new Exploration({ release, member, template }, cluster, setting);
     return !!line && exploration?.reaches(line.start);
   };
-  const output = execute(parsed.nodes, contextOf(member, template, values, capabilities(cluster, "install", false)), {
+  const output = execute(parsed.nodes, contextOf(member, template, values, capabilities(cluster, setting, false)), {
     explores: false,
     namedTemplate: release.likeliestTemplate,
     onBranch(branch, truth, block) {

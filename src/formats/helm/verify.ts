@@ -7,19 +7,70 @@ import { ReadError } from "../../yaml/errors.ts";
 import { splitDocuments } from "../../yaml/read/split.ts";
 import { readVariants } from "../../yaml/read/variants.ts";
 import { childOf, spellPath, stringAt } from "../../yaml/values.ts";
-import type { Rendering } from "./render.ts";
+import type { Setting } from "./capabilities.ts";
+import type { Installs } from "./installs.ts";
+import { type Rendering, render } from "./render.ts";
 import { fixRendered } from "./rendered-faults.ts";
 
 const KIND = /(?<=^kind:\s*["']?)\w+/gm;
 
-export interface Mismatch {
+interface Mismatch {
   /** Undefined for every object of the template. */
   readonly kind: string | undefined;
   readonly reason: string;
 }
 
+const WHERE: Partial<Record<Setting, string>> = { vendor: "on EKS and GKE, ", offline: "under helm template, " };
+
+export class Verifier {
+  private readonly before = new Map<Setting, Rendering[]>();
+
+  constructor(
+    private readonly installs: Installs,
+    private readonly writable: ReadonlySet<string>,
+    private readonly settings: Settings,
+  ) {}
+
+  /** `installed` is what the fixed chart renders on the target. Elsewhere it may take other branches. */
+  *mismatches(results: readonly Result[], fixed: Installs, installed: readonly Rendering[]) {
+    const safe = results.filter(hasOnlySafeFixes);
+    if (safe.length === 0) return;
+    for (const setting of fixed.readsCluster ? (["install", "vendor", "offline"] as const) : (["install"] as const)) {
+      const before = this.before.get(setting) ?? this.render(this.installs, setting);
+      this.before.set(setting, before);
+      const after = setting === "install" ? installed : this.render(fixed, setting);
+      for (const [index, old] of before.entries()) {
+        const fresh = after.length === before.length ? after[index] : undefined;
+        const isSeen =
+          setting !== "install" &&
+          old.text === this.before.get("install")?.[index]?.text &&
+          fresh?.text === installed[index]?.text;
+        const isMixed = results.some(
+          (result) => !safe.includes(result) && result.changes.length > 0 && old.quotes(result.file),
+        );
+        for (const result of isSeen || isMixed ? [] : safe.filter(({ file }) => old.quotes(file))) {
+          for (const { kind, reason } of mismatches(old, fresh, result, this.settings))
+            yield { file: result.file, kind, reason: (WHERE[setting] ?? "") + reason };
+        }
+      }
+    }
+  }
+
+  private render({ main }: Installs, setting: Setting): Rendering[] {
+    return render(main, this.settings.cluster, (file) => this.writable.has(file), setting);
+  }
+}
+
+/** Substitution and an unsafe fix may change what is rendered. */
+function hasOnlySafeFixes({ findings, changes }: Result): boolean {
+  const applied = findings.filter(({ applied }) => applied);
+  return (
+    applied.length > 0 && applied.every(({ fix }) => fix === "safe") && !changes.some(({ substituted }) => substituted)
+  );
+}
+
 /** The fixed template must render what fixing the old rendering gives, with nothing left of what was fixed. */
-export function mismatches(
+function mismatches(
   before: Rendering,
   after: Rendering | undefined,
   { findings }: Result,
@@ -53,7 +104,7 @@ export function mismatches(
   const different = wanted.flatMap((object, index) => {
     const path = knownDifference(object, rendered[index], []);
     const reason =
-      path && `with the default values, the chart would render ${spellPath(path)} differently, so check that by hand`;
+      path && `the chart would render ${spellPath(path)} differently with its default values, so check that by hand`;
     return reason ? { kind: stringAt(object, "kind"), reason } : [];
   });
   return [...unfinished, ...different];
