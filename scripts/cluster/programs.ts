@@ -42,6 +42,8 @@ const TOOLS = {
   traefik: ["traefik=3.7.1", "traefik"],
   yq: ["go-yq=4.53.2", "yq"],
   envsubst: ["gettext", "envsubst"],
+  actionlint: ["actionlint=1.7.12", "actionlint"],
+  nvim: ["nvim=0.12.2", "nvim"],
 } as const;
 
 export type Tool = keyof typeof TOOLS;
