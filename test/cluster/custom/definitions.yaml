@@ -189,6 +189,7 @@ spec:
                     - rule: self.matches(r'^(?i)[[:alnum:]é😀./ -]+\z')
                     - rule: self.size() >= 2 && self.trim() == self
                     - rule: self.split('/').size() <= 2 && self.indexOf('.') != 0
+                    - rule: self.find('[0-9]+') != '90'
                     - rule: self.replace('-', '').substring(1) != 'b'
                 address:
                   type: string
@@ -203,7 +204,7 @@ spec:
                 site:
                   type: string
                   maxLength: 64
-                  x-kubernetes-validations: [{ rule: isURL(self) }]
+                  x-kubernetes-validations: [{ rule: "isURL(self) && url(self).getScheme() in ['https', '']" }]
                 volume:
                   type: string
                   maxLength: 64

@@ -3,14 +3,10 @@
 import { isInside, parseCIDR, parseIP } from "../addresses.ts";
 import { comparable, durationOf, timestampOf, unordered, Wrapped } from "./cel-values.ts";
 import { FORMATS } from "./formats.ts";
-import { matches } from "./patterns.ts";
-import { Undecided } from "./schema.ts";
+import { firstMatch, matches } from "./patterns.ts";
+import { undecided } from "./schema.ts";
 
 type Range = NonNullable<ReturnType<typeof parseIP>>;
-
-function undecided(): never {
-  throw new Undecided();
-}
 
 const string = (value: unknown) => (typeof value === "string" ? value : undecided());
 /** Go counts code points and knows other spaces than JavaScript does. */
@@ -37,6 +33,8 @@ const cidr = (value: unknown) =>
   typeof value === "string" ? (strictly(value, parseCIDR) ?? undecided()) : partsOf<Range>(value, "cidr");
 const covers = (outer: Range, inner: Range) =>
   inner.prefix >= outer.prefix && isInside({ ...inner, prefix: Infinity }, outer);
+
+const isURL = (text: unknown) => FORMATS.get("uri")?.test(string(text));
 
 const QUANTITY = /^([+-]?\d{1,12})(?:\.(\d{0,6}))?(m|k|[MGTP]|[KMGTP]i)?$/;
 const MAYBE_QUANTITY = /^[+-]?\d*(?:\.\d*)?(?:[numkMGTPE]|[KMGTPE]i|[eE][+-]?\d+)?$/;
@@ -88,6 +86,7 @@ export const FUNCTIONS: Readonly<Record<string, (...values: unknown[]) => unknow
   timestamp: (value) => (value instanceof Date ? value : timestampOf(string(value).includes("T") ? string(value) : "")),
 
   matches: (text, pattern) => matches(string(pattern), string(text)),
+  find: (text, pattern) => firstMatch(string(pattern), string(text)),
   lowerAscii: (text) => string(text).replace(/[A-Z]+/g, (letters) => letters.toLowerCase()),
   upperAscii: (text) => string(text).replace(/[a-z]+/g, (letters) => letters.toUpperCase()),
   trim: (text) => ascii(text).trim(),
@@ -116,7 +115,9 @@ export const FUNCTIONS: Readonly<Record<string, (...values: unknown[]) => unknow
   "sets.equivalent": (left, right) => holdsAll(left, right) && holdsAll(right, left),
   "sets.intersects": (left, right) => scalars(left).some((item) => scalars(right).includes(item)),
 
-  isURL: (text) => FORMATS.get("uri")?.test(string(text)),
+  isURL,
+  url: (text) => (isURL(text) ? new Wrapped("url", text) : undecided()),
+  getScheme: (url) => /^[^:/]*(?=:)/.exec(partsOf<string>(url, "url"))?.[0].toLowerCase() ?? "",
   isIP: (text) => !!strictly(string(text), parseIP),
   isCIDR: (text) => !!strictly(string(text), parseCIDR),
   ip: (text) => new Wrapped("ip", text instanceof Wrapped ? cidr(text) : ip(text)),

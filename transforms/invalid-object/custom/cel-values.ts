@@ -1,22 +1,23 @@
 // A stored value as a CEL rule sees it.
 import type { Value } from "../../../src/plugin/index.ts";
-import { formatName, isGoDuration } from "./formats.ts";
+import { isGoDuration } from "./formats.ts";
 import {
   FREE,
   isMap,
-  isUnknown,
   itemsOf,
   type JsonSchema,
   propertyOf,
   UNKNOWN,
   Undecided,
+  undecided,
+  type ValueMap,
   valuesOf,
 } from "./schema.ts";
 
 /** A value of one of the types that Kubernetes adds to CEL. Rules reach its parts through functions alone. */
 export class Wrapped<Parts = unknown> {
   constructor(
-    readonly type: "quantity" | "ip" | "cidr",
+    readonly type: "quantity" | "ip" | "cidr" | "url",
     readonly parts: Parts,
   ) {}
 }
@@ -29,46 +30,83 @@ const NANOSECONDS: Readonly<Record<string, number>> = { ns: 1, ms: 1e6, s: 1e9, 
 /** Lists of the types `set` and `map`. */
 export const unordered = new WeakSet<object>();
 
-/** A map's fields are converted when they are read, so a rule is undecided only if it reads what is unknown. */
-export function celValue(value: Value, schema: JsonSchema, isRoot = false): unknown {
+/** In place of a value that only the server knows. */
+const HIDDEN = Symbol();
+/** The rules at each level of an object share the work. */
+const converted = new WeakMap<object, unknown>();
+
+export function celValue(value: Value, schema: JsonSchema): unknown {
+  const result = convert(value, schema);
+  return result === HIDDEN ? undecided() : result;
+}
+
+function convert(value: Value, schema: JsonSchema): unknown {
   if (typeof value === "string") return fromString(value, schema);
   if (typeof value === "number") {
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new Undecided();
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return HIDDEN;
     return schema.type === "number" || !Number.isInteger(value) ? value : BigInt(value);
   }
-  if (Array.isArray(value)) {
-    const list = value.map((item) => celValue(item, itemsOf(schema)));
-    if (/^(?:set|map)$/.test(String(schema["x-kubernetes-list-type"]))) unordered.add(list);
-    return list;
+  if (typeof value !== "object" || value === null) return value;
+  let result = converted.get(value);
+  if (!result) {
+    result = isMap(value) ? fromMap(value, schema) : fromList(value, schema);
+    converted.set(value, result);
   }
-  if (!isMap(value)) return value;
-  if (Object.hasOwn(value, UNKNOWN)) throw new Undecided();
+  return result;
+}
 
+function fromList(value: readonly Value[], schema: JsonSchema): unknown {
+  const items = itemsOf(schema);
+  const list = value.map((item) => convert(item, items));
+  const type = schema["x-kubernetes-list-type"];
+  if (type === "set" || type === "map") unordered.add(list);
+  return list.includes(HIDDEN) ? HIDDEN : list;
+}
+
+/** A rule is undecided only if it reads a field that is unknown. */
+function fromMap(value: ValueMap, schema: JsonSchema): unknown {
+  if (Object.hasOwn(value, UNKNOWN) || Object.hasOwn(value, "__proto__")) return HIDDEN;
   const values = valuesOf(schema);
-  const map = Object.create(null);
-  for (const [key, written] of Object.entries(value)) {
+  const map: Record<string, unknown> = {};
+  const hidden: string[] = [];
+  for (const key of Object.keys(value)) {
+    const written = value[key] as Value;
+    // To a rule, an object does not have a field that is null.
     if (written === null && !values) continue;
+    const field = convert(written, propertyOf(schema, key) ?? values ?? FREE);
     // A map's size and keys depend on which of its values turn out to be null.
-    if (values && isUnknown(written)) throw new Undecided();
-    // The server makes up the name of an object that has only a `generateName`.
-    const field = isRoot && key === "metadata" && isMap(written) ? { name: UNKNOWN, ...written } : written;
-    let converted: unknown;
-    const get = () => (converted ??= celValue(field, propertyOf(schema, key) ?? values ?? FREE));
-    for (const name of values ? [key] : namesOf(key))
-      Object.defineProperty(map, name, { get, enumerable: true, configurable: true });
+    if (field === HIDDEN && values) return HIDDEN;
+    for (const name of values ? [key] : namesOf(key)) {
+      if (field === HIDDEN) hidden.push(name);
+      else map[name] = field;
+    }
   }
+  // These come last, because the library reads the first field to learn a map's type.
+  for (const name of hidden) Object.defineProperty(map, name, { get: undecided, enumerable: true });
   return map;
 }
 
-function namesOf(key: string): string[] {
-  return KEYWORDS.test(key) ? [key, `__${key}__`] : [key.replace(/__|[./-]/g, (mark) => `__${ESCAPES[mark]}__`)];
+const names = new Map<string, readonly string[]>();
+
+/** How a rule spells a field: `a__dash__b` for `a-b`. */
+function namesOf(key: string): readonly string[] {
+  if (!names.has(key))
+    names.set(
+      key,
+      KEYWORDS.test(key) ? [key, `__${key}__`] : [key.replace(/__|[./-]/g, (mark) => `__${ESCAPES[mark]}__`)],
+    );
+  return names.get(key) as readonly string[];
 }
 
 function fromString(text: string, { format, type }: JsonSchema): unknown {
-  if (isUnknown(text) || format === "byte") throw new Undecided();
-  if (type !== "string") return text;
-  if (format === "duration") return durationOf(text);
-  return format === "date" || formatName(format) === "datetime" ? timestampOf(text) : text;
+  if (text === UNKNOWN || format === "byte") return HIDDEN;
+  if (type !== "string" || !format) return text;
+  try {
+    if (format === "duration") return durationOf(text);
+    return format === "date" || format === "date-time" ? timestampOf(text) : text;
+  } catch {
+    return HIDDEN;
+  }
 }
 
 export function durationOf(text: string): unknown {

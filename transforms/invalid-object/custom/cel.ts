@@ -20,12 +20,7 @@ const programs = new Map<string, Program | undefined>();
 let steps = 0;
 
 /** Undefined if the rule holds, or if only the server could tell. `missing` is an absent field that the rule reads. */
-export function ruleFailure(
-  rule: unknown,
-  value: Value,
-  schema: JsonSchema,
-  isRoot: boolean,
-): { missing?: string } | undefined {
+export function ruleFailure(rule: unknown, value: Value, schema: JsonSchema): { missing?: string } | undefined {
   if (typeof rule !== "string") return undefined;
   if (!programs.has(rule)) programs.set(rule, compile(rule));
   const program = programs.get(rule);
@@ -33,7 +28,7 @@ export function ruleFailure(
   steps = 0;
   const before = Undecided.count;
   try {
-    return program({ self: celValue(value, schema, isRoot) }) === false ? {} : undefined;
+    return program({ self: celValue(value, schema) }) === false ? {} : undefined;
   } catch (error) {
     // The server refuses an object for which a rule fails to run. Had all been known, `||` might have passed over that.
     const { code, node } = error as { code?: string; node?: ASTNode };
@@ -124,6 +119,8 @@ function rewritten(node: ASTNode, names: readonly string[]): string {
     default:
       if ((node.op === "==" || node.op === "!=") && node.args[1].op === "list")
         return `(${ours("equalsList", node.args)} ${node.op} true)`;
+      if ((node.op === "==" || node.op === "!=") && node.args[1].op === "value")
+        return `(dyn(${text(node.args[0])}) ${node.op} ${text(node.args[1])})`;
       return `(comparable(${text(node.args[0])}) ${node.op} comparable(${text(node.args[1])}))`;
   }
 }

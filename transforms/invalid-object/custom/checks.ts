@@ -29,7 +29,7 @@ The finding is a warning where the cluster may see something else: when a kustom
   "custom-rule": {
     description: "A custom resource that breaks one of the `x-kubernetes-validations` of its CRD.",
     details:
-      "A rule is passed over if it reads `oldSelf` or a value that is not known, or calls a function that manifix does not model, such as `url` or `semver`.",
+      "A rule is passed over if it reads `oldSelf` or a value that is not known, or calls a function that manifix does not model, such as `semver` or `format`.",
     source: `${DOCS}/custom-resource-definitions/#validation-rules`,
     severity: "error",
     defers: true,

@@ -4,7 +4,7 @@ import { checkMetadata } from "../built-in.ts";
 import { BRANCH, isSentAsWritten } from "../certainty.ts";
 import { type Definition, definitionsOf, type Version } from "./definitions.ts";
 import { type Fault, faultsIn } from "./judge.ts";
-import { UNREAD, type ValueMap } from "./schema.ts";
+import { holdsUnknown, UNREAD, type ValueMap } from "./schema.ts";
 import { governs, mutatorOf, patcherOf } from "./trust.ts";
 import { reportVersion } from "./versions.ts";
 import { wordingOf } from "./wording.ts";
@@ -60,7 +60,9 @@ function judgeObject(resource: Resource, context: Context): string | undefined {
   if (mayBeTaken || verdict?.version.schema === UNREAD) return "a templated CRD";
 
   if (!verdict || verdict.version.deprecated) {
-    const fits = (version: Version) => !hasBranches && version.schema !== UNREAD && judge(version).length === 0;
+    const isSpeltOut =
+      !hasBranches && resource.entries().every(({ key, value }) => key === "metadata" || !holdsUnknown(value));
+    const fits = (version: Version) => isSpeltOut && version.schema !== UNREAD && judge(version).length === 0;
     reportVersion(resource, governing, fits, context);
   }
   if (!verdict) return undefined;

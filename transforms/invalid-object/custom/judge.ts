@@ -12,6 +12,7 @@ import {
   isUnknown,
   itemsOf,
   type JsonSchema,
+  PLACEHOLDER,
   propertyOf,
   schemaOf,
   UNKNOWN,
@@ -31,6 +32,7 @@ export type Fault = { readonly path: Path } & (
 /** After a fault of one of these keywords, the server does not run the rules. */
 const BLOCKING = /^(?:type|format|enum|max(?:Length|Items|Properties))$/;
 const COUNTS = /^(?:enum|m..(?:Items|Properties))$/;
+const UNSETTLED = new RegExp(`${PLACEHOLDER.source}|${FILLED_LATER.source}`);
 const TEXT: JsonSchema = { type: "string" };
 const REPLICAS: JsonSchema = { type: "integer", minimum: 0, maximum: 2 ** 31 - 1 };
 const EMBEDDED: JsonSchema = { required: ["apiVersion", "kind"] };
@@ -62,13 +64,16 @@ class Admission {
     const { faults, version } = this;
     const stored = this.admit(object, version.schema, undefined, false);
     this.checkReplicas(stored);
+    // The server makes up the name of an object that has only a `generateName`.
+    const { metadata } = stored as ValueMap;
+    if (isMap(metadata) && !metadata.name) Object.assign(metadata, { name: UNKNOWN });
     const isBlocked = faults.some(
       (fault) => fault.kind === "required" || (fault.kind === "keyword" && BLOCKING.test(fault.error.keyword)),
     );
     if (isBlocked || !this.cluster.atLeast("1.25")) return faults;
     for (const { path, value, schema } of this.ruled) {
       for (const rule of schema["x-kubernetes-validations"] ?? []) {
-        const failure = ruleFailure(rule?.rule, value, schema, path.length === 0);
+        const failure = ruleFailure(rule?.rule, value, schema);
         if (failure) faults.push({ kind: "rule", path, rule, missing: failure.missing });
       }
     }
@@ -77,19 +82,13 @@ class Admission {
 
   /** Returns the value as it would be stored. `keeps`: the list that holds it preserves unknown fields. */
   private admit(written: Value, schema: JsonSchema, outer: JsonSchema | undefined, keeps: boolean): Value {
-    if (typeof written === "string" && (isUnknown(written) || FILLED_LATER.test(written))) return UNKNOWN;
+    if (typeof written === "string" && UNSETTLED.test(written)) return UNKNOWN;
     if (written === null && schema.nullable) return null;
     const preserves = keeps || schema["x-kubernetes-preserve-unknown-fields"] === true;
     let value = written;
-    // The members of a collection that should not be one are no further faults.
     if (Array.isArray(written)) value = this.admitList(written, schema, outer, preserves);
     else if (isMap(written))
-      value = this.admitMap(
-        written,
-        (schema.type ?? "object") === "object" && !schema["x-kubernetes-int-or-string"] ? schema : FREE,
-        outer,
-        preserves,
-      );
+      value = this.admitMap(written, takesMap(schema) ? schema : FREE, outer, preserves || !takesMap(schema));
     if (this.validates && schema !== FREE) this.validate(value, schema);
     return value;
   }
@@ -108,11 +107,13 @@ class Admission {
     const { path, version } = this;
     const isRoot = path.length === 0;
     const isResource = isRoot || schema["x-kubernetes-embedded-resource"] === true;
-    const stored: Record<string, Value> = Object.create(null);
+    const stored: Record<string, Value> = {};
     const keys = Object.keys(map);
-    const isOpen = keys.some((key) => isUnknown(key) || FILLED_LATER.test(key));
-    for (const key of isOpen ? keys : [...keys, ...defaultedKeys(schema).filter((key) => !Object.hasOwn(map, key))]) {
-      if (isOpen && (isUnknown(key) || FILLED_LATER.test(key))) {
+    const isOpen = keys.some((key) => UNSETTLED.test(key));
+    if (!isOpen) for (const key of defaultedKeys(schema)) if (!Object.hasOwn(map, key)) keys.push(key);
+    for (const key of keys) {
+      // No JavaScript object can be assigned the key `__proto__`.
+      if ((isOpen && UNSETTLED.test(key)) || key === "__proto__") {
         stored[UNKNOWN] = UNKNOWN;
         continue;
       }
@@ -134,8 +135,7 @@ class Admission {
       path.pop();
     }
     if (isResource && !isRoot && this.validates) this.validate(stored, EMBEDDED);
-    // Ajv's deep comparison needs an ordinary object.
-    return { ...stored };
+    return stored;
   }
 
   /** The schema of a field that every object has. */
@@ -160,7 +160,8 @@ class Admission {
     if (errors.length === 0 && (schema.allOf || schema.anyOf || schema.oneOf || schema.not) && !holdsUnknown(value)) {
       for (const error of combinationErrors(value, schema)) this.add(error);
     }
-    if (Array.isArray(value) && value.length > 1) faults.push(...duplicatesIn(value, schema, path));
+    if (Array.isArray(value) && value.length > 1)
+      for (const fault of duplicatesIn(value, schema, path)) faults.push(fault);
     if (Array.isArray(schema["x-kubernetes-validations"])) this.ruled.push({ path: [...path], value, schema });
   }
 
@@ -184,6 +185,11 @@ class Admission {
     const [error] = keywordErrors(value, REPLICAS);
     if (error) this.faults.push({ kind: "keyword", path: replicas, error });
   }
+}
+
+/** The fields of a map that should be something else are no further faults. */
+function takesMap(schema: JsonSchema): boolean {
+  return (schema.type ?? "object") === "object" && !schema["x-kubernetes-int-or-string"];
 }
 
 /** A placeholder may stand for any number of members, or for a null that is then dropped. */
@@ -222,15 +228,17 @@ function defaultedKeys(schema: JsonSchema): string[] {
   return keys;
 }
 
-const metadataSchemas = new WeakMap<Cluster, JsonSchema>();
+const metadataSchemas = new WeakMap<Cluster | JsonSchema, JsonSchema>();
 
 /** ObjectMeta, of which a CRD may restrict only the two names. */
 function metadataSchema(cluster: Cluster, declared: JsonSchema | undefined): JsonSchema {
   const base = metadataSchemas.get(cluster) ?? fromBuiltIn(cluster.schema("v1", "ConfigMap")?.fields?.metadata);
   metadataSchemas.set(cluster, base);
-  const { name = TEXT, generateName = TEXT } = declared?.properties ?? {};
-  if (name === TEXT && generateName === TEXT) return base;
-  return { ...base, properties: { ...base.properties, name, generateName } };
+  if (!declared?.properties) return base;
+  const { name = TEXT, generateName = TEXT } = declared.properties;
+  const schema = metadataSchemas.get(declared) ?? { ...base, properties: { ...base.properties, name, generateName } };
+  metadataSchemas.set(declared, schema);
+  return schema;
 }
 
 function fromBuiltIn(schema: Schema | undefined): JsonSchema {

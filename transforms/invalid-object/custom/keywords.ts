@@ -13,8 +13,8 @@ const COMBINATIONS = ["allOf", "anyOf", "oneOf", "not"];
 
 let ajv: Ajv | undefined;
 const byText = new Map<string, ValidateFunction | undefined>();
-const ownKeywords = new WeakMap<JsonSchema, ValidateFunction | undefined>();
-const combinations = new WeakMap<JsonSchema, ValidateFunction | undefined>();
+const ownKeywords = new WeakMap<JsonSchema, ValidateFunction | null>();
+const combinations = new WeakMap<JsonSchema, ValidateFunction | null>();
 
 function createAjv(): Ajv {
   const library: typeof import("ajv") = require("ajv");
@@ -85,10 +85,12 @@ function compile(translate: () => SchemaObject): ValidateFunction | undefined {
   }
 }
 
-const known = (schema: SchemaObject) =>
-  Object.fromEntries(Object.entries(schema).filter(([, each]) => !holdsUnknown(each)));
+/** Without the keywords that a template fills in. */
+function known(schema: JsonSchema): SchemaObject {
+  return Object.fromEntries(Object.entries(own(schema)).filter(([, each]) => !holdsUnknown(each)));
+}
 
-function errorsOf(validate: ValidateFunction | undefined, value: Value): readonly ErrorObject[] {
+function errorsOf(validate: ValidateFunction | null, value: Value): readonly ErrorObject[] {
   try {
     return !validate || validate(value) ? [] : (validate.errors ?? []);
   } catch (error) {
@@ -106,30 +108,25 @@ function isOverlooked({ keyword, schema, data, parentSchema }: ErrorObject): boo
   return keyword === "multipleOf" || Math.abs(data - (schema as number)) < 1;
 }
 
+function cached(cache: typeof ownKeywords, schema: JsonSchema, translate: (schema: JsonSchema) => SchemaObject) {
+  let validate = cache.get(schema);
+  if (validate === undefined) {
+    validate = compile(() => translate(schema)) ?? null;
+    cache.set(schema, validate);
+  }
+  return validate;
+}
+
 export function keywordErrors(value: Value, schema: JsonSchema): readonly ErrorObject[] {
-  if (!ownKeywords.has(schema))
-    ownKeywords.set(
-      schema,
-      compile(() => known(own(schema))),
-    );
-  const isTooLarge = typeof value === "number" && Math.abs(value) > 2 ** 63 && schema.type !== "number";
-  const errors = errorsOf(
-    isTooLarge && (schema.type || schema["x-kubernetes-int-or-string"])
-      ? compile(() => INT64)
-      : ownKeywords.get(schema),
-    value,
-  );
+  const isInteger = schema.type === "integer" || schema["x-kubernetes-int-or-string"] === true;
+  const overflows = isInteger && typeof value === "number" && Math.abs(value) > 2 ** 63;
+  const errors = errorsOf(cached(ownKeywords, overflows ? INT64 : schema, known), value);
   return errors.length === 0 ? errors : errors.filter((error) => !isOverlooked(error));
 }
 
 /** The errors of `allOf`, `anyOf`, `oneOf` and `not`. The value must be known throughout. */
 export function combinationErrors(value: Value, schema: JsonSchema): readonly ErrorObject[] {
-  if (!combinations.has(schema))
-    combinations.set(
-      schema,
-      compile(() => combined(schema)),
-    );
-  const errors = errorsOf(combinations.get(schema), value);
+  const errors = errorsOf(cached(combinations, schema, combined), value);
   if (errors.some((error) => error.data === null || (!COMBINATIONS.includes(error.keyword) && isOverlooked(error))))
     return [];
   // What an alternative lacks is not itself a fault.

@@ -1,6 +1,6 @@
 // Go's regular expressions. JavaScript's differ in syntax, and can take exponential time.
 import type { RE2JS } from "re2js";
-import { Undecided } from "./schema.ts";
+import { undecided } from "./schema.ts";
 
 const compiled = new Map<string, RE2JS | undefined>();
 
@@ -13,9 +13,17 @@ function compile(pattern: string): RE2JS | undefined {
   }
 }
 
-export function matches(pattern: string, text: string): boolean {
+function expressionOf(pattern: string): RE2JS {
   if (!compiled.has(pattern)) compiled.set(pattern, compile(pattern));
-  const expression = compiled.get(pattern);
-  if (!expression) throw new Undecided();
-  return expression.test(text);
+  return compiled.get(pattern) ?? undecided();
+}
+
+export function matches(pattern: string, text: string): boolean {
+  return expressionOf(pattern).test(text);
+}
+
+/** Empty if there is none. */
+export function firstMatch(pattern: string, text: string): string {
+  const matcher = expressionOf(pattern).matcher(text);
+  return matcher.find() ? (matcher.group() ?? "") : "";
 }

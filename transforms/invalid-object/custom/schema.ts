@@ -29,12 +29,14 @@ export interface JsonSchema {
 
 /** Stands for a value that is not known. A string with a placeholder holds a character of the same range. */
 export const UNKNOWN = "\uFDD0";
-const PLACEHOLDER = /[\uFDD0-\uFDEF]/;
+export const PLACEHOLDER = /[\uFDD0-\uFDEF]/;
 
 /** The schema of a value that the CRD leaves free. */
 export const FREE: JsonSchema = { "x-kubernetes-preserve-unknown-fields": true, nullable: true };
 /** The schema of a value whose own schema cannot be read. It may well have a default. */
 export const UNREAD: JsonSchema = { ...FREE, default: UNKNOWN };
+
+const UNTYPED: JsonSchema = { nullable: true };
 
 /** Thrown where only the server could tell. */
 export class Undecided extends Error {
@@ -45,6 +47,10 @@ export class Undecided extends Error {
     super();
     Undecided.count++;
   }
+}
+
+export function undecided(): never {
+  throw new Undecided();
 }
 
 export function isMap(value: unknown): value is ValueMap {
@@ -98,7 +104,7 @@ export function propertyOf({ properties }: JsonSchema, key: string): JsonSchema 
 /** The schema of the keys that `properties` does not name. With `true`, the server keeps the key and nothing in it. */
 export function valuesOf({ additionalProperties }: JsonSchema): JsonSchema | undefined {
   if (!additionalProperties) return undefined;
-  return additionalProperties === true ? { nullable: true } : schemaOf(additionalProperties);
+  return additionalProperties === true ? UNTYPED : schemaOf(additionalProperties);
 }
 
 export function itemsOf({ items }: JsonSchema): JsonSchema {

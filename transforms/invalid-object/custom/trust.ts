@@ -27,9 +27,15 @@ export function isAppliedWith(definition: Resource, resource: Resource): boolean
   );
 }
 
+const patchers = new WeakMap<Resource, Resource | undefined>();
+
 /** A kustomization that may change the CRD's versions or their schemas. */
 export function patcherOf(definition: Resource, context: Context): Resource | undefined {
-  if (definition.given) return undefined;
+  if (!definition.given && !patchers.has(definition)) patchers.set(definition, findPatcher(definition, context));
+  return patchers.get(definition);
+}
+
+function findPatcher(definition: Resource, context: Context): Resource | undefined {
   return context.objects("Kustomization").find((kustomization) => {
     const holder = kustomization.at("spec").isMap ? kustomization.at("spec") : kustomization;
     return ["patches", "patchesJson6902"]
