@@ -9,7 +9,7 @@ export const page: Page = {
 It judges only what it can see. It is silent about a value that holds a variable or a template action, about a patch, and about a fault of a Kustomize base that its overlays mend. A placeholder such as \`<HOSTNAME>\`, which nothing fills, is an error.
 
 It does not compile CEL, and knows nothing of your cluster's admission webhooks, quotas, feature gates or address ranges.`,
-  cures: [": Invalid value:"],
+  cures: [": Invalid value:", " is invalid: "],
   why: "The server reports these one `kubectl apply` at a time, by a path and not by a line, and often halfway through a rollout.",
   unsafe: `Most faults have more than one remedy, so their fixes are unsafe: they choose the likeliest. Only a missing \`/\` at the start of an Ingress path, and a choice in the wrong case, have a safe fix.`,
 };
@@ -312,6 +312,7 @@ export const checks = {
       "openAPIV3Schema…: Required value",
       "openAPIV3Schema…: Invalid value",
       "openAPIV3Schema…: Forbidden:",
+      "boolean or JSON schema expected",
       "must have exactly one version marked as storage version",
       "protected groups must have approval annotation",
       "cannot set to true, set x-kubernetes-preserve-unknown-fields",

@@ -5,6 +5,7 @@ const API = "https://kubernetes.io/docs/reference/kubernetes-api/";
 
 export const page: Page = {
   finds: "Values of built-in kinds that the target's schema does not take.",
+  cures: ["cannot be handled as a"],
   why: "The server refuses the whole object over one such value, and its message often names a Go type and no line.",
   unsafe: `Memory in \`m\` and CPU in \`Mi\` are valid, so changing the unit changes what the pod asks for. A misspelt \`kind\` may be another tool's.`,
 };

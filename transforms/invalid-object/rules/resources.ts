@@ -13,6 +13,7 @@ const OF_QUOTAS =
   /^(?:(?:requests\.|limits\.)?(?:cpu|memory|ephemeral-storage)|(?:requests\.)?hugepages-.*|requests\.storage)$/;
 
 const isExtended = (name: string) => name.includes("/") && !name.includes("kubernetes.io/");
+const isWritten = (quantity: Node) => quantity.exists || quantity.isNull;
 const canOvercommit = (name: string) => !isExtended(name) && !name.startsWith("hugepages-");
 const resourceName = (wanted: string, isStandard: (name: string) => boolean) =>
   format(
@@ -49,7 +50,7 @@ function wholePages(node: Node): void {
   if (!page || (amountOf(node.value) ?? 0) % page !== 0)
     node.refuse("resources", `${node.key} is ${node.shown}, but must be a multiple of the page size in its name.`);
   const resources = node.outer.outer;
-  if (!["limits", "requests"].some((side) => ["cpu", "memory"].some((name) => resources.at(side, name).exists)))
+  if (!["limits", "requests"].some((side) => ["cpu", "memory"].some((name) => isWritten(resources.at(side, name)))))
     node.refuse("resources", "Huge pages also need a request or limit for cpu or memory. Add one.");
 }
 
@@ -126,11 +127,7 @@ function reachableRatio(ratio: Node): void {
 }
 
 function boundsStorage(type: Node): void {
-  if (
-    type.text === "PersistentVolumeClaim" &&
-    !type.beside("min", "storage").exists &&
-    !type.beside("max", "storage").exists
-  )
+  if (type.text === "PersistentVolumeClaim" && !["min", "max"].some((key) => isWritten(type.beside(key, "storage"))))
     type.refuse("required", "A limit for PersistentVolumeClaims needs min.storage or max.storage. Add one.");
 }
 
