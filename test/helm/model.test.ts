@@ -1,3 +1,4 @@
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { unpack } from "../../src/formats/helm/archive.ts";
 import { ChartReader } from "../../src/formats/helm/chart.ts";
@@ -7,6 +8,8 @@ import { render } from "../../src/formats/helm/render.ts";
 import { semverCompare } from "../../src/formats/helm/semver.ts";
 import { createCluster } from "../../src/kube/cluster.ts";
 import { settingsFor } from "../../src/run/fix-options.ts";
+import { fixFiles } from "../../src/run/workspace.ts";
+import { findFixtures, readFixture } from "../../src/testing/fixture.ts";
 import { pack } from "./charts.ts";
 import { CONSTRAINTS, HELPERS, RENDERED, VALUES } from "./expressions.ts";
 
@@ -18,6 +21,7 @@ const workspaceOf = (files) => ({
   bytes: (file) => files[file],
   list: (folder) => Object.keys(files).filter((file) => folder === "." || file.startsWith(`${folder}/`)),
   above: () => [],
+  shared: (_, make) => make(),
 });
 
 function rendered(template) {
@@ -105,3 +109,23 @@ test("an object whose version comes from a damaged archive counts as not checked
   const result = await fixed({ "charts/base-1.0.0.tgz": Buffer.from("no archive"), "templates/a.yaml": BUDGET });
   expect([result.findings, result.checked, [...result.unchecked]]).toEqual([[], 0, [["a template", 1]]]);
 });
+
+const FIXTURES = findFixtures(join(import.meta.dirname, "../../fixtures/helm"));
+
+test.each(FIXTURES.map((folder) => [basename(folder), folder]))(
+  "%s is the same as Windows saves it",
+  async (_, folder) => {
+    const { files, isFolder, options } = readFixture(folder);
+    const asWindows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    const names = files.map(({ name }) => name).filter((name) => !name.endsWith(".json"));
+    const run = async (save) => {
+      const texts = new Map(files.map(({ name, input }) => [name, save(input)]));
+      return fixFiles(isFolder ? join(folder, "input") : folder, names, settingsFor({ unsafe: options.unsafe }), texts);
+    };
+    const [clean, windows] = [await run((text) => text), await run(asWindows)];
+    const said = (results) =>
+      results.flatMap(({ findings }) => findings.map(({ file, line, message, fix }) => [file, line, message, fix]));
+    expect(said(windows)).toEqual(said(clean));
+    expect(windows.map(({ text }) => text)).toEqual(clean.map(({ text }) => asWindows(text)));
+  },
+);

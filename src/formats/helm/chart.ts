@@ -36,9 +36,6 @@ export interface Dependency {
 
 /** Reads the charts of one workspace. Those that others depend on are read once. */
 export class ChartReader {
-  private readonly shared = new Map<string, Chart | undefined>();
-  private catalogue: { folder: string; metadata: Value | undefined; declared: readonly Value[] }[] | undefined;
-
   constructor(private readonly workspace: Workspace) {}
 
   read(folder: string, files: Files = this.workspace): Chart {
@@ -101,24 +98,21 @@ export class ChartReader {
     return found === undefined || found === folder ? undefined : this.once(found);
   }
 
+  /** Undefined also for the second of two charts that depend on each other. */
   private once(folder: string): Chart | undefined {
-    if (!this.shared.has(folder)) {
-      // Two charts may depend on each other.
-      this.shared.set(folder, undefined);
-      if (this.workspace.read(posix.join(folder, "Chart.yaml")) !== undefined)
-        this.shared.set(folder, this.read(folder));
-    }
-    return this.shared.get(folder);
+    const { workspace } = this;
+    const exists = () => workspace.read(posix.join(folder, "Chart.yaml")) !== undefined;
+    return workspace.shared(`chart ${folder}`, () => (exists() ? this.read(folder) : undefined));
   }
 
   private charts() {
-    this.catalogue ??= this.workspace.files
-      .filter((file) => posix.basename(file) === "Chart.yaml")
-      .map((file) => {
-        const [folder, metadata] = [posix.dirname(file), readData(this.workspace, file).data];
-        return { folder, metadata, declared: declaredDependencies(this.workspace, folder, metadata) };
-      });
-    return this.catalogue;
+    const { workspace } = this;
+    const describe = (file: string) => {
+      const [folder, metadata] = [posix.dirname(file), readData(workspace, file).data];
+      return { folder, metadata, declared: declaredDependencies(workspace, folder, metadata) };
+    };
+    const all = () => workspace.files.filter((file) => posix.basename(file) === "Chart.yaml").map(describe);
+    return workspace.shared("charts", all) ?? [];
   }
 }
 

@@ -141,7 +141,7 @@ export class TemplateFixer {
   }
 
   private isVersionLine(line: number): boolean {
-    return /^["']?apiVersion/.test(this.places[0].template.text.split("\n", line).at(-1) ?? "");
+    return /^\uFEFF?["']?apiVersion/.test(this.places[0].template.text.split("\n", line).at(-1) ?? "");
   }
 }
 

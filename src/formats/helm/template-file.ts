@@ -8,7 +8,7 @@ export interface TypeLine extends Site {
   readonly written: string;
 }
 
-const TYPE_KEY = /^["']?(apiVersion|kind)["']?:[ \t]*/gm;
+const TYPE_KEY = /^\uFEFF?["']?(apiVersion|kind)["']?:[ \t]*/gm;
 const ASSIGNMENT = /^\{\{-?\s*\$\w+\s*:?=/;
 
 const variablesIn = (text: string): string[] => text.match(/\$\w+/g) ?? [];

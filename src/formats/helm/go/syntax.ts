@@ -119,6 +119,7 @@ class Parser {
 
   parse(): ParsedTemplate {
     const nodes: Node[] = [];
+    if (this.text.startsWith("\uFEFF")) this.position = 1;
     if (this.fill(nodes)) throw new Malformed();
     return { nodes, definitions: this.definitions };
   }
