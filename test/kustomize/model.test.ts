@@ -25,8 +25,15 @@ function built(objects, kustomization) {
   return buildTree(readKustomizations(["."], (file) => files[file]))[0].objects;
 }
 
-async function fixTree(files, options = {}) {
-  const workspace = { files: Object.keys(files), read: (file) => files[file], list: () => [], above: () => [] };
+async function fixTree(files, options = {}, links = {}) {
+  const workspace = {
+    files: Object.keys(files),
+    read: (file) => files[file],
+    realPath: (path) => links[path] ?? path,
+    shared: (_, make) => make(),
+    list: () => [],
+    above: () => [],
+  };
   return (await kustomize.groups(workspace)).flatMap((group) => group.fix(settingsFor(options)));
 }
 
@@ -118,4 +125,16 @@ test("the labels of a long chain are added in few steps, and the last value of e
   expect(object.value.metadata.labels).toMatchObject({ l1: "a", l100: "a", stage: "half" });
   expect(object.value.spec.selector.matchLabels).toMatchObject({ l1: "a", l100: "a", stage: "s49" });
   expect(stepsOf(object).length).toBeLessThan(10);
+});
+
+test("an overlay follows a base that it reaches through a symbolic link", async () => {
+  const files = {
+    "base/kustomization.yaml": "resources: [cart.yaml]\n",
+    "base/cart.yaml": stringify(workload("apps/v1beta2", [MAIN])),
+    "prod/kustomization.yaml": "resources: [link]\npatches:\n  - {path: more.yaml, target: {version: v1beta2}}\n",
+    "prod/more.yaml": "- {op: add, path: /spec/replicas, value: 2}\n",
+  };
+  expect(textsOf(await fixTree(files, {}, { "prod/link": "base" }))["prod/kustomization.yaml"]).toContain(
+    "{version: v1}",
+  );
 });

@@ -17,7 +17,11 @@ function findTrees(workspace: Workspace): FileGroup[] {
   const folders = new Set(workspace.files.map((file) => posix.dirname(file)));
   for (const folder of folders) if (!/(?:^|\/)\.\.?$/.test(folder)) folders.add(posix.dirname(folder));
 
-  const all = readKustomizations(folders, workspace.read);
+  // A base that is reached through a symbolic link is the one that was given, and not a copy of it.
+  const isGiven = (folder: string) => KUSTOMIZATION_NAMES.some((name) => given.has(posix.join(folder, name)));
+  const resolve = (folder: string) =>
+    isGiven(folder) || !isGiven(workspace.realPath(folder)) ? folder : workspace.realPath(folder);
+  const all = readKustomizations(folders, workspace.read, { resolve });
   const unreadable = unreadableKustomizations(workspace, new Set(all.map(({ file }) => file)));
   const unreadableOverlay = (file: string) =>
     unreadable.find(({ mentions }) => mentions.has(posix.dirname(file)))?.files[0];
@@ -30,7 +34,7 @@ function findTrees(workspace: Workspace): FileGroup[] {
       const known = new Map<string, string | undefined>();
       const read = (file: string) => (known.has(file) ? known : known.set(file, workspace.read(file))).get(file);
       const texts = new Map(files.flatMap((file) => (read(file) === undefined ? [] : [[file, read(file) as string]])));
-      return fixTree({ folders: own, texts, read, otherOverlays, unreadableOverlay }, settings);
+      return fixTree({ folders: own, texts, read, resolve, otherOverlays, unreadableOverlay }, settings);
     };
     return files.length > 0 ? [{ files, fix }] : [];
   });
@@ -63,8 +67,6 @@ function connected(kustomizations: readonly Kustomization[]): Kustomization[][] 
 
 /** Overlays mostly live beside their base. The run has seen them if it covers the folder around it, or a whole repository. */
 function otherOverlaysIn(workspace: Workspace, given: ReadonlySet<string>): (file: string) => OtherOverlays {
-  // Many bases have the same folder around them.
-  const holdsOthers = new Map<string, boolean>();
   const isOther = (path: string) => KUSTOMIZATION_NAMES.includes(posix.basename(path)) && !given.has(path);
   return (file) => {
     const folder = posix.dirname(file);
@@ -76,7 +78,7 @@ function otherOverlaysIn(workspace: Workspace, given: ReadonlySet<string>): (fil
       return BASE_NAMES.some(isNamed) ? "likely" : "possible";
     }
     const around = isRepository ? folder : posix.join(folder, "..");
-    if (!holdsOthers.has(around)) holdsOthers.set(around, workspace.list(around).some(isOther));
-    return holdsOthers.get(around) ? "likely" : "none";
+    // Many bases have the same folder around them.
+    return workspace.shared(`overlays in ${around}`, () => workspace.list(around).some(isOther)) ? "likely" : "none";
   };
 }

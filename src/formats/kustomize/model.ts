@@ -160,6 +160,8 @@ export interface Tree {
   readonly texts: ReadonlyMap<string, string>;
   /** Any file, among those or not. */
   read(file: string): string | undefined;
+  /** The path by which the run knows a folder. */
+  resolve(folder: string): string;
   otherOverlays(kustomizationFile: string): OtherOverlays;
   /** A kustomization that is not valid YAML, and that seems to include this one. */
   unreadableOverlay(kustomizationFile: string): string | undefined;

@@ -41,7 +41,8 @@ export class Baseline {
 
   /** The tree's kustomizations, with these texts in place of the files. */
   reread(texts: ReadonlyMap<string, string>): Kustomization[] {
-    return readKustomizations(this.tree.folders, (file) => texts.get(file) ?? this.tree.read(file), this.parsed);
+    const { folders, read, resolve } = this.tree;
+    return readKustomizations(folders, (file) => texts.get(file) ?? read(file), { cache: this.parsed, resolve });
   }
 
   /** Whether a leaf is likely to be built only as part of something that the run has not seen. */

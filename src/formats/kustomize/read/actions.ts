@@ -150,7 +150,7 @@ function patchEntry(entry: Snippet, load: LoadDocuments, remembersName: boolean)
   const path = snippetAt(entry, "path");
   const inline = snippetAt(entry, "patch") ?? snippetAt(entry, "jsonOp");
   const documents = path ? load(path) : inline && inlineDocuments(inline);
-  if (!documents) {
+  if (!documents || documents.some(({ isFalseJson }) => isFalseJson)) {
     const kind = { kind: textOf(target?.value, "kind") };
     return [{ ...unreadable("unreadable patch", path ?? entry), reaches: (object) => selects(kind, object) }];
   }

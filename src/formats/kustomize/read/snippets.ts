@@ -15,6 +15,8 @@ export interface Snippet {
   /** Each location but the last is a string that holds YAML, as an inline patch does. */
   readonly locations: readonly YamlLocation[];
   readonly value: Value;
+  /** The text of this document starts with `[` and is not JSON, which Kustomize refuses in a JSON patch. */
+  readonly isFalseJson?: boolean;
 }
 
 /** For an object, this is also the id that the engine gives it. */
@@ -25,9 +27,24 @@ export function idOf({ file, locations }: Pick<Snippet, "file" | "locations">): 
 /** One snippet for each document. Undefined if the text is not YAML. */
 export function documentsIn(text: string, file: string, outer: readonly YamlLocation[] = []): Snippet[] | undefined {
   try {
-    return readValues(text).map((value, document) => ({ file, locations: [...outer, { document, path: [] }], value }));
+    const isFalseJson = text.startsWith("[") && !isJson(text);
+    return readValues(text).map((value, document) => ({
+      file,
+      locations: [...outer, { document, path: [] }],
+      value,
+      isFalseJson,
+    }));
   } catch {
     return undefined;
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }
 

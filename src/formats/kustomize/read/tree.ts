@@ -23,9 +23,12 @@ export type ParseCache = Map<string, { readonly text: string; readonly documents
 export function readKustomizations(
   folders: Iterable<string>,
   read: (file: string) => string | undefined,
-  cache: ParseCache = new Map(),
+  {
+    cache = new Map(),
+    resolve = (folder) => folder,
+  }: { cache?: ParseCache; resolve?: (folder: string) => string } = {},
 ): Kustomization[] {
-  const reader = new TreeReader(read, cache);
+  const reader = new TreeReader(read, cache, resolve);
   for (const folder of folders) reader.kustomizationIn(folder);
   // The map grows as bases are found, so a long chain needs no recursion.
   return Array.from(reader.found.values(), (each) => Object.assign(each, reader.contentsOf(each.root)));
@@ -38,6 +41,7 @@ class TreeReader {
   constructor(
     private readonly read: (file: string) => string | undefined,
     private readonly cache: ParseCache,
+    private readonly resolve: (folder: string) => string,
   ) {}
 
   kustomizationIn(folder: string): Kustomization | undefined {
@@ -63,7 +67,7 @@ class TreeReader {
       return this.documentsOf(pathOf(entry.value));
     };
     const include = (entry: Snippet) => {
-      const included = this.kustomizationIn(pathOf(entry.value));
+      const included = this.kustomizationIn(this.resolve(pathOf(entry.value)));
       if (included) entries.set(included, entry);
       return included;
     };
