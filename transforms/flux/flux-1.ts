@@ -161,13 +161,13 @@ function moveValues(migration: Migration): void {
   const isChartFile = (source: Field) =>
     source.entries().length === 1 &&
     source.at("chartFileRef").entries().length === 1 &&
-    source.at("chartFileRef", "path").exists;
+    typeof source.at("chartFileRef", "path").value === "string";
   const files = sources.items().filter((_, index, all) => all.slice(0, index + 1).every(isChartFile));
   if (files.length > 0) {
-    const chartPath = resource.at("spec", "chart", "path").value;
+    const chartPath = resource.at("spec", "chart", "path");
     // In a Git repository the paths start at its root.
     const paths = ["values.yaml", ...files.map((file) => file.at("chartFileRef", "path").value)].map((path) =>
-      chartPath ? `${String(chartPath).replace(/\/$/, "")}/${path}` : String(path),
+      typeof chartPath.value === "string" ? `${chartPath.value.replace(/\/$/, "")}/${path}` : String(path),
     );
     const removals = files.length === sources.items().length ? [sources.remove()] : files.map((file) => file.remove());
     migration.change(

@@ -44,10 +44,7 @@ function canMigrate(nodeClass: Resource): boolean {
   const spec = nodeClass.at("spec");
   const hasImages = spec.at("amiSelector").exists || spec.at("amiSelectorTerms").exists;
   const family = spec.at("amiFamily");
-  return (
-    !spec.at("launchTemplate").exists &&
-    (hasImages || (!family.opaque && !["Custom", "Ubuntu"].includes(family.string ?? "")))
-  );
+  return !spec.at("launchTemplate").exists && (hasImages || (!family.opaque && family.string !== "Custom"));
 }
 
 /** Takes the settings out of a pool. Returns the name of the class that it gets for itself, if it needs one. */

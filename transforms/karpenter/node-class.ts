@@ -10,6 +10,9 @@ const UBUNTU_DISK = {
   ebs: { encrypted: true, volumeType: "gp3", volumeSize: "20Gi" },
 };
 
+/** The AWS account that publishes Ubuntu's images. */
+const CANONICAL = "099720109477";
+
 /** A selector's keys that were not tags, and their fields in a term. */
 const SPECIAL_KEYS = new Map([
   ["aws-ids", "id"],
@@ -112,11 +115,24 @@ function chooseImages(migration: Migration, images: Field): void {
       "With a Custom family, userData must now register the node with the taint karpenter.sh/unregistered:NoExecute.",
     );
   }
-  if (name === "Ubuntu" && hasImages) {
+  if (name === "Ubuntu") {
     migration.change(family, "replace the family Ubuntu with AL2", family.set("AL2"));
     if (spec.at("blockDeviceMappings").state === "absent")
       migration.edits.push(spec.at("blockDeviceMappings").set([UBUNTU_DISK]));
     migration.risk("Karpenter no longer supports Ubuntu. AL2 has the same user data for now, but that may change.");
+  }
+  if (name === "Ubuntu" && !hasImages) {
+    const { release } = migration.context.cluster;
+    const term = { name: `ubuntu-eks/k8s_${release}/images/*`, owner: CANONICAL };
+    migration.change(
+      family,
+      "select Canonical's latest EKS image",
+      spec.at("amiSelectorTerms").set([term], { after: "amiFamily" }),
+    );
+    migration.risk(
+      `The image is for Kubernetes ${release}, and may be a later Ubuntu. Change its name whenever you upgrade the cluster.`,
+    );
+    return;
   }
   if (hasImages) {
     if (images.conditional || !images.exists)

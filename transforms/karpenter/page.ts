@@ -19,7 +19,7 @@ export const checks: Record<string, Check> = {
 | EC2NodeClass | \`amiFamily\` alone | \`amiSelectorTerms\` with an alias such as \`al2@latest\` |
 | EC2NodeClass | no \`httpPutResponseHopLimit\` | 2, the old default |
 
-Moving \`kubelet\` is unsafe. If the pools of one class differ in it, each pool that has settings gets a copy of the class. The families \`Ubuntu\` and \`Custom\` are unsafe too.
+Moving \`kubelet\` is unsafe. If the pools of one class differ in it, each pool that has settings gets a copy of the class. The families \`Ubuntu\` and \`Custom\` are unsafe too. Ubuntu becomes \`AL2\`, which has the same user data, with Canonical's images for the target release.
 
 A Provisioner becomes a NodePool, with its old defaults written out: the requirements that a webhook added, no expiry and no consolidation. An AWSNodeTemplate, or an inline \`provider\`, becomes an EC2NodeClass. These fixes are always unsafe, because the new objects do not take over the old nodes. The nodes' IAM role was a global setting: give it in the option \`role\`, or the fix writes \`\${KARPENTER_NODE_ROLE}\` and warns. There is no fix for a \`launchTemplate\`.`,
     source: "https://karpenter.sh/v1.0/upgrading/v1-migration/",
