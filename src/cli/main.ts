@@ -1,11 +1,12 @@
 import { causeOf, UsageError } from "../run/errors.ts";
 import { dispatch } from "./dispatch.ts";
+import { WORKER_ARGUMENT } from "../run/worker-argument.ts";
 import { say, stderr } from "./output.ts";
 
 // Should the run never settle, as when a plugin waits for ever while it loads, that is no success.
 process.exitCode = 2;
 
-const isWorker = process.getBuiltinModule("node:worker_threads").workerData?.manifix !== undefined;
+const isWorker = process.argv[2] === WORKER_ARGUMENT;
 
 // A worker's failure is left unhandled, so that it reaches the main thread.
 if (isWorker) void import("./worker.ts").then(({ runWorker }) => runWorker());

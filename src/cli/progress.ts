@@ -12,7 +12,7 @@ export interface Progress {
 }
 
 /** A bar for long runs on a terminal. The work is synchronous, so ticks draw it and not a timer. */
-export function createProgress(total: number, stderr: Output, now = () => performance.now()): Progress {
+export function createProgress(total: number, stderr: Output, now = Date.now): Progress {
   let done = 0;
   let drawn = false;
   let due = now() + SHOWN_AFTER_MS;

@@ -1,6 +1,7 @@
 // Shares numbered tasks among threads, and hands their results to the main thread in order.
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
 import { causeOf } from "./errors.ts";
+import { WORKER_ARGUMENT } from "./worker-argument.ts";
 
 /** How many batches may be done ahead of the one that is being reported, for each thread. It bounds memory. */
 const AHEAD = 12;
@@ -78,7 +79,7 @@ export class Pool<Done, Sent> {
     const { port1: port, port2 } = new MessageChannel();
     this.counters[IN_HAND + id] = id + 1;
     const orders: Orders<unknown> = { setup, batches, counters: this.counters, id, port: port2 };
-    const worker = new Worker(script, { workerData: { manifix: orders }, transferList: [port2] });
+    const worker = new Worker(script, { argv: [WORKER_ARGUMENT], workerData: orders, transferList: [port2] });
     this.workers.push({ worker, port });
     port.on("message", (message) => this.accept(message));
     let cause: string | undefined;
@@ -119,7 +120,7 @@ export class Pool<Done, Sent> {
 
 /** A worker's side. `start` gets the pool's `setup`, and gives the function that does a task. */
 export async function serve<Setup>(start: (setup: Setup) => Promise<(task: number) => Promise<unknown>>) {
-  const { setup, batches, counters, id, port }: Orders<Setup> = workerData.manifix;
+  const { setup, batches, counters, id, port }: Orders<Setup> = workerData;
   const perform = await start(setup);
   for (let batch = id + 1; batch < batches.length; ) {
     for (let limit = Atomics.load(counters, LIMIT); batch >= limit; limit = Atomics.load(counters, LIMIT)) {
