@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bundleCommand } from "./build/command.ts";
 import { thirdPartyNotices } from "./build/notices.ts";
 
 const PUBLIC_TYPES = ["index.d.ts", "plugin", "testing/index.d.ts", "testing/fixture.d.ts"];
@@ -20,6 +21,15 @@ const wasmBeside: Plugin = {
     })),
 };
 
+/** As it loads, picocolors opens process.stdout to see whether it is a terminal. That is slow, and manifix tells it. */
+const coloursUnasked: Plugin = {
+  name: "colours-unasked",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /picocolors\.js$/ }, ({ path }) => ({
+      contents: `const process = {};${readFileSync(path, "utf8")}`,
+    })),
+};
+
 const shared: BuildOptions = {
   bundle: true,
   platform: "node",
@@ -31,26 +41,27 @@ const shared: BuildOptions = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-const [command, library] = await Promise.all([
-  build({
-    ...shared,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/command.cjs",
-    format: "cjs",
-    alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
-    metafile: true,
-    minifyWhitespace: !process.argv.includes("--readable"),
-    minifySyntax: true,
-    legalComments: "none",
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__meta.url" },
-    banner: {
-      js: '"use strict"; const __meta = { get url() { return require("node:url").pathToFileURL(__filename).href; } };',
+const [command, library, server] = await Promise.all([
+  bundleCommand(
+    {
+      ...shared,
+      plugins: [wasmBeside, coloursUnasked],
+      format: "cjs",
+      alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
+      minifyWhitespace: !process.argv.includes("--readable"),
+      minifySyntax: true,
+      legalComments: "none",
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "__meta.url" },
+      banner: {
+        js: '"use strict"; const __meta = { get url() { return require("node:url").pathToFileURL(__filename).href; } };',
+      },
     },
-  }),
+    readFileSync("scripts/build/warm-up.yaml"),
+  ),
   build({
     ...shared,
-    entryPoints: { index: "src/index.ts", testing: "src/testing/index.ts" },
+    entryPoints: { index: "src/index.ts", testing: "src/testing/index.ts", "lsp-checker": "src/lsp/checker/main.ts" },
     outdir: "dist",
     format: "esm",
     splitting: true,
@@ -59,12 +70,17 @@ const [command, library] = await Promise.all([
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
   }),
+  build({ ...shared, entryPoints: ["src/lsp/main.ts"], outfile: "dist/lsp.cjs", format: "cjs", metafile: true }),
   build({ ...shared, entryPoints: ["src/cli/launcher.ts"], outfile: "dist/manifix.cjs", format: "cjs" }),
-]).catch(() => process.exit(1));
+]).catch((error) => {
+  // esbuild has printed its own errors.
+  if (!error.errors) console.error(error);
+  process.exit(1);
+});
 
 chmodSync("dist/manifix.cjs", 0o755);
 for (const [index, file] of WASM.entries()) copyFileSync(`node_modules/${file}`, `dist/hcl-${index}.wasm`);
-const inputs = Object.keys({ ...command.metafile.inputs, ...library.metafile.inputs });
+const inputs = [...command, ...Object.keys({ ...library.metafile.inputs, ...server.metafile.inputs })];
 writeFileSync(
   "dist/THIRD-PARTY-NOTICES.md",
   thirdPartyNotices([...inputs, ...WASM.map((file) => `node_modules/${file}`)]),
@@ -72,18 +88,28 @@ writeFileSync(
 
 // The launcher reads the bundle as Latin-1, which is faster. esbuild escapes all other characters but those in a regex.
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-const code = readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escaped);
-writeFileSync(
-  "dist/command.cjs",
-  code.replace("MANIFIX_BUILD_DIGEST", createHash("sha256").update(code).digest("hex")),
-);
+const bundles = ["command", "features", "yaml"].map((name) => `dist/${name}.cjs`);
+const codes = bundles.map((file) => readFileSync(file, "utf8").replace(/[\u0080-\uFFFF]/g, escaped));
+const digest = createHash("sha256").update(codes.join()).digest("hex");
+// Each is one function, which the launcher calls.
+for (const [index, code] of codes.entries())
+  writeFileSync(
+    bundles[index] as string,
+    `(function (require, module, __filename, __dirname) {${code.replace("MANIFIX_BUILD_DIGEST", digest)}})`,
+  );
 
 // V8 caches only the functions that have run, so the command migrates something first.
-const save = 'const { saveCache } = require("./dist/manifix.cjs"); process.on("exit", () => saveCache());';
-execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config"], {
-  input: readFileSync("scripts/build/warm-up.yaml"),
-  stdio: "pipe",
-});
+for (const [input, ...names] of [
+  ["warm-up.yaml", "command"],
+  ["warm-up-features.tpl", "features", "yaml"],
+]) {
+  const save = `const { saveCache } = require("./dist/manifix.cjs");
+    process.on("exit", () => { for (const name of ${JSON.stringify(names)}) saveCache(name); });`;
+  execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config", "--keep-going"], {
+    input: readFileSync(`scripts/build/${input}`),
+    stdio: "pipe",
+  });
+}
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/build/tsconfig.json"], {

@@ -84,7 +84,7 @@ target: "${target}"
 strict: true
 
 # Packs migrate operators' objects.${packs.size > 0 ? " These found something. Keep those whose operator you have upgraded." : ""}
-${list("packs", [...packs].sort(), "cert-manager")}
+${list("packs", [...packs].sort(), chooseSettings({}).dormant?.[0]?.name ?? "")}
 # Custom resources are checked against these CRDs, also in a run on a few files.
 ${list("crds", crds, "crds/")}
 # Paths to leave alone, written as in .gitignore.${vendored.size > 0 ? " These look like copies of other projects." : ""}

@@ -1,6 +1,6 @@
 import { causeOf, UsageError } from "../run/errors.ts";
-import { dispatch } from "./dispatch.ts";
 import { WORKER_ARGUMENT } from "../run/worker-argument.ts";
+import { dispatch } from "./dispatch.ts";
 import { say, stderr } from "./output.ts";
 
 // Should the run never settle, as when a plugin waits for ever while it loads, that is no success.
