@@ -90,6 +90,10 @@ properties:
   test("an object without one is counted, and a tool's configuration is not", () => {
     expect(unchecked(wrong)).toEqual(["no CRD"]);
     expect(unchecked(wrong, definition(WIDTH))).toEqual([]);
+    const annotated = (name: string) => wrong.replace("name: one", `annotations: { config.kubernetes.io/${name} }`);
+    expect(unchecked(annotated("function: x"))).toEqual([]);
+    expect(unchecked(annotated('local-config: "true"'))).toEqual([]);
+    expect(unchecked(annotated('local-config: "false"'))).toEqual(["no CRD"]);
     expect(unchecked("apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n")).toEqual([]);
     expect(unchecked("apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n")).toEqual([]);
   });

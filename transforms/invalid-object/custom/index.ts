@@ -34,7 +34,9 @@ interface Verdict {
 }
 
 export function checkCustom(resource: Resource, context: Context): void {
-  if (resource.partial || resource.at("metadata", "annotations", "config.kubernetes.io/local-config").exists) return;
+  const annotation = (name: string) => resource.at("metadata", "annotations", `config.kubernetes.io/${name}`);
+  const configuresTool = annotation("function").exists || (annotation("local-config").text ?? "false") !== "false";
+  if (resource.partial || configuresTool) return;
   const obstacle = judgeObject(resource, context);
   if (obstacle) context.notChecked(obstacle);
 }
@@ -50,6 +52,7 @@ function judgeObject(resource: Resource, context: Context): string | undefined {
   if (resource.at("sops", "mac").exists || !isSentAsWritten(resource)) return COMPLETED;
 
   const { built } = resource;
+  if (built !== resource && built.at("apiVersion").string !== resource.apiVersion) return COMPLETED;
   const hasBranches = BRANCH.test(resource.source);
   const judge = (version: Version, object = built) => {
     const faults = faultsIn(object.value as ValueMap, version, context.cluster, hasBranches);
