@@ -27,21 +27,41 @@ export async function fixAll(repository: Repository, file: string): Promise<File
   return editsOf(await repository.resultsFor(file));
 }
 
-/** With what has to follow in other files. A fault that shows only at the object's new version brings the move along. */
+/**
+ * Some fixes cannot be made alone: a base moves only with its patches, and a fault may show only at the object's new
+ * version. Such a fix brings along the others of its object or, failing that, the fewest that will do.
+ */
 export async function fixOne(repository: Repository, file: string, problem: Problem): Promise<FileEdit[]> {
   if (!problem.fix) return [];
-  const findings = findingsIn(await repository.resultsFor(file), file);
-  const moves = findings.filter(
-    ({ objectId, applied, movesTo }) => objectId === problem.objectId && applied && movesTo,
+  const attempt = async (others: readonly TracedFinding[]) => {
+    const results = await repository.fix(file, (settings) => onlyFor([problem, ...others], settings));
+    return findingsIn(results, file).some((each) => each.applied && isSame(each, problem)) && editsOf(results);
+  };
+  const alone = await attempt([]);
+  if (alone) return alone;
+
+  const isAsRisky = ({ fix, check, known }: TracedFinding) => fix === problem.fix && check === problem.check && !known;
+  const all = (await repository.resultsFor(file))
+    .flatMap(({ findings }) => findings)
+    .filter((each) => each.objectId && !each.consequence && (each.applied || isAsRisky(each)));
+  const related = all.filter(
+    (each) => each.object === problem.object && (each.movesTo || each.check === problem.check),
   );
-  for (const wanted of moves.length > 0 ? [[problem], [problem, ...moves]] : [[problem]]) {
-    const results = await repository.fix(file, (settings) => onlyFor(wanted, settings));
-    if (findingsIn(results, file).some((each) => each.applied && isSame(each, problem))) return editsOf(results);
-  }
-  return [];
+  const together = await attempt(related);
+  if (together || !(await attempt(all))) return together || [];
+  return (await attempt(await fewest([], all, attempt))) || [];
 }
 
-export function isSame(a: TracedFinding, b: TracedFinding): boolean {
+/** The fewest of `items` that `given` needs in order to work, found by halving. It works with all of them. */
+async function fewest<T>(given: T[], items: T[], works: (some: T[]) => Promise<unknown>): Promise<T[]> {
+  if (await works(given)) return [];
+  if (items.length < 2) return items;
+  const [first, second] = [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
+  const needed = await fewest([...given, ...first], second, works);
+  return [...(await fewest([...given, ...needed], first, works)), ...needed];
+}
+
+function isSame(a: TracedFinding, b: TracedFinding): boolean {
   return a.check === b.check && a.line === b.line && a.column === b.column;
 }
 

@@ -6,6 +6,7 @@ import { type Config, readConfig } from "../../run/config.ts";
 import { causeOf } from "../../run/errors.ts";
 import { relativeTo } from "../../run/paths.ts";
 import { settingsFiles } from "../../run/read.ts";
+import { remembered } from "../../text/remembered.ts";
 import type { Answer, Question, Questions } from "../questions.ts";
 import { fixAll, fixOne, problemsIn } from "./fixes.ts";
 import { ignoreLine } from "./ignore.ts";
@@ -35,9 +36,19 @@ const answering: Answering = {
   update: async (open, diskChanged) => repository.update(open, diskChanged),
   problems: (path) => problemsIn(repository, relativeTo(".", path)),
   fixAll: (path) => fixAll(repository, relativeTo(".", path)),
-  fixOne: (path, problem) => fixOne(repository, relativeTo(".", path), problem),
-  ignore: (path, problem) => ignoreLine(repository, relativeTo(".", path), problem),
+  fixOne: rememberedAction(fixOne),
+  ignore: rememberedAction(ignoreLine),
 };
+
+/** Some editors ask at each move of the cursor. An answer holds for as long as the file's results do. */
+function rememberedAction(action: typeof fixOne): Answering["fixOne"] {
+  const answers = new WeakMap<object, Map<string, ReturnType<typeof action>>>();
+  return async (path, problem) => {
+    const file = relativeTo(".", path);
+    const known = remembered(answers, await repository.resultsFor(file), () => new Map());
+    return remembered(known, JSON.stringify(problem), () => action(repository, file, problem));
+  };
+}
 
 /** They are watched even if they are missing or broken. */
 function pathsIn({ folder, crds, baseline, plugins }: Config): string[] {
