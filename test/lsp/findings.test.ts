@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project } from "../support/command.ts";
-import { NEW_ROLE, OLD_ROLE, POLICY } from "../support/manifests.ts";
+import { NEW_ROLE, OLD_DEPLOYMENT, OLD_INGRESS, OLD_ROLE, POLICY } from "../support/manifests.ts";
 import { editor } from "./editor.ts";
 
 const MOVED = [expect.stringMatching(/^removed-api\//)];
@@ -133,6 +133,44 @@ test("a custom resource is judged by the repository's CRD, saved or not", async 
   write("crd.yaml", LENIENT_DEFINITION);
   connection.sendNotification("workspace/didChangeWatchedFiles", { changes: [] });
   await expectShown("pot.yaml").toEqual([]);
+});
+
+test("typing in one file changes the findings of another", async () => {
+  const { open, type, expectShown } = await editor({ "crd.yaml": "", "pot.yaml": POT });
+  for (const name of ["crd.yaml", "pot.yaml"]) open(name);
+  await expectShown("pot.yaml").toEqual([]);
+  type("crd.yaml", DEFINITION);
+  await expectShown("pot.yaml").toHaveLength(1);
+  type("crd.yaml", LENIENT_DEFINITION);
+  await expectShown("pot.yaml").toEqual([]);
+});
+
+test("a chart sees the typing in the library that it uses", async () => {
+  const helper = (version) => `{{- define "role.version" -}}\nrbac.authorization.k8s.io/${version}\n{{- end -}}\n`;
+  const { open, type, expectShown } = await editor({
+    "common/Chart.yaml": "apiVersion: v2\nname: common\nversion: 1.0.0\ntype: library\n",
+    "common/templates/_api.tpl": helper("v1"),
+    "app/Chart.yaml":
+      "apiVersion: v2\nname: app\nversion: 1.0.0\ndependencies: [{name: common, repository: file://../common}]\n",
+    "app/templates/role.yaml": NEW_ROLE.replace(/rbac.*/, '{{ include "role.version" . }}'),
+  });
+  for (const name of ["common/templates/_api.tpl", "app/templates/role.yaml"]) open(name);
+  await expectShown("app/templates/role.yaml").toEqual([]);
+  type("common/templates/_api.tpl", helper("v1beta1"));
+  await expectShown("app/templates/role.yaml").toEqual(MOVED);
+});
+
+test("a file becomes a patch as soon as a kustomization lists it", async () => {
+  const { open, type, expectShown } = await editor({
+    "kustomization.yaml": "resources: [web.yaml]\n",
+    "web.yaml": OLD_DEPLOYMENT,
+    "route.yaml": "- {op: add, path: /spec/rules/0/http/paths/0/backend/servicePort, value: 81}\n",
+    "shop.yaml": OLD_INGRESS,
+  });
+  for (const name of ["kustomization.yaml", "route.yaml"]) open(name);
+  await expectShown("route.yaml").toEqual([]);
+  type("kustomization.yaml", "resources: [shop.yaml]\npatches: [{path: route.yaml, target: {name: shop}}]\n");
+  await expectShown("route.yaml").toEqual(MOVED);
 });
 
 test("the config's CRDs are read again when one is added or changed", async () => {

@@ -1,9 +1,10 @@
 // What `manifix .` would see, with the editor's texts in place of the saved ones. It keeps what typing leaves valid.
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Prepared } from "../../cli/prepare.ts";
 import type { FileGroup, Workspace } from "../../engine/format.ts";
-import { objectsByKind } from "../../engine/gathered.ts";
+import { kindsIn, objectsByKind } from "../../engine/gathered.ts";
 import type { Result, Settings, Source } from "../../engine/types.ts";
+import { KUSTOMIZATION_NAMES } from "../../formats/kustomize/model.ts";
 import type { Resource } from "../../plugin/index.ts";
 import { SILENT } from "../../run/errors.ts";
 import { findFiles } from "../../run/find.ts";
@@ -20,7 +21,16 @@ import type { OpenFile } from "../questions.ts";
 /** An editor may not report changes on disk, so it is searched again, for at most this share of the time. */
 const SEARCH_SHARE = 1 / 50;
 
+const CHART = "Chart.yaml";
+
 type Objects = NonNullable<Settings["objects"]>;
+
+interface Run {
+  readonly workspace: Workspace;
+  /** By each of their files. */
+  readonly groups: Map<string, FileGroup>;
+  objects: Objects;
+}
 
 /** Its files go by their paths from the working directory. */
 export class Repository {
@@ -30,7 +40,7 @@ export class Repository {
   private saved = new Map<string, { readonly stamp: string; readonly text: string | undefined }>();
   private testData = new Set<string>();
   private nextSearch = 0;
-  private run: { workspace: Workspace; groups: Map<string, FileGroup>; objects: Objects } | undefined;
+  private run: Run | undefined;
   private readonly outcomes = new Map<string, readonly Result[]>();
   private gathered: { sources: Map<string, Source & { objects: Objects }>; objects: Objects } | undefined;
 
@@ -40,14 +50,16 @@ export class Repository {
   ) {}
 
   async update(open: readonly OpenFile[], diskChanged: boolean): Promise<void> {
-    const texts = new Map(open.map(({ path, text }) => [relativeTo(".", path), text]));
-    const hasChanged =
-      texts.size !== this.unsaved.size || [...texts].some(([file, text]) => this.unsaved.get(file) !== text);
+    const before = new Map(this.unsaved);
     this.unsaved.clear();
-    for (const [file, text] of texts) this.unsaved.set(file, text);
+    for (const { path, text } of open) this.unsaved.set(relativeTo(".", path), text);
     this.own = open.filter(({ isOwn }) => isOwn).map(({ path }) => relativeTo(".", path));
-    if (hasChanged || diskChanged) this.forget();
+    const edited = [...new Set([...before.keys(), ...this.unsaved.keys()])].filter(
+      (file) => before.get(file) !== this.unsaved.get(file),
+    );
+    if (diskChanged || edited.some((file) => reshapes(file, before.get(file), this.unsaved.get(file)))) this.forget();
     if (this.searches && (diskChanged || performance.now() > this.nextSearch)) await this.search();
+    if (this.run && edited.length > 0) await this.refresh(this.run, edited);
   }
 
   /** The results of `--write` for a file and those that are fixed with it. Empty if the run would leave it out. */
@@ -90,6 +102,18 @@ export class Repository {
     this.outcomes.clear();
   }
 
+  /** After edits that leave the same files in each group, and the same ones to gather from. */
+  private async refresh(run: Run, edited: readonly string[]): Promise<void> {
+    this.outcomes.clear();
+    const sources = [...(this.gathered?.sources.values() ?? [])];
+    run.objects = this.objectsIn(sources.map(({ file, text }) => ({ file, text: this.unsaved.get(file) ?? text })));
+    if (!markerTest(".", edited)(CHART)) return;
+    // Charts keep what they have read of each other.
+    for (const group of await groupsIn(run.workspace, (marker) => marker === CHART)) {
+      for (const file of group.files) run.groups.set(file, group);
+    }
+  }
+
   private async jobWith(file: string): Promise<Job | undefined> {
     const { workspace, groups } = await this.plan();
     if (!workspace.files.includes(file)) return undefined;
@@ -119,7 +143,7 @@ export class Repository {
     this.forget();
   }
 
-  private async plan() {
+  private async plan(): Promise<Run> {
     if (this.run) return this.run;
     const { saved, unsaved, testData } = this;
     // An open file that the search leaves out, such as a new one or a Markdown page, counts as named outright.
@@ -152,4 +176,11 @@ export class Repository {
     this.gathered = { sources: new Map(sources.map((each) => [each.file, each])), objects };
     return objects;
   }
+}
+
+/** Whether an edit may change which files belong together, or which are gathered from. */
+function reshapes(file: string, before: string | undefined, after: string | undefined): boolean {
+  if (before === undefined || after === undefined || [CHART, ...KUSTOMIZATION_NAMES].includes(basename(file)))
+    return true;
+  return [...kindsIn(before)].join() !== [...kindsIn(after)].join();
 }
