@@ -9,12 +9,25 @@ import { DECLARATIONS } from "./generated/schemas.ts";
 
 type Members = Required<Pick<Schema, "fields" | "laterFields" | "required">>;
 
-let declarations: ReadonlyMap<string, string> | undefined;
+/** Where each line's declaration starts. Splitting them all would slow every start. */
+let starts: Map<string, number> | undefined;
 
 /** Type ids, and "apiVersion kind" for the type of a whole object. */
 function declarationOf(name: string): string | undefined {
-  declarations ??= new Map(DECLARATIONS.split("\n").map((line) => line.split("\t") as [string, string]));
-  return declarations.get(name);
+  if (!starts) {
+    starts = new Map();
+    for (let line = 0, tab = 0; line < DECLARATIONS.length; line = endOfLine(tab) + 1) {
+      tab = DECLARATIONS.indexOf("\t", line);
+      starts.set(DECLARATIONS.slice(line, tab), tab + 1);
+    }
+  }
+  const start = starts.get(name);
+  return start === undefined ? undefined : DECLARATIONS.slice(start, endOfLine(start));
+}
+
+function endOfLine(from: number): number {
+  const end = DECLARATIONS.indexOf("\n", from);
+  return end < 0 ? DECLARATIONS.length : end;
 }
 
 /** Gives the schemas of one minor release. */

@@ -1,5 +1,6 @@
 // Control characters, and the marks that break a line or reorder it on the screen.
-const UNPRINTABLE = /[^\P{Cc}\t]|[\u2028\u2029\p{Bidi_Control}]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const UNPRINTABLE = /[\0-\x08\n-\x1F\x7F-\x9F\u061C\u200E\u200F\u2028-\u202E\u2066-\u2069]/g;
 
 function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -24,7 +24,7 @@ const INTEGER = /^([-+]?)(?:(0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)|0([0-7]+))
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 /** go-yaml refuses these, or takes them for line breaks. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const UNPRINTABLE = /[\0-\x08\x0B-\x1F\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF\p{Cs}]/u;
+const UNPRINTABLE = /[\0-\x08\x0B-\x1F\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF\uD800-\uDFFF]/u;
 const BREAKS_PLAIN = /^(?:[\s!&*#|>@`"'%,[\]{}]|[-?:](?:\s|$)|---|\.\.\.)|[\t\n]|:(?:\s|$)|\s#|\s$/;
 /** Strings to kubectl, but times, dates or indicators to other readers. */
 const SPECIAL_ELSEWHERE = /^(?:[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.\d*)?|\d{4}-\d\d?-\d\d?(?:[Tt ].*)?|<<|=)$/;

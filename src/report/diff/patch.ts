@@ -55,12 +55,10 @@ function hunkText(hunk: Hunk, heading?: string): string {
   return text;
 }
 
-const NEEDS_QUOTES = /["\\\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
-
 /** As git writes a name: odd bytes in octal between quotes, and a tab to show where a name with spaces ends. */
 function quoted(name: string): string {
   if (/^[\w./-]*$/.test(name)) return name;
-  const escaped = name.replace(NEEDS_QUOTES, (character) =>
+  const escaped = name.replace(/["\\\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
     [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
   );
   if (escaped !== name) return `"${escaped}"`;

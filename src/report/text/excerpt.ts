@@ -8,7 +8,6 @@ const BEFORE_MARKER = 60;
 const AFTER_MARKER = 60;
 const SECRET_KIND = /kind["']?\s*:\s*["']?Secret\b|secretGenerator/;
 const SECRET_DATA = /\b(?:data|stringData)["']?\s*:/;
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/u;
 
 /** A finding's source line, cut at its column. */
 export interface Excerpt {
@@ -45,8 +44,14 @@ export function excerptsIn(text: string): (finding: Finding) => Excerpt | undefi
 export function showExcerpt(excerpt: Excerpt | undefined, style: Style): string {
   if (!excerpt) return "";
   const before = visible(excerpt.before);
-  const blank = before.replace(/[^\t]/gu, (character) => (WIDE.test(character) ? "  " : " "));
+  const blank = /[^ -~]/.test(before) ? blankOf(before) : " ".repeat(before.length);
   const gutter = String(excerpt.line).padStart(4);
   const source = `${style.dim(`${gutter} |`)} ${before}${visible(excerpt.after)}\n`;
   return `${source}${style.dim(`${" ".repeat(gutter.length)} |`)} ${blank}${style.bold("^")}\n`;
+}
+
+/** V8 takes a millisecond to look these scripts up, so only a line that may need it comes here. */
+function blankOf(text: string): string {
+  const wide = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/u;
+  return text.replace(/[^\t]/gu, (character) => (wide.test(character) ? "  " : " "));
 }

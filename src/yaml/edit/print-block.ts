@@ -164,7 +164,7 @@ function printHead(printer: Printer, item: Item, column: number): void {
 }
 
 function printComment({ out }: Printer, { comment }: Item): void {
-  if (comment) out.write(` # ${comment.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ")}`);
+  if (comment) out.write(` # ${comment.replace(/[^ -~\xA0-\u2027\u202A-\uFFFF]+/g, " ")}`);
 }
 
 function innerColumn({ style }: Printer, { key, value }: Item, column: number): number {

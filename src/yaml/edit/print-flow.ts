@@ -157,8 +157,10 @@ function mannerOf({ start, entries }: Node, text: string, outer: Manner): Manner
   const first = entries[0] as Entry;
   const lead = text.slice(start + 1, first.start);
   const onePerLine = lead.includes("\n");
-  const quoting = first.keyNode ? (first.keyNode.type === "double" ? "double" : "plain") : outer.quoting;
-  const isTight = first.keyNode ? quoting === "double" && first.value.start === first.head : outer.space === "";
+  // A list shows whether it is JSON only by the maps in it.
+  const keyed = [first, first.value.entries[0]].find((entry) => entry?.keyNode);
+  const quoting = keyed ? (keyed.keyNode?.type === "double" ? "double" : "plain") : outer.quoting;
+  const isTight = keyed ? quoting === "double" && keyed.value.start === keyed.head : outer.space === "";
   return {
     onePerLine,
     padding: onePerLine || !first.keyNode ? outer.padding : lead,
