@@ -1,7 +1,7 @@
 // The old objects that a pack is judged on.
 import { Ajv } from "ajv";
 import type { Definition, OpenApiSchema } from "./definitions.ts";
-import type { Operator } from "./operators.ts";
+import type { Operator, Source } from "./operators.ts";
 import { type Found, type KubeObject, objectsIn } from "./repositories.ts";
 
 export interface Example extends Found {
@@ -12,14 +12,20 @@ export interface Example extends Found {
 /** A value for the reader to fill in, such as `<your token>` or `...`, or a `{{ action }}` that YAML read as a map. */
 const BLANK = /"[^"]*<[\w -][^">]*>[^"]*"|"\.\.\."|"\{[^"]*\}":null|\{"[A-Z_]+":null\}|"\{[A-Z_]+\}"/;
 
-/** Objects that differ only in their metadata count once. */
-export function oldObjects(clones: string, operator: Operator): Example[] {
+/** Objects that differ only in their metadata count once. With `others`, only those that `examples` does not have. */
+export function oldObjects(clones: string, operator: Operator, { others = false } = {}): Example[] {
   const wasAccepted = oldValidator(clones, operator);
-  const found = operator.examples
-    .flatMap((source) => [...objectsIn(clones, source, operator.groups)])
-    .filter(({ value }) => value.spec && operator.old.test(`${value.apiVersion} ${value.kind}`));
   const identity = ({ apiVersion, kind, spec }: KubeObject) => JSON.stringify([apiVersion, kind, spec]);
-  return [...new Map(found.map((each) => [identity(each.value), each])).values()].map((each) => ({
+  const distinct = (sources: readonly Source[]) =>
+    new Map(
+      sources
+        .flatMap((source) => [...objectsIn(clones, source, operator.groups)])
+        .filter(({ value }) => value.spec && operator.old.test(`${value.apiVersion} ${value.kind}`))
+        .map((each) => [identity(each.value), each]),
+    );
+  const known = distinct(operator.examples);
+  const found = others ? [...distinct(operator.otherExamples)].filter(([key]) => !known.has(key)) : [...known];
+  return found.map(([, each]) => ({
     ...each,
     isReal:
       !BLANK.test(JSON.stringify(each.value.spec)) &&

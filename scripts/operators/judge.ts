@@ -1,8 +1,9 @@
 // Judges the packs with a real API server that has the operators' current CRDs.
 //
-//   npx jiti scripts/operators/judge.ts CLONES [PACK…] [--library dist/index.js] [--details FOLDER]
+//   npx jiti scripts/operators/judge.ts CLONES [PACK…] [--others] [--library dist/index.js] [--details FOLDER]
 //
-// CLONES holds a clone at `owner/name` of each repository that operators.ts names.
+// CLONES holds a clone at `owner/name` of each repository that operators.ts names. `--others` takes the objects
+// of `otherExamples`.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -40,7 +41,11 @@ const LINE = "# Only neighbours follow.";
 
 const { positionals, values: flags } = parseArgs({
   allowPositionals: true,
-  options: { library: { type: "string", default: "src/index.ts" }, details: { type: "string" } },
+  options: {
+    library: { type: "string", default: "src/index.ts" },
+    details: { type: "string" },
+    others: { type: "boolean", default: false },
+  },
 });
 const [clones, ...chosen] = positionals;
 if (!clones) throw new Error("name the folder that holds the operators' repositories");
@@ -53,7 +58,8 @@ for (const [pack, operator] of Object.entries(OPERATORS)) {
   const definitions = currentDefinitions(clones, operator);
   await install(server, definitions);
   const results = [];
-  for (const example of oldObjects(clones, operator)) results.push(await judge(pack, operator, definitions, example));
+  for (const example of oldObjects(clones, operator, flags))
+    results.push(await judge(pack, operator, definitions, example));
   const verdicts = results.map(({ verdict }) => verdict);
   const counts = VERDICTS.map((verdict) => verdicts.filter((each) => each === verdict).length);
   const real = results.filter(({ isReal, verdict }) => isReal && verdict !== "no successor");

@@ -16,6 +16,8 @@ export interface Operator {
   readonly unserved?: readonly string[];
   /** Manifests and Markdown pages of old releases. */
   readonly examples: readonly Source[];
+  /** Further releases, with their test data, which the pack was not written from. */
+  readonly otherExamples: readonly Source[];
   /** Matches `apiVersion kind` of the objects that the pack is for. */
   readonly old: RegExp;
   /** Matches those among them whose kind no current kind replaces field for field. */
@@ -61,6 +63,10 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
       source(CERT_MANAGER, "v0.5.2 v0.7.2 v0.10.1 v0.11.1 v0.16.1 v1.5.5", "docs", "design", "test", "pkg/*.yaml"),
       source("cert-manager/website", "d984c18c23ff552e9b3fe9ea0815260ede4b0778", "content"),
     ],
+    otherExamples: [
+      source(CERT_MANAGER, "v0.6.2 v0.8.1 v0.12.0 v0.15.2 v1.0.4", "*.yaml", "*.md", "*.rst"),
+      source("cert-manager/website", "512ad7d55cc6a8c47bf853dd794eab8b18cd9f0f", "content"),
+    ],
     oldDefinitions: [source(CERT_MANAGER, "v0.10.1 v0.11.1 v0.16.1", "deploy/manifests/00-crds.yaml", "deploy/crds")],
     rewritten: [
       [
@@ -77,6 +83,10 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     examples: [
       source(EMISSARY, "v0.86.1 v1.7.4 v1.14.4"),
       source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/emissary/1.14"),
+    ],
+    otherExamples: [
+      source(EMISSARY, "v1.0.0 v1.5.5 v1.12.4 v2.2.2"),
+      source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/edge-stack/1.8"),
     ],
     oldDefinitions: [source(EMISSARY, "v1.14.4", "docs/yaml/ambassador/ambassador-crds.yaml")],
     rewritten: [
@@ -96,6 +106,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
       source(EXTERNAL_SECRETS, "v0.4.4 v0.9.20 v0.15.1", "docs"),
       source("external-secrets/kubernetes-external-secrets", "8.5.5"),
     ],
+    otherExamples: [source(EXTERNAL_SECRETS, "v0.2.2 v0.5.9 v0.8.12 v0.10.7 v0.16.2")],
     oldDefinitions: [source(EXTERNAL_SECRETS, "v0.4.4 v0.9.20 v0.15.1", "deploy/crds")],
     rewritten: [[source(EXTERNAL_SECRETS, "v0.15.1", "docs"), source(EXTERNAL_SECRETS, "v0.17.0", "docs")]],
     old: /^(external-secrets\.io\/v1(alpha1|beta1) (Cluster)?(ExternalSecret|SecretStore)$|kubernetes-client\.io\/)/,
@@ -108,6 +119,13 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
       ...FLUX_CONTROLLERS.map(([name, , old]) => source(`fluxcd/${name}-controller`, old)),
       source("fluxcd/flux2", "v0.13.4 v0.41.2"),
       source("fluxcd/helm-operator", "v1.4.4"),
+    ],
+    otherExamples: [
+      source("fluxcd/flux2", "v0.5.9 v0.31.5 v2.0.1"),
+      source("fluxcd/helm-controller", "v0.22.2 v0.32.2"),
+      source("fluxcd/kustomize-controller", "v0.7.4 v0.26.3"),
+      source("fluxcd/notification-controller", "v0.13.0 v1.2.4"),
+      source("fluxcd/source-controller", "v0.12.2 v1.2.5"),
     ],
     oldDefinitions: FLUX_CONTROLLERS.map(([name, , old]) =>
       source(`fluxcd/${name}-controller`, old, "config/crd/bases"),
@@ -122,6 +140,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(networking)",
     definitions: [source(GATEWAY_API, "v1.6.1", "config/crd/experimental")],
     examples: [source(GATEWAY_API, "v0.3.0 v0.4.3 v0.5.1 v0.8.1 v1.0.0 v1.2.1", "examples", "conformance")],
+    otherExamples: [source(GATEWAY_API, "v0.4.0 v0.5.0 v0.6.0 v0.8.0 v1.3.0")],
     oldDefinitions: [source(GATEWAY_API, "v0.4.3 v0.5.1 v0.8.1 v1.0.0 v1.2.1", "config/crd")],
     rewritten: [[source(GATEWAY_API, "v0.8.1", "examples"), source(GATEWAY_API, "v1.6.1", "examples")]],
     old: /^(gateway\.networking\.k8s\.io\/v1(alpha\d|beta1(?! ReferenceGrant))|networking\.x-k8s\.io\/)/,
@@ -131,6 +150,9 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(istio)",
     definitions: [source(ISTIO, "1.30.3", "manifests/charts/base/files/crd-all.gen.yaml")],
     examples: [source(ISTIO, "1.0.9 1.4.10 1.10.6 1.20.8", "samples", "tests/*.yaml")],
+    otherExamples: [
+      source(ISTIO, "1.1.17 1.5.10 1.8.6 1.13.9 1.18.7", "samples", "tests/*.yaml", "pilot/*.yaml", "pkg/*.yaml"),
+    ],
     oldDefinitions: [source(ISTIO, "1.10.6 1.20.8", "manifests/*crd-all.gen.yaml")],
     rewritten: [[source(ISTIO, "1.20.8", "samples"), source(ISTIO, "1.30.3", "samples")]],
     old: /^(networking|security|telemetry|authentication|rbac|config)\.istio\.io\/v1(alpha|beta)/,
@@ -140,6 +162,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(karpenter)",
     definitions: [source(KARPENTER, "v1.14.1", "pkg/apis/crds")],
     examples: [source(KARPENTER, "v0.16.3 v0.27.8 v0.31.5 v0.32.10 v0.37.8", "examples", "website", "test", "tools")],
+    otherExamples: [source(KARPENTER, "v0.13.2 v0.24.0 v0.30.0 v0.33.6 v0.35.5")],
     oldDefinitions: [source(KARPENTER, "v0.27.8 v0.31.5 v0.32.10 v0.37.8", "pkg/apis/crds")],
     needsNeighbours: true,
     rewritten: [[source(KARPENTER, "v0.37.8", "examples/v1beta1"), source(KARPENTER, "v1.0.14", "examples/v1")]],
@@ -156,6 +179,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(strimzi)",
     definitions: [source(STRIMZI, "1.2.0", "install/cluster-operator/*Crd*")],
     examples: [source(STRIMZI, "0.21.1 0.28.0 0.38.0 0.45.2 0.48.0", "examples")],
+    otherExamples: [source(STRIMZI, "0.15.0 0.23.0 0.31.1 0.35.1 0.40.0", "*.yaml")],
     oldDefinitions: [source(STRIMZI, "0.21.1 0.28.0 0.38.0 0.45.2 0.48.0", "install/cluster-operator/*Crd*")],
     needsNeighbours: true,
     rewritten: [[source(STRIMZI, "0.48.0", "examples"), source(STRIMZI, "0.49.0", "examples")]],
@@ -166,6 +190,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(traefik)",
     definitions: [source(TRAEFIK, "v3.7.9", "docs/content/reference/*/kubernetes-crd-definition-v1.yml")],
     examples: [source(TRAEFIK, "v2.1.9 v2.4.14 v2.9.10", "docs", "integration")],
+    otherExamples: [source(TRAEFIK, "v2.0.7 v2.3.7 v2.5.7 v2.8.8 v2.11.0")],
     oldDefinitions: [source(TRAEFIK, "v2.9.10", "docs/content/reference/*/kubernetes-crd-definition-v1.yml")],
     rewritten: [[source(TRAEFIK, "v2.9.10", "docs"), source(TRAEFIK, "v3.0.4", "docs")]],
     old: /^traefik\.containo\.us\//,
