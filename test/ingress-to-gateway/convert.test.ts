@@ -21,6 +21,14 @@ const listener = (name, protocol, rest) => ({
   ...rest,
 });
 
+const controllerRelease = (name, config) =>
+  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", `edge/${name}`, { spec: { values: { controller: { config } } } });
+const fluxPatch = (name) => {
+  const patch = "- {op: add, path: /metadata/annotations/nginx.ingress.kubernetes.io~1auth-url, value: x}";
+  const patches = [{ target: { kind: "Ingress", name }, patch }];
+  return object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux/apps", { spec: { patches } });
+};
+
 describe("annotations", () => {
   test("each has one answer", () => {
     const names = ANSWERS.flatMap(({ names }) => names.split(" "));
@@ -113,7 +121,58 @@ test.each([
     "nginx.org/ingress-controller",
   ],
   ["a port without its Service", [site({}, ["/ web:http"])], "Service web is not among the files"],
-  ["a variable", [site({}, ["/ ${SERVICE}"])], "a template fills in"],
+  ["a path that is a variable", [site({}, ["${PREFIX} web"])], "a template fills in"],
+  ["a host that Kustomize fills in", [ingress("site", { "$(HOST)": ["/ web"] })], "is no DNS name"],
+  ["a protection under a prefix of the user's own", [site({ "town.example/auth-url": "x" })], "town.example/auth-url"],
+  [
+    "a host that is a variable, above a guarded path",
+    [ingress("any", { "${HOST}": ["/ web"] }), site({ "auth-url": "x" }, ["/staff web"], "staff")],
+    "Ingress staff protects",
+  ],
+  [
+    "a guarded path whose class is a variable",
+    [site(), site({ "auth-url": "x", className: "${CLASS}" }, ["/staff api"], "staff")],
+    "Ingress staff protects",
+  ],
+  [
+    "a path that another nginx guards in the same class",
+    [site(), site({ "nginx.org/basic-auth-secret": "x" }, ["/staff api"], "staff")],
+    "protects with nginx.org/basic-auth-secret",
+  ],
+  [
+    "a guarded Ingress of the same name, with another path",
+    [site({ namespace: null }), site({ namespace: null, "auth-url": "x" }, ["/staff api"])],
+    "Ingress site protects",
+  ],
+  [
+    "source ranges on the controller's Service",
+    [
+      site(),
+      object("v1", "Service", "ingress-nginx/controller", { spec: { loadBalancerSourceRanges: ["10.0.0.0/8"] } }),
+    ],
+    "loadBalancerSourceRanges in the Service controller",
+  ],
+  [
+    "a guard in the controller's HelmRelease",
+    [site(), controllerRelease("ingress-nginx", { "whitelist-source-range": "10.0.0.0/8" })],
+    "whitelist-source-range in the HelmRelease ingress-nginx",
+  ],
+  ["a protection that Flux adds", [site(), fluxPatch("site")], "the Kustomization apps may add auth-url"],
+  [
+    "a path below that Flux protects",
+    [site(), site({}, ["/staff web"], "staff"), fluxPatch("staff")],
+    "Ingress staff protects with auth-url",
+  ],
+  [
+    "a protection that Argo CD adds",
+    [
+      site(),
+      object("argoproj.io/v1alpha1", "Application", "argocd/apps", {
+        spec: { source: { kustomize: { commonAnnotations: { "nginx.ingress.kubernetes.io/limit-rps": "5" } } } },
+      }),
+    ],
+    "the Application apps may add limit-rps",
+  ],
   ["a rewrite that reorders", [site({ "rewrite-target": "/$2/$1" }, ["~/(.*)/x/(.*) web"])], "cannot rewrite"],
   ["a lookahead", [site({ "use-regex": true }, ["~/(?!staff) web"])], "cannot match"],
   ["a redirect with a query", [site({ "permanent-redirect": "https://new.example/?a=1" })], "no query"],
@@ -139,6 +198,77 @@ test.each([
 });
 
 test.each([
+  ["a patch of Flux for another Ingress", fluxPatch("staff")],
+  ["a guard on the private controller", controllerRelease("ingress-nginx-internal", { "global-auth-url": "x" })],
+  ["a guarded host that cannot be this one", ingress("staff", { "staff.${DOMAIN}": ["/a web"] }, { "auth-url": "x" })],
+])("%s is no obstacle", async (_, other) => {
+  expect((await convert([site(), other], SHARED, false)).added).toMatchObject([{ metadata: { name: "site" } }]);
+});
+
+test.each([
+  [
+    "a Host with a port",
+    [site({ "upstream-vhost": "web.town:8080" })],
+    "without the port 8080",
+    "hostname: web.town\n",
+  ],
+  [
+    "a TLS backend with a name and no CA",
+    [site({ "backend-protocol": "HTTPS", "proxy-ssl-name": "api.example" })],
+    "from a public CA",
+    "wellKnownCACertificates: System",
+  ],
+  [
+    "a controller that does not redirect",
+    [site(), controllerRelease("ingress-nginx", { "ssl-redirect": "false" })],
+    "do not follow ssl-redirect",
+    "kind: HTTPRoute",
+  ],
+  ["a path that needs one more character", [site({ "use-regex": true }, ["~/(.+) web"])], "/ itself", "value: /\n"],
+])("the fix is unsafe for %s", async (_, objects, words, written) => {
+  const result = await convert(objects, SHARED);
+  expect(result.findings).toMatchObject([{ fix: "unsafe" }]);
+  expect(said(result)).toContain(words);
+  expect(result.text).toContain(written);
+});
+
+test("variables in hosts and names stay as they are written", async () => {
+  const result = await convert([ingress("site", { "app.${DOMAIN}": ["/ $APP"] }, { tls: true })], { class: "eg" });
+  expect(result.findings).toMatchObject([{ fix: "unsafe", notes: [expect.stringContaining("keep variables")] }]);
+  expect(result.added[0].spec).toMatchObject({
+    hostnames: ["app.${DOMAIN}"],
+    rules: [{ backendRefs: [{ name: "$APP" }] }],
+  });
+  expect((await convert(result.text)).findings).toEqual([]);
+});
+
+describe("the redirect to HTTPS", () => {
+  const ofClass = (gatewayClassName) =>
+    object(API, "Gateway", "edge/public", {
+      spec: { gatewayClassName, listeners: [listener("web", "HTTP"), listener("tls", "HTTPS")] },
+    });
+  const served = (name, controllerName) => object(API, "GatewayClass", name, { spec: { controllerName } });
+
+  test.each([
+    ["no option", {}, [], 308],
+    ["a class that has 308", { ...SHARED, class: "istio" }, [], 308],
+    ["a Gateway of such a class", SHARED, [ofClass("eg")], 308],
+    ["a class of such a controller", SHARED, [ofClass("main"), served("main", "gateway.envoyproxy.io/x")], 308],
+    ["extended codes", { ...SHARED, "redirect-codes": "extended" }, [], 308],
+    ["an unknown Gateway", SHARED, [], 301],
+    ["Traefik", { class: "traefik" }, [], 301],
+    ["Traefik under the name nginx", {}, [served("nginx", "traefik.io/gateway-controller")], 301],
+    ["core codes", { "redirect-codes": "core" }, [], 301],
+  ])("with %s", async (_, options, others, status) => {
+    const { added, findings } = await convert([site({ tls: true }), ...others], options);
+    expect(added[1].spec.rules[0].filters[0].requestRedirect.statusCode).toBe(status);
+    expect(findings[0].fix).toBe(status === 308 ? "safe" : "unsafe");
+  });
+});
+
+test.each([
+  ["/old(/.*)?", "/new$1", "/old", { replacePrefixMatch: "/new" }],
+  ["/old/(.+)", "/$1", "/old", { replacePrefixMatch: "/" }],
   ["/old(/|$)(.*)", "/$2", "/old", { replacePrefixMatch: "/" }],
   ["/old/(.*)", "/new/$1", "/old", { replacePrefixMatch: "/new" }],
   ["/old/?(.*)", "/$1", "/old", { replacePrefixMatch: "/" }],
@@ -191,6 +321,21 @@ describe("Gateways", () => {
     ]);
   });
 
+  test("one for several namespaces goes where cert-manager can issue its certificate", async () => {
+    const objects = [
+      site({ namespace: "farm" }, ["/farm web"], "farm"),
+      site({ tls: true, "cert-manager.io/issuer": "acme" }),
+    ];
+    expect(ofKind(await convert(objects), "Gateway")).toMatchObject([
+      { metadata: { namespace: "town", annotations: { "cert-manager.io/issuer": "acme" } } },
+    ]);
+  });
+
+  test("a route is not safe while its certificate waits for an unsafe one", async () => {
+    const objects = [site({ namespace: "farm" }, ["/farm web"], "farm"), site({ tls: true, affinity: "cookie" })];
+    expect((await convert(objects, {}, false)).added).toEqual([]);
+  });
+
   test("none holds more than 64 listeners", async () => {
     const result = await convert(
       Array.from({ length: 40 }, (_, n) => ingress(`s${n}`, { [`s${n}.example`]: ["/ web"] }, { tls: true })),
@@ -228,6 +373,41 @@ describe("a later run", () => {
     const { added } = await convert([site({}, ["/staff web"], "by-hand")], SHARED);
     const result = await convert([site(), site({ "auth-url": "x" }, ["/staff web"], "staff"), ...added], SHARED);
     expect(result.added).toMatchObject([{ metadata: { name: "site" } }]);
+  });
+});
+
+describe("a route for a guarded path shields it only if it takes all of its requests", () => {
+  const PUBLIC = { name: "public", namespace: "edge" };
+  const staff = (paths = ["/staff web"], more = {}) => site({ "auth-url": "x", ...more }, paths, "staff");
+  const byHand = (parentRefs, match = {}) => {
+    const rules = [{ matches: [{ path: { value: "/staff" }, ...match }], backendRefs: [{ name: "web", port: 8080 }] }];
+    return object(API, "HTTPRoute", "town/staff", { spec: { parentRefs, hostnames: ["town.example"], rules } });
+  };
+
+  test.each([
+    ["on another Gateway", [site(), staff(), byHand([{ ...PUBLIC, name: "private" }])]],
+    ["on one listener of two", [site(), staff(), byHand([{ ...PUBLIC, sectionName: "https" }])]],
+    ["for one path of two", [site(), staff(["/staff web", "/payroll web"]), byHand([PUBLIC])]],
+    ["for one method", [site(), staff(), byHand([PUBLIC], { method: "POST" })]],
+    ["without the host's alias", [site({ "server-alias": "alias.example" }), staff(), byHand([PUBLIC])]],
+    ["in one case only", [site(), staff(["/staff web"], { "use-regex": true }), byHand([PUBLIC])]],
+  ])("not %s", async (_, objects) => {
+    const result = await convert(objects, SHARED);
+    expect(result.added).toEqual([]);
+    expect(said(result)).toContain("Make its route take that whole path");
+  });
+
+  test("HTTPS is enough where plain HTTP is redirected", async () => {
+    const { added } = await convert(
+      [site({ tls: true }), staff(), byHand([{ ...PUBLIC, sectionName: "https" }])],
+      SHARED,
+    );
+    expect(added[0].metadata.name).toBe("site");
+  });
+
+  test("a note asks whether the route has the protection", async () => {
+    const text = [staff(), byHand([PUBLIC])].map((each) => stringify(each)).join("---\n");
+    expect(said(await fix(text, { only: [PACK] }))).toContain("auth-url does not apply to them");
   });
 });
 

@@ -161,14 +161,22 @@ const UNKNOWN = answer("no equivalent", "", "ingress-nginx 1.15 does not read it
 
 let byName: Map<string, Answer> | undefined;
 
-/** Undefined for an annotation that is not addressed to ingress-nginx, under its prefix of today or its first one. */
+/**
+ * Undefined for an annotation that ingress-nginx does not read. Its prefix can be changed, and was once another, so the
+ * name of a protection counts under any prefix.
+ */
 export function answerTo(key: string): Answer | undefined {
-  const name = /^(?:nginx\.)?ingress\.kubernetes\.io\/(.*)/s.exec(key)?.[1];
-  if (name === undefined) return undefined;
+  const name = key.slice(key.indexOf("/") + 1);
   byName ??= new Map(ANSWERS.flatMap((each) => each.names.split(" ").map((name) => [name, each] as const)));
   const known = byName.get(name);
   if (known && (key.startsWith(PREFIX) || known.verdict === "protection")) return known;
+  if (!/^(?:nginx\.)?ingress\.kubernetes\.io\//i.test(key)) return undefined;
   return GUARDS.test(name) ? UNKNOWN_GUARD : UNKNOWN;
+}
+
+/** For the annotations of other controllers, which also guard by naming a middleware, a plugin or a policy. */
+export function looksLikeGuard(key: string): boolean {
+  return GUARDS.test(key) || /middleware|plugin|polic|filter|jwt/.test(key);
 }
 
 /** Values that ask for nothing: an empty one, a switch that is off, or a limit of zero. */

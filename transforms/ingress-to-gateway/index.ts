@@ -22,7 +22,9 @@ export default defineTransform({
     gateway: {
       description: "The Gateway that routes attach to, as `namespace/name`. Without it, Gateways are written.",
     },
-    class: { description: "The GatewayClass of the Gateways that are written. By default, the Ingress's class." },
+    class: {
+      description: "The GatewayClass of your Gateways. One that is written has the Ingress's class by default.",
+    },
     ingress: {
       description: "Whether an Ingress stays beside its routes. Removing it is unsafe.",
       choices: ["keep", "replace"],
@@ -30,9 +32,9 @@ export default defineTransform({
     },
     "redirect-codes": {
       description:
-        "`extended` keeps the redirect codes 303, 307 and 308, which not every Gateway has. `core` uses 301 and 302.",
-      choices: ["core", "extended"],
-      default: "core",
+        "`extended` keeps the redirect codes 303, 307 and 308, which not every Gateway has. `core` uses 301 and 302. `auto` keeps them if the Gateway's class is known to have them.",
+      choices: ["auto", "core", "extended"],
+      default: "auto",
     },
     "ingress-class": { description: "Convert only the Ingresses of this class, and take it to be ingress-nginx's." },
     "http-listener": {
@@ -57,7 +59,7 @@ export default defineTransform({
       const form = wrong[0] === "gateway" ? "a name, or namespace/name," : "a name";
       const message = `The option ${wrong[0]} of ingress-to-gateway is not valid, so no route is written. Give ${form} in lower case.`;
       context.report(resource.at("kind"), message, { check: "listener", once: true });
-    } else if (context.syntax === "helm" && readIngress(resource).unread) reportTemplate(resource, context);
+    } else if (context.syntax === "helm" && readIngress(resource).unread.length > 0) reportTemplate(resource, context);
     else reportIngress(resource, context);
   },
 });

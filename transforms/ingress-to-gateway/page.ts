@@ -14,7 +14,7 @@ export const page: Page = {
   get finds() {
     return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and use only the standard channel. CORS, TLSRoute and the extended redirect codes need Gateway API 1.5.
 
-Without the option \`gateway\`, Ingresses that share a host, or a folder and a namespace, get one new Gateway, with a listener for each host. cert-manager's annotations go on it. A Gateway in another namespace gets a ReferenceGrant for the certificates. In a Kustomize tree, each overlay that changes the Ingress gets a patch for its routes, or else the finding names the overlay.
+Without the option \`gateway\`, Ingresses that share a host, or a folder and a namespace, get one new Gateway, with a listener for each host. It goes beside the Ingress that has the certificate, and takes cert-manager's annotations. A Gateway in another namespace gets a ReferenceGrant for the certificates. In a Kustomize tree, each overlay that changes the Ingress gets a patch for its routes, or else the finding names the overlay. Variables of envsubst and Flux in hosts and names are kept as they are written.
 
 Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers. Of the 117 that ingress-nginx 1.15 lists at the top of its page on annotations, 38 become standard fields, against 34 in ingress2gateway 1.1.0. That tool reads 47, of which 7 give only a warning and 6 need one vendor's extensions.
 
@@ -26,9 +26,9 @@ ${table("no equivalent", "No standard equivalent: the fix is unsafe")}
 
 ${table("protection", "A protection: no route is written")}`;
   },
-  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Give one run all the Ingresses of a cluster, since those of one host affect each other. Keep each Ingress beside its routes, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
+  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Give one run all the Ingresses of a cluster and their overlays, since those of one host affect each other. Keep each Ingress beside its routes, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
   unsafe: `- Routes that answer some request otherwise than ingress-nginx did. The finding says which.
-- The redirect to HTTPS, until the option \`redirect-codes\` is \`extended\`. ingress-nginx answers 308, which Gateway API 1.4 and Traefik 3.7.1 refuse, so the default is 301.
+- A redirect with 301 in place of ingress-nginx's 308. A Gateway that lacks 308 drops the rule, as Traefik 3.7.1 does, so 308 is kept only for a class of Envoy Gateway, Istio, NGINX Gateway Fabric, kgateway, agentgateway or Airlock. The class comes from the Gateway's file or the option \`class\`. For any other that has 308, set \`redirect-codes: extended\`.
 - Removing the Ingress.
 
 "Safe" covers what the Ingresses say. The controller's own settings do not follow: HSTS, the default certificate, the limits of 1 MB and 60 seconds, the \`X-Real-IP\` and \`X-Request-ID\` headers, cleaning a path before matching it, and dropping a final slash in a redirect to HTTPS or \`www\`.`,
@@ -44,7 +44,7 @@ export const checks: Readonly<Record<string, Check>> = {
   protection: {
     description: "An Ingress whose routes would be open to more clients than it is.",
     details:
-      "No route is written, even with `--unsafe`. That also holds for an Ingress whose routes would get the requests of a protected one, such as `/` above a protected `/admin`; for a protection in the controller's ConfigMap, if that is in the run; and for a class that looks private. Write the protected route by hand, and the next run converts the rest.",
+      "No route is written, even with `--unsafe`. A protection counts under any annotation prefix; in an overlay, or a patch of Flux or Argo CD; and in the controller's ConfigMap, Service or HelmRelease, if those are in the run. So does a class that looks private. Nor does an Ingress get routes that would take the requests of a protected one, such as `/` above a protected `/admin`. Write the protected route by hand, on the same Gateway and listeners, and the next run converts the rest.",
     source: `${NGINX}/nginx-configuration/annotations/`,
   },
   "no-equivalent": {
@@ -69,7 +69,8 @@ export const checks: Readonly<Record<string, Check>> = {
     source: "https://kubernetes.io/docs/concepts/services-networking/ingress/#ingress-class",
   },
   unread: {
-    description: "An Ingress whose routes depend on a placeholder, or on an object that is not in the run.",
+    description:
+      "An Ingress whose routes depend on a placeholder that they cannot keep, or on an object that is not in the run.",
     source: `${NGINX}/nginx-configuration/annotations/#custom-headers`,
   },
   "out-of-step": {
@@ -79,7 +80,7 @@ export const checks: Readonly<Record<string, Check>> = {
   chart: {
     description: "A chart's Ingress template that has no HTTPRoute template beside it.",
     details:
-      "The new template takes its hosts, paths and TLS from the Ingress's values, and renders nothing until `httpRoute.enabled` is set. `httpRoute.parentRefs` names the Gateways, `httpRoute.filters` goes on every rule, and `httpRoute.redirectCode` can change the redirect to HTTPS from 301 to 308. Annotations in the values are not translated: rendering fails on each one until you have replaced it and listed it in `httpRoute.replacedAnnotations`.",
+      "The new template takes its hosts, paths and TLS from the Ingress's values, and renders nothing until `httpRoute.enabled` is set. `httpRoute.parentRefs` names the Gateways, `httpRoute.filters` goes on every rule, and `httpRoute.redirectCode` sets the status of the redirect to HTTPS. Annotations in the values are not translated: rendering fails on each one until you have replaced it and listed it in `httpRoute.replacedAnnotations`.",
     source: "https://helm.sh/docs/chart_best_practices/templates/",
   },
 };

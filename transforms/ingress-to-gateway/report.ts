@@ -1,5 +1,6 @@
 // Turns the conversion of one Ingress into findings and fixes.
 import type { Context, Resource, Warning } from "../../src/plugin/index.ts";
+import { PREFIX } from "./annotations.ts";
 import { pairsOf } from "./convert/canary.ts";
 import { draftOf } from "./convert/draft.ts";
 import { isConverted, unroutedPaths } from "./convert/existing.ts";
@@ -13,7 +14,9 @@ import { Run } from "./run.ts";
 
 const RETIRED = "ingress-nginx was retired in March 2026.";
 const CONTROLLER_SETTINGS =
-  "The controller's own settings do not follow: HSTS, the default certificate, limits on body size and time, and dropping a final slash when redirecting to HTTPS.";
+  "Routes do not carry what ingress-nginx did for every Ingress: HSTS, a default certificate, limits on body size and time, and dropping a final slash in a redirect to HTTPS.";
+const NEWER_CODES =
+  "A redirect keeps the status that ingress-nginx gave, such as 308, which needs Gateway API 1.5. For an older Gateway, set the option redirect-codes=core.";
 const RENEWAL =
   "cert-manager deletes the Certificate with the Ingress. Check that the Gateway's annotations, or a Certificate of your own, renew it.";
 const REMOVAL =
@@ -47,8 +50,11 @@ function reportRoutes(resource: Resource, context: Context, ingress: Ingress, ru
   const warnings: Warning[] = [{ field, message: CONTROLLER_SETTINGS, severity: "note", once: true }];
   if (!context.options.class && objects.some(({ value }) => value.kind === "Gateway")) {
     const message =
-      "The new Gateway's gatewayClassName is the Ingress's class. Change it to a GatewayClass of your cluster; the option class sets it.";
+      "The new Gateway has the Ingress's class as its gatewayClassName. If your cluster's GatewayClass has another name, give that in the option class.";
     warnings.push({ field, message, once: true });
+  }
+  if (objects.some(({ value }) => /"statusCode":30[378]/.test(JSON.stringify(value)))) {
+    warnings.push({ field, message: NEWER_CODES, severity: "note", once: true });
   }
   const isSafe = !replaces && reasons.differences.size === 0;
   context.report(
@@ -69,14 +75,19 @@ function reportConverted(resource: Resource, context: Context, ingress: Ingress,
     const message = `This Ingress has routes, but none sends ${host}${path} to the same Service. Add that rule, or delete the routes and run again.`;
     context.report(resource.at(...at), message, { check: "out-of-step" });
   }
-  if (missing.length > 0 || context.options.ingress !== "replace") return;
+  const replaces = context.options.ingress === "replace";
   const [protection] = protectionsOf(ingress);
-  if (!protection) {
+  if (protection) {
+    // It may have been added after the routes were written, and a Gateway's policies cannot be judged here.
+    const remedy = replaces
+      ? "Once they have the same protection, remove it yourself"
+      : "Check that they have the same protection";
+    const message = `This Ingress has routes, and ${protection.replace(PREFIX, "")} does not apply to them. ${remedy}.`;
+    const severity = replaces ? "warning" : "note";
+    context.report(resource.at(...annotationAt(protection)), message, { check: "protection", at: "key", severity });
+  } else if (replaces && missing.length === 0) {
     reportRemoval(resource, context, hasIssuer(ingress) ? [RENEWAL] : []);
-    return;
   }
-  const message = `This Ingress has routes, and stays because of ${protection}. Remove it yourself once the routes have the same protection.`;
-  context.report(resource.at(...annotationAt(protection)), message, { check: "protection", at: "key" });
 }
 
 function reportCanary(resource: Resource, context: Context, canary: Ingress, run: Run): void {

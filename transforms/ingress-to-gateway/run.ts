@@ -1,12 +1,23 @@
 // The other objects of the run, as one Ingress sees them.
 import type { Context, Resource } from "../../src/plugin/index.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
-import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress, UNKNOWN_HOST } from "./nginx/ingress.ts";
+import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
 
 export const GROUP = "gateway.networking.k8s.io";
 export const ROUTE_KINDS = ["HTTPRoute", "GRPCRoute", "TLSRoute"];
-export const GATHERED = ["Ingress", "IngressClass", "Service", "ConfigMap", "Gateway", ...ROUTE_KINDS];
+/** The other kinds that a run reads, each with the start of its apiVersion. */
+const KINDS: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(["Gateway", "GatewayClass", ...ROUTE_KINDS].map((kind) => [kind, GROUP])),
+  Ingress: "",
+  IngressClass: "networking",
+  Service: "v1",
+  ConfigMap: "v1",
+  HelmRelease: "helm.",
+  Kustomization: "kustomize.toolkit.fluxcd.io",
+  Application: "argoproj.io",
+};
+export const GATHERED = Object.keys(KINDS);
 
 export interface Found extends Placed {
   readonly resource: Resource;
@@ -15,6 +26,7 @@ export interface Found extends Placed {
 const runs = new WeakMap<object, Run>();
 
 export class Run {
+  readonly everyIngress: readonly Ingress[];
   /** Those of ingress-nginx. */
   readonly ingresses: readonly Ingress[];
   readonly options: Context["options"];
@@ -37,12 +49,14 @@ export class Run {
   private constructor(context: Context) {
     this.options = context.options;
     this.objects = (kind) => context.objects(kind);
-    this.ingresses = this.objects("Ingress")
+    this.everyIngress = this.objects("Ingress")
       .filter(({ apiVersion = "", partial }) => !partial && isIngress(apiVersion, "Ingress"))
       .map(readIngress)
       // A chart's hosts are for whoever installs it to choose.
-      .filter(({ hosts, file }) => !(hosts.has(UNKNOWN_HOST) && /\btemplates[/\\]/.test(file)))
-      .filter((each) => !otherController(each, this));
+      .filter(
+        ({ hosts, file }) => !(/\btemplates[/\\]/.test(file) && [...hosts.keys()].some((host) => host.includes("{{"))),
+      );
+    this.ingresses = this.everyIngress.filter((each) => !otherController(each, this));
     this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
     for (const [id, copies] of indexBy(this.ingresses, (each) => [identity(each)])) {
       if (copies.length > 1) this.places.set(id, new Set(copies.flatMap(placesOf)));
@@ -107,9 +121,8 @@ export class Run {
 
   all(kind: string): readonly Found[] {
     return this.once("all", kind, () => {
-      const group = ["Gateway", ...ROUTE_KINDS].includes(kind) ? GROUP : kind === "IngressClass" ? "networking" : "v1";
       return this.objects(kind)
-        .filter(({ apiVersion, partial }) => !partial && apiVersion?.startsWith(group))
+        .filter(({ apiVersion, partial }) => !partial && apiVersion?.startsWith(KINDS[kind] ?? ""))
         .map((resource) => ({ ...placeOf(resource), resource }));
     });
   }

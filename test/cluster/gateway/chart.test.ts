@@ -54,10 +54,10 @@ function expectSameRouting(objects) {
   expect(after).toEqual(before);
 }
 
-function converted(source, name) {
+function converted(source, name, ...flags) {
   const chart = join(scratch, name);
   cpSync(source, chart, { recursive: true });
-  execFileSync(process.execPath, [join(root, "dist/manifix.cjs"), chart, "--only", PACK, "--write"], {
+  execFileSync(process.execPath, [join(root, "dist/manifix.cjs"), chart, "--only", PACK, "--write", ...flags], {
     stdio: "ignore",
   });
   return chart;
@@ -87,6 +87,12 @@ test("rendering fails on paths that the routes would lack", async () => {
   const chart = converted(fixture("chart-host-list"), "extra");
   const { stderr } = await render(chart, { httpRoute: ON, ingress: { extraPaths: [{ path: "/x" }] } });
   expect(stderr).toContain("that the HTTPRoutes lack");
+});
+
+test("rendering fails on a protection under another prefix", async () => {
+  const chart = converted(fixture("chart-host-list"), "prefix");
+  const ingress = { annotations: { "yard.example/auth-url": "http://login" } };
+  expect((await render(chart, { httpRoute: ON, ingress })).stderr).toContain("lack what yard.example/auth-url does");
 });
 
 test("rendering fails while another Ingress of the chart is protected", async () => {
@@ -120,6 +126,14 @@ test.each(["helm3", "helm4"])("the chart that %s creates gets routes", async (he
   expect(ports(secure)).toEqual([443, 80]);
   expect(ports(await rendered({ ...TLS, ...annotated("ssl-redirect", "false") }))).toEqual([undefined]);
   expect((await rendered({}, { enabled: true })).stderr).toContain("Set httpRoute.parentRefs");
+  const hosts = [{ host: "a.example.org", paths: [{ path: "/app(/|$)(.*)" }] }];
+  expect((await rendered({ hosts })).routes[0].spec.rules[0].matches[0].path.value).toBe("/app");
+
+  const attached = converted(source, `${helm}-attached`, "--option", `${PACK}.gateway=edge/public`);
+  const ofClass = (className) => render(attached, { ingress: { className }, httpRoute: { enabled: true } }, helm);
+  expect((await ofClass("nginx")).routes).toHaveLength(1);
+  expect((await ofClass("nginx-internal")).stderr).toContain("looks private");
+
   const replacedAnnotations = ["nginx.ingress.kubernetes.io/limit-rps"];
   expect((await rendered(annotated("limit-rps", "5"), { ...ON, replacedAnnotations })).routes).toHaveLength(1);
 });

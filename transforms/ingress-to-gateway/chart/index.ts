@@ -1,15 +1,22 @@
 // For an Ingress that a chart fills from its values.
 import type { Context, Resource } from "../../../src/plugin/index.ts";
 import { answerTo, isOff, PREFIX } from "../annotations.ts";
-import { protectionMessage } from "../convert/draft.ts";
 import { namedGateway } from "../convert/listeners.ts";
+import { protectionMessage } from "../convert/protections.ts";
+import { hasAllCodes } from "../convert/status.ts";
 import { protectionsOf } from "../nginx/ingress.ts";
 import { readTemplate, Unfit } from "./read.ts";
 import { FOR_CONTROLLER, writeTemplate } from "./write.ts";
 
 export function reportTemplate(resource: Resource, context: Context): void {
-  if (hasRoutes(resource, context)) return;
+  if (resource.source.includes("$httpRoute :=")) return;
   const field = resource.at("kind");
+  const own = ownRoutes(resource, context);
+  if (own) {
+    const message = `This chart has its own HTTPRoute template, ${own.file}, so none is added. Before you switch to it, give it this Ingress's hosts, paths and protections.`;
+    context.report(field, message, { check: "chart", severity: "note" });
+    return;
+  }
   try {
     const ingress = readTemplate(resource.source);
     const annotations = ingress.literalAnnotations;
@@ -29,6 +36,7 @@ export function reportTemplate(resource: Resource, context: Context): void {
       gateway: namedGateway(context),
       neighbours: neighboursOf(resource, context),
       portNamed,
+      redirectCode: hasAllCodes(context.options, [context.options.class ?? ""]) ? 308 : 301,
     });
     const message = `ingress-nginx was retired in March 2026. Add a template for HTTPRoutes with the same hosts and paths, which is off until ${key}.enabled is set.`;
     context.report(field, message, { check: "chart", safe: [resource.addObject(text, { unconditional: true })] });
@@ -45,12 +53,9 @@ function ofChart(kind: string, { file }: Resource, context: Context): Resource[]
 }
 
 /** A route in another Ingress's file is that one's. */
-function hasRoutes(resource: Resource, context: Context): boolean {
+function ownRoutes(resource: Resource, context: Context): Resource | undefined {
   const others = ofChart("Ingress", resource, context).filter(({ file }) => file !== resource.file);
-  return (
-    resource.source.includes("$httpRoute :=") ||
-    ofChart("HTTPRoute", resource, context).some(({ file }) => !others.some((each) => each.file === file))
-  );
+  return ofChart("HTTPRoute", resource, context).find(({ file }) => !others.some((each) => each.file === file));
 }
 
 /** The annotations that the other Ingresses spell out, and the values that they take more from. */

@@ -27,6 +27,8 @@ export interface IngressTemplate {
   /** The file, and the conditions around the whole Ingress. */
   readonly blocks: readonly Block[];
   readonly name: string;
+  /** The class, where it is written out or is one plain value. */
+  readonly className: string | undefined;
   /** The namespace and the labels. */
   readonly metadata: readonly Entry[];
   /** The values that the annotations come from. */
@@ -78,6 +80,7 @@ export function readTemplate(source: string): IngressTemplate {
   return {
     blocks,
     name,
+    className: readClass(root),
     metadata: ["namespace", "labels"].flatMap((key) => entriesAt(root, "metadata", key)),
     ...readAnnotations(root, blocks),
     hasTls: readTls(root, blocks),
@@ -85,6 +88,12 @@ export function readTemplate(source: string): IngressTemplate {
     gaps,
     reassigned,
   };
+}
+
+function readClass(root: Entry): string | undefined {
+  const [entry] = entriesAt(root, "spec", "ingressClassName");
+  if (entry && !entry.value.includes("{{")) return JSON.stringify(unquoted(entry.value));
+  return /\.Values(?:\.\w+)+/.exec(`${entry?.value} ${entry?.blocks.at(-1)?.pipeline}`)?.[0];
 }
 
 function readTls(root: Entry, outer: readonly Block[]): string | undefined {

@@ -1,19 +1,24 @@
 // The HTTPRoute template for an Ingress template.
 import { ANSWERS, PREFIX } from "../annotations.ts";
+import { PRIVATE } from "../nginx/class.ts";
 import type { Block, Entry } from "./outline.ts";
 import { bare, type IngressTemplate, type PathTemplate, type RuleTemplate, Unfit } from "./read.ts";
 
 interface Target {
   /** The Gateway for when the values name none. */
   readonly gateway: { readonly name: string; readonly namespace: string | undefined } | undefined;
+  /** The status of the redirect to HTTPS, for when the values give none. */
+  readonly redirectCode: number;
   /** Operands that hold the annotations of the chart's other Ingresses. */
   readonly neighbours: readonly string[];
   /** The expression for the number of a named port, if the chart's Services give one. */
   portNamed(name: string): string | undefined;
 }
 
-/** The annotations that some Ingress controller acts on. Go and JavaScript read this alike. */
-export const FOR_CONTROLLER = "[a-z.-]*(ingress.kubernetes.io|nginx.(org|com)|haproxy.org|konghq.com)/[a-zA-Z0-9._-]+";
+/** The main protections, under whichever prefix the controller was given. Go and JavaScript read these patterns alike. */
+const RENAMED_GUARD = "[a-z0-9.-]+/(auth-(type|url|tls-secret)|[a-z]+-source-range|limit-rp[sm]|[a-z]+-snippet)";
+/** The annotations that some Ingress controller acts on. */
+export const FOR_CONTROLLER = `[a-z.-]*(ingress.kubernetes.io|nginx.(org|com)|haproxy.org|konghq.com)/[a-zA-Z0-9._-]+|${RENAMED_GUARD}`;
 
 /** Inside a loop, this gives `.` the meaning that it has at the top of the file. */
 const ROOT: Block = { keyword: "with", pipeline: "$", opening: ["with $"], declarations: [] };
@@ -26,6 +31,7 @@ export function writeTemplate(ingress: IngressTemplate, target: Target): { text:
   const body = [
     parentLine(key, target),
     ...guardLines(ingress, key),
+    ...classLines(ingress, key, target),
     ...neighbourLines(key, target),
     ...(ingress.hasTls ? [action(`$httpsOnly := ${redirectTest(ingress)}`)] : []),
     action("$routeCount := 0"),
@@ -106,10 +112,22 @@ function guardLines({ annotations, gaps }: IngressTemplate, key: string): string
   ];
 }
 
+/** The Gateway of the option was not chosen for an Ingress that the values keep private. */
+function classLines({ className, annotations }: IngressTemplate, key: string, { gateway }: Target): string[] {
+  if (!gateway || (!className && annotations.length === 0)) return [];
+  const inAnnotations = annotations.length > 0 ? '(regexFind "ingress.class: .*" $ingressAnnotations)' : '""';
+  const isPrivate = `(regexMatch ${JSON.stringify(PRIVATE.source)} (print ${className ?? '""'} " " ${inAnnotations}))`;
+  return [
+    action(`if and (not $httpRoute.parentRefs) ${isPrivate}`),
+    action(`fail "The Ingress's class looks private. Set ${key}.parentRefs to a Gateway that is private too."`),
+    action("end"),
+  ];
+}
+
 /** A route for `/` would also get the requests of a protected Ingress below it. */
 function neighbourLines(key: string, { neighbours }: Target): string[] {
   if (neighbours.length === 0) return [];
-  const protection = "[a-z.-]*ingress.kubernetes.io/[a-z-]*(auth|snippet|limit|source-range|modsecurity)[a-z-]*";
+  const protection = `[a-z.-]*ingress.kubernetes.io/[a-z-]*(auth|snippet|limit|source-range|modsecurity|owasp)[a-z-]*|${RENAMED_GUARD}`;
   const message = `Another Ingress of this chart has %s, and these HTTPRoutes may get its requests. Give it a protected route or a host of its own, then list that annotation in ${key}.replacedAnnotations.`;
   return [
     action(`range regexFindAll "${protection}" (toYaml (list ${neighbours.join(" ")})) -1`),
@@ -158,7 +176,7 @@ function routeLines(ingress: IngressTemplate, rule: RuleTemplate, key: string, t
     "        - type: RequestRedirect",
     "          requestRedirect:",
     "            scheme: https",
-    "            statusCode: {{ $httpRoute.redirectCode | default 301 }}",
+    `            statusCode: {{ $httpRoute.redirectCode | default ${target.redirectCode} }}`,
     action("end"),
   ];
   return [
@@ -189,13 +207,15 @@ function pathLines({ path, pathType, service, port, isNumber }: PathTemplate, ke
   const type =
     literal(pathType)?.replace(/^(?!Exact$).*/, "PathPrefix") ??
     `{{ eq (toString ${pathType}) "Exact" | ternary "Exact" "PathPrefix" }}`;
+  // The usual pattern for a rewrite is a prefix, and the rewrite itself goes in the values' filters.
+  const value = !path || path === '"/"' ? "/" : `{{ ${path} | default "/" | trimSuffix "(/|$)(.*)" | quote }}`;
   const known = isNumber ? (literal(port) ?? port) : literal(port) && target.portNamed(literal(port) ?? "");
   const asked = `$httpRoute.servicePort | default ${port} | int | default "" | required "A route needs the number of the Service's port. Set ${key}.servicePort."`;
   return [
     "    - matches:",
     "        - path:",
     `            type: ${type}`,
-    `            value: ${path ? `{{ ${path} | default "/" | quote }}` : "/"}`,
+    `            value: ${value}`,
     `      ${action("with $httpRoute.filters")}`,
     "      filters:",
     `        ${action("toYaml . | nindent 8")}`,

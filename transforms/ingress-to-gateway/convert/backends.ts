@@ -57,20 +57,28 @@ export function backendPolicies({ ingress, run, reasons }: Work): Data[] {
   if (protocol !== "HTTPS" && protocol !== "GRPCS") {
     return stop(`No route speaks the backend-protocol ${protocol}. Have the backend serve HTTP, HTTPS or gRPC.`);
   }
-  const hostname = setting(ingress, "proxy-ssl-name") ?? "";
+  const hostname = setting(ingress, "proxy-ssl-name");
   const [secret, namespace = ingress.namespace] = setting(ingress, "proxy-ssl-secret")?.split("/").reverse() ?? [];
-  if (!secret || !HOSTNAME.test(hostname) || namespace !== (ingress.namespace ?? namespace)) {
+  if (!hostname || !HOSTNAME.test(hostname) || namespace !== (ingress.namespace ?? namespace)) {
     return stop(
-      `With backend-protocol ${protocol}, a Gateway always verifies the backend's certificate. Set proxy-ssl-name to its name, and proxy-ssl-secret to a Secret of this namespace with its CA.`,
+      `With backend-protocol ${protocol}, a Gateway always verifies the backend's certificate. Set proxy-ssl-name to the name in it and, for a private CA, proxy-ssl-secret to a Secret of this namespace.`,
     );
   }
-  reasons.differ(
-    `The BackendTLSPolicy takes its CA from the Secret ${secret}. If your Gateway reads only ConfigMaps, copy ca.crt into one.`,
-  );
-  reasons.differ("The backend is shown no client certificate. If it asks for one, set tls.backend on the Gateway.");
-  if (setting(ingress, "proxy-ssl-verify") !== "on") {
-    reasons.differ("The backend's certificate was not verified before, and now is.");
+  if (secret) {
+    reasons.differ(
+      `The BackendTLSPolicy takes its CA from the Secret ${secret}. If your Gateway reads only ConfigMaps, copy ca.crt into one.`,
+    );
+    reasons.differ("The backend is shown no client certificate. If it asks for one, set tls.backend on the Gateway.");
   }
+  if (!secret || setting(ingress, "proxy-ssl-verify") !== "on") {
+    const ca = secret ? "that CA" : "a public CA";
+    reasons.differ(
+      `The backend's certificate was not verified before. Now it must be from ${ca}, and for ${hostname}.`,
+    );
+  }
+  const trust: Data = secret
+    ? { caCertificateRefs: [{ group: "", kind: "Secret", name: secret }] }
+    : { wellKnownCACertificates: "System" };
   const targets = new Map<string, Data>();
   for (const backend of [...ingress.locations.map((each) => each.backend), ingress.defaultBackend]) {
     const { service: name, port = 0 } = backend ?? {};
@@ -83,6 +91,6 @@ export function backendPolicies({ ingress, run, reasons }: Work): Data[] {
     apiVersion: `${GROUP}/v1`,
     kind: "BackendTLSPolicy",
     metadata: compact({ name: index ? `${ingress.name}-${index + 1}` : ingress.name, namespace: ingress.namespace }),
-    spec: { targetRefs, validation: { hostname, caCertificateRefs: [{ group: "", kind: "Secret", name: secret }] } },
+    spec: { targetRefs, validation: { hostname, ...trust } },
   }));
 }

@@ -2,7 +2,7 @@
 import { type Ingress, integer, isCanary, type Location, protectionsOf, setting } from "../nginx/ingress.ts";
 import { locationsOf } from "../nginx/server.ts";
 import { Reasons } from "../reasons.ts";
-import type { Run } from "../run.ts";
+import { indexBy, type Run } from "../run.ts";
 import { backendRef } from "./backends.ts";
 import { type Data, HEADER_NAME, type Rule, type Work } from "./types.ts";
 
@@ -27,14 +27,14 @@ export function pairsOf(canary: Ingress, run: Run): Pair[] {
 
 /** ingress-nginx ties a canary to the main Service and port, so it also gets a share of their other paths. */
 function canariesOf({ ingress, run }: Work, { backend }: Location): Pair[] {
-  const all = run.once(pairsOf, "", () => run.ingresses.filter(isCanary).flatMap((each) => pairsOf(each, run)));
-  return all.filter(
-    ({ canary, main, location }) =>
-      main.namespace === ingress.namespace &&
-      location.backend?.service === backend?.service &&
-      location.backend?.port === backend?.port &&
-      run.isNeighbour(ingress, canary),
+  const keyOf = (main: Ingress, to: Location["backend"]) => `${main.namespace}/${to?.service}:${to?.port}`;
+  const byBackend = run.once(pairsOf, "", () =>
+    indexBy(
+      run.ingresses.filter(isCanary).flatMap((each) => pairsOf(each, run)),
+      ({ main, location }) => [keyOf(main, location.backend)],
+    ),
   );
+  return (byBackend.get(keyOf(ingress, backend)) ?? []).filter(({ canary }) => run.isNeighbour(ingress, canary));
 }
 
 /** The rules that share out the requests of one rule. */
@@ -53,7 +53,7 @@ export function withCanary(work: Work, location: Location, rule: Rule): Rule[] {
   }
   const own = new Reasons();
   const ref = backendRef({ ingress: canary, run, reasons: own }, pair.alternative.backend);
-  if (!ref || canary.unread || protectionsOf(canary).length > 0 || canary.namespace !== ingress.namespace) {
+  if (!ref || canary.unread.length > 0 || protectionsOf(canary).length > 0 || canary.namespace !== ingress.namespace) {
     reasons.differ(
       `The canary ${canary.name} gets no requests, since it cannot be converted. Its own finding says why.`,
     );

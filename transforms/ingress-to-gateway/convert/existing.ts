@@ -35,6 +35,25 @@ export function unroutedPaths(ingress: Ingress, run: Run, locations = pathsOf(in
   );
 }
 
+/** The routes that take every request for one path of an Ingress on a hostname, and so keep them from other routes. */
+export function routesInFront(
+  ingress: Ingress,
+  location: Location,
+  host: string,
+  needsRegex: boolean,
+  run: Run,
+): Found[] {
+  const isWhole = (match: Field) =>
+    match.entries().every(({ key }) => key === "path" || match.at("method").isMap) &&
+    (!needsRegex || match.at("path", "type").string === "RegularExpression");
+  return routesFor(ingress, host, run).filter(({ resource }) =>
+    resource
+      .at("spec", "rules")
+      .items()
+      .some((rule) => serves(rule, location, ingress, run, isWhole)),
+  );
+}
+
 /** Every path has a route, or a route of the Ingress's name has some. The routes may have been edited since. */
 export function isConverted(ingress: Ingress, run: Run): boolean {
   return run.once(isConverted, ingress, () => {
@@ -50,7 +69,7 @@ function pathsOf(ingress: Ingress, run: Run): Location[] {
   );
 }
 
-function serves(rule: Field, location: Location, ingress: Ingress, run: Run): boolean {
+function serves(rule: Field, location: Location, ingress: Ingress, run: Run, counts = (_: Field) => true): boolean {
   const redirects = ["permanent-redirect", "temporal-redirect", ...(location.isExact ? ["app-root"] : [])];
   const backends = rule.at("backendRefs").items();
   const hasTarget =
@@ -60,7 +79,7 @@ function serves(rule: Field, location: Location, ingress: Ingress, run: Run): bo
   if (!hasTarget || rule.at("matches", 0, "method").isMap) return hasTarget;
   const pattern = patternOf(location, !!run.server(ingress, location.host).regexFrom);
   const matches = rule.at("matches").items();
-  return (matches.length > 0 ? matches : [rule.at("matches", 0)]).some((match) => {
+  return (matches.length > 0 ? matches : [rule.at("matches", 0)]).filter(counts).some((match) => {
     const [type = "PathPrefix", value = "/"] = ["type", "value"].map((key) => match.at("path", key).text);
     return type === "RegularExpression" ? value.includes(location.path) : keyOf({ type, value }) === keyOf(pattern);
   });

@@ -1,5 +1,6 @@
 // The annotations that apply alike to every path of an Ingress.
 import { annotationAt, flag, integer, listed, setting } from "../nginx/ingress.ts";
+import { statusCode } from "./status.ts";
 import { compact, type Data, type Filter, HEADER_NAME, HOSTNAME, type Work } from "./types.ts";
 
 const CORS_METHODS = "GET, PUT, POST, DELETE, PATCH, OPTIONS";
@@ -12,17 +13,6 @@ const REDIRECT_CODES = [301, 302, 303, 307, 308];
 
 export function redirectFilter(requestRedirect: Data, from?: string): Filter {
   return { value: { type: "RequestRedirect", requestRedirect }, ...(from && { from }) };
-}
-
-/** Every Gateway has 301 and 302. One that lacks another code drops the whole rule, so those wait to be asked for. */
-export function statusCode({ run, reasons }: Work, code: number): number {
-  if (code <= 302 || run.options["redirect-codes"] === "extended") return code;
-  const core = code === 308 ? 301 : 302;
-  const effect = code === 303 ? "" : ", so a client may repeat a POST as a GET";
-  reasons.differ(
-    `A redirect has the status ${core} in place of ${code}${effect}. If your Gateway has ${code}, set the option redirect-codes=extended.`,
-  );
-  return core;
 }
 
 export function toHttps(work: Work): Filter {
@@ -108,10 +98,13 @@ export function forwardedPrefix({ ingress, reasons }: Work): Filter | undefined 
 }
 
 export function upstreamHost({ ingress, reasons }: Work): string | undefined {
-  const host = setting(ingress, "upstream-vhost");
+  const [host, port] =
+    setting(ingress, "upstream-vhost")
+      ?.toLowerCase()
+      .split(/:(?=\d+$)/) ?? [];
+  if (port) reasons.differ(`The backend now gets the Host ${host}, without the port ${port} of upstream-vhost.`);
   if (host === undefined || HOSTNAME.test(host)) return host;
-  const message =
-    "A route can send the backend only a fixed hostname, in lower case and without a port. Change upstream-vhost to one.";
+  const message = "A route can send the backend only a fixed hostname. Change upstream-vhost to one.";
   return reasons.stop("no-equivalent", annotationAt("upstream-vhost"), message);
 }
 

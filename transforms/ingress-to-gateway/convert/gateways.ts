@@ -25,11 +25,13 @@ export function gatewayFor(ingress: Ingress, run: Run): NewGateway | undefined {
   if (homeless(ingress, run).length === 0) return undefined;
   const group = run.once(groupsOf, "", () => groupsOf(run)).get(ingress.id) ?? [ingress];
   const members = group.map((each) => (each.id === ingress.id ? ingress : each));
-  const writer = members.find((each) => verdictOf(each, run).differences.size === 0) ?? members[0] ?? ingress;
+  const safe = members.filter((each) => verdictOf(each, run).differences.size === 0);
+  const candidates = safe.length > 0 ? safe : members;
+  // cert-manager issues a Gateway's certificates only in the Gateway's own namespace.
+  const writer = candidates.find(hasIssuer) ?? candidates.find(({ tls }) => tls.length > 0) ?? candidates[0] ?? ingress;
+  const byName = run.once(gatewayFor, "", () => indexBy(run.all("Gateway"), ({ name }) => [name]));
   const isTaken = (name: string) =>
-    run
-      .all("Gateway")
-      .some((each) => each.name === name && each.namespace === writer.namespace && run.sees(writer, each));
+    byName.get(name)?.some((each) => each.namespace === writer.namespace && run.sees(writer, each));
   let name = writer.name;
   for (let count = 2; isTaken(name); count++) name = `${writer.name}-${count}`;
   const sites = members.flatMap((member) => homeless(member, run).map((site) => ({ ...site, ingress: member })));

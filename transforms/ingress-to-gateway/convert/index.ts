@@ -1,5 +1,5 @@
 // One Ingress in, new objects and reasons out.
-import { type Ingress, UNKNOWN_HOST } from "../nginx/ingress.ts";
+import type { Ingress } from "../nginx/ingress.ts";
 import { Reasons } from "../reasons.ts";
 import { GROUP, type Run } from "../run.ts";
 import { draftOf, nameTaken } from "./draft.ts";
@@ -69,14 +69,12 @@ function checkGateway({ ingress, run, reasons }: Work, gateway: NewGateway): voi
     const message = `Its Gateway would need listeners for ${hosts.size} hosts, and holds those of ${MAX_HOSTS}. Write one with wildcard listeners, and name it in the option gateway.`;
     reasons.stop("listener", ["spec", "rules"], message);
   }
-  const [unknown] = run.neighbours(ingress, UNKNOWN_HOST);
-  if (unknown) {
+  if (writer !== ingress) {
+    const place = writer.file === ingress.file ? "" : ` in ${writer.file}`;
     reasons.notes.add(
-      `The host of Ingress ${unknown.name} is a variable. If it is one of these, put both on one Gateway with the option gateway.`,
+      `The routes attach to the new Gateway ${name}, which goes beside Ingress ${writer.name}${place}.`,
     );
   }
-  if (writer !== ingress)
-    reasons.notes.add(`The routes attach to the Gateway ${name}, which is written beside that Ingress.`);
   for (const host of [...ingress.hosts.keys()].filter(Boolean)) {
     const apart = run
       .neighbours(ingress, host)

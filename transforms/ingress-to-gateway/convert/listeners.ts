@@ -1,8 +1,8 @@
 // Which listeners of a Gateway that is already there a site attaches to.
 import type { Field, Resource } from "../../../src/plugin/index.ts";
-import { DEFAULT_CLASS, isPrivate } from "../nginx/class.ts";
+import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
 import { type Ingress, textsOf } from "../nginx/ingress.ts";
-import { folderOf, indexBy, type Run } from "../run.ts";
+import { type Found, folderOf, indexBy, type Run } from "../run.ts";
 import { compact, type Data, type Site, type Work } from "./types.ts";
 
 /** The `parentRefs` for each scheme. */
@@ -47,20 +47,47 @@ export function existingParents(ingress: Ingress, site: Site, run: Run): Parents
     };
     return { plain: chosen("http-listener", 80), secure: chosen("https-listener", 443), both: [reference] };
   }
-  for (const gateway of run.all("Gateway")) {
+  for (const gateway of gatewaysFor(ingress, site.host, run)) {
     const listeners = listenersFor(gateway.resource, ingress, site).filter((each) => hostOf(each) === site.host);
-    if (listeners.length === 0 || !run.sees(ingress, gateway)) continue;
-    // A Gateway that an earlier run wrote has the name of one of its Ingresses.
-    const byName = run.once(existingParents, "", () => indexBy(run.ingresses, ({ name }) => [name]));
-    const origin = byName.get(gateway.name)?.find(({ namespace }) => namespace === gateway.namespace);
-    const fits = origin
-      ? (origin.className ?? DEFAULT_CLASS) === (ingress.className ?? DEFAULT_CLASS)
-      : !isPrivate(ingress);
-    if (fits && (site.host !== "" || folderOf(gateway) === folderOf(ingress))) {
-      return sections(referenceTo(gateway, ingress), listeners, site);
-    }
+    if (listeners.length > 0) return sections(referenceTo(gateway, ingress), listeners, site);
   }
   return undefined;
+}
+
+/** The Gateways of the run that have a listener for just this host, and that the Ingress may join unasked. */
+export function gatewaysFor(ingress: Ingress, host: string, run: Run): Found[] {
+  const { byHost, byName } = run.once(gatewaysFor, "", () => ({
+    byHost: indexBy(
+      run.all("Gateway"),
+      ({ resource }) => new Set(resource.at("spec", "listeners").items().map(hostOf)),
+    ),
+    byName: indexBy(run.ingresses, ({ name }) => [name]),
+  }));
+  return (byHost.get(host) ?? []).filter((gateway) => {
+    if (!run.sees(ingress, gateway) || (host === "" && folderOf(gateway) !== folderOf(ingress))) return false;
+    // A Gateway that an earlier run wrote has the name of one of its Ingresses.
+    const origin = byName.get(gateway.name)?.find(({ namespace }) => namespace === gateway.namespace);
+    if (!origin) return !looksPrivate(ingress.className);
+    return (origin.className ?? DEFAULT_CLASS) === (ingress.className ?? DEFAULT_CLASS);
+  });
+}
+
+/** Whether these routes, between them, attach to all of these listeners of one Gateway. */
+export function isAttachedTo(routes: readonly Found[], listeners: readonly Data[], from: Ingress): boolean {
+  const [{ name, namespace = from.namespace } = {}] = listeners;
+  const references = routes.flatMap((route) =>
+    route.resource
+      .at("spec", "parentRefs")
+      .items()
+      .filter((each) => each.at("name").text === name && (each.at("namespace").text ?? route.namespace) === namespace),
+  );
+  const narrowing = (reference: Field) => ["sectionName", "port"].filter((key) => reference.at(key).exists);
+  if (references.some((each) => narrowing(each).length === 0)) return true;
+  // A listener's name cannot be compared with a port, so there only the count can tell.
+  const fits = (listener: Data) => (reference: Field) =>
+    narrowing(reference).every((key) => !(key in listener) || reference.at(key).value === listener[key]);
+  const distinct = new Set(references.map(({ value }) => JSON.stringify(value)));
+  return distinct.size >= listeners.length && listeners.every((listener) => references.some(fits(listener)));
 }
 
 /** Stops at a site that its Gateway cannot serve. */

@@ -35,14 +35,19 @@ export function checkMatch({ ingress, reasons }: Work, location: Location, patte
     reasons.differ(
       otherCase === value
         ? `ingress-nginx matched ${path} as a regular expression, and the route matches plain text.${cause}`
-        : `Another case, such as ${otherCase}, matched before and no longer does, since ingress-nginx ignores case in a regular expression.${cause}`,
+        : `${otherCase} matched before and no longer does, since ingress-nginx ignores case in a regular expression.${cause}`,
       "case",
     );
     if (tail?.next === "anything")
-      reasons.differ(`A longer name, such as ${value}x, matched before and no longer does.`, "longer");
+      reasons.differ(
+        `${value}x matched before and no longer does, since a route matches whole parts of a path.`,
+        "longer",
+      );
     if (tail?.next === "slash")
       reasons.differ(`${value} without a slash after it did not match before, and now does.`, "slash");
   }
+  if (tail && path.includes(".+"))
+    reasons.differ(`${value.replace(/\/?$/, "/")} itself did not match before, and now does.`);
 }
 
 export interface Rewrite {

@@ -5,7 +5,7 @@ import { GROUP, indexBy } from "../run.ts";
 import type { Parents } from "./listeners.ts";
 import { chunks, compact, type Data, type NewObject, type Rule, type Site } from "./types.ts";
 
-/** Of rules, and of hostnames. */
+/** A route holds this many rules, and this many hostnames. */
 const MOST = 16;
 
 /** Annotations that are about the Ingress itself, or would have another controller act before the user has moved. */
@@ -42,22 +42,24 @@ function pack(ingress: Ingress, parts: readonly Part[], suffix: string): NewObje
     .map(({ group, start }, index) => {
       const ending = suffix + (index > 0 ? `-${index + 1}` : "");
       const name = ingress.name.slice(0, 253 - ending.length) + ending;
-      return route(ingress, name, group, start, suffix === "", suffix === "" && index === 0);
+      const value = routeValue(ingress, name, group, start);
+      const own = rulesOf(group[0], start).flatMap(({ comment }, n) =>
+        comment ? [{ path: ["spec", "rules", n], text: comment }] : [],
+      );
+      // The Ingress's comments go with the rules that reach its backends, and those above it with the first route.
+      return { value, comments: suffix ? own : [...own, ...copiedComments(group, start, index === 0)] };
     });
 }
 
-function route(
-  ingress: Ingress,
-  name: string,
-  group: readonly Part[],
-  start: number,
-  isMain: boolean,
-  isFirst: boolean,
-): NewObject {
-  const rulesOf = (part: Part | undefined) => part?.rules.slice(start, start + MOST) ?? [];
+/** The rules of the route that begins with the rule at `start`. */
+function rulesOf(part: Part | undefined, start: number): readonly Rule[] {
+  return part?.rules.slice(start, start + MOST) ?? [];
+}
+
+function routeValue(ingress: Ingress, name: string, group: readonly Part[], start: number): Data {
   const parents = new Map(group.flatMap(({ parents }) => parents.map((each) => [JSON.stringify(each), each] as const)));
   const annotations = [...ingress.annotations].filter(([key]) => !NOT_COPIED.test(key));
-  const value = {
+  return {
     apiVersion: `${GROUP}/v1`,
     kind: group[0]?.kind ?? "HTTPRoute",
     metadata: compact({
@@ -69,18 +71,17 @@ function route(
     spec: compact({
       parentRefs: [...parents.values()],
       hostnames: group.map(({ site }) => site.host).filter(Boolean),
-      rules: rulesOf(group[0]).map(ruleValue),
+      rules: rulesOf(group[0], start).map(ruleValue),
     }),
   };
-  const own = rulesOf(group[0]).flatMap(({ comment }, index) =>
-    comment ? [{ path: ["spec", "rules", index], text: comment }] : [],
-  );
-  if (!isMain) return { value, comments: own };
+}
+
+function copiedComments(group: readonly Part[], start: number, isFirst: boolean): NewObject["comments"] {
   const copied = group.flatMap((part, index) => [
     ...(part.site.at
       ? [{ path: part.site.host ? ["spec", "hostnames", index] : ["spec", "rules"], from: part.site.at }]
       : []),
-    ...rulesOf(part).flatMap((rule, index) => ruleComments(rule, ["spec", "rules", index])),
+    ...rulesOf(part, start).flatMap((rule, index) => ruleComments(rule, ["spec", "rules", index])),
   ]);
   const sources = new Map<string, { path: Path; from: Path }>();
   for (const each of [...(isFirst ? [{ path: [], from: [] }] : []), ...copied]) {
@@ -90,10 +91,9 @@ function route(
   const elsewhere = group
     .flatMap(({ rules }) => [...rules.slice(0, start), ...rules.slice(start + MOST)])
     .some(({ from }) => from);
-  const comments = [...sources.values()].map((each) =>
+  return [...sources.values()].map((each) =>
     elsewhere && each.path[1] === "hostnames" ? { ...each, from: [...each.from, "host"] } : each,
   );
-  return { value, comments: [...own, ...comments] };
 }
 
 function ruleValue({ matches, filters, backendRefs, timeouts }: Rule): Data {

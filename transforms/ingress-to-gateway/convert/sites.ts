@@ -2,16 +2,18 @@
 import { annotationAt, flag, setting } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { certificateOf, fillsRoot, locationsOf, type Server, wildcardOf } from "../nginx/server.ts";
+import { filledIn } from "../variables.ts";
 import { backendRef, protocolOf } from "./backends.ts";
-import { redirectFilter, statusCode, toHttps } from "./filters.ts";
+import { redirectFilter, toHttps } from "./filters.ts";
 import { grpcRules, httpRules, plainRules, redirectRule } from "./rules.ts";
+import { statusCode } from "./status.ts";
 import { HOSTNAME, type Site, type Work } from "./types.ts";
 
 export function sitesOf(work: Work): Site[] {
   const { ingress, run, reasons } = work;
   const sites = [...ingress.hosts].flatMap(([host, at]) => {
-    if (host && !HOSTNAME.test(host.replace(/^\*\./, ""))) {
-      const message = `${host} is not a hostname that a route can have. Write a DNS name in lower case.`;
+    if (host && !HOSTNAME.test(filledIn(host).replace(/^\*\./, ""))) {
+      const message = `The host ${host} is no DNS name in lower case, so a cluster would refuse the route. Write the real host, or a variable such as \${HOST}.`;
       return reasons.stop("no-equivalent", [...at, "host"], message) ?? [];
     }
     const server = withWildcardCertificate(work, run.server(ingress, host));
@@ -82,7 +84,8 @@ function aliases({ ingress, run, reasons }: Work, server: Server, site: Site): S
 
 function wwwRedirect(work: Work, { host, members, certificate: main }: Server): Site[] {
   const { ingress, run } = work;
-  if (members.find((each) => flag(each, "from-to-www-redirect")) !== ingress || !HOSTNAME.test(host)) return [];
+  if (members.find((each) => flag(each, "from-to-www-redirect")) !== ingress || !HOSTNAME.test(filledIn(host)))
+    return [];
   const other = host.startsWith("www.") ? host.slice(4) : `www.${host}`;
   if (ingress.hosts.has(other) || run.neighbours(ingress, other).length > 0) return [];
   const certificate = main && { ...main, isGuess: certificateOf(other, members)?.isGuess !== false };

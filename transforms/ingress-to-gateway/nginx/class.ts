@@ -3,6 +3,7 @@ import type { Path } from "../../../src/plugin/index.ts";
 import { PREFIX } from "../annotations.ts";
 import type { Stop } from "../reasons.ts";
 import type { Run } from "../run.ts";
+import { hasVariable } from "../variables.ts";
 import { annotationAt, type Ingress } from "./ingress.ts";
 
 const CONTROLLER = "k8s.io/ingress-nginx";
@@ -13,13 +14,16 @@ const OTHER_CONTROLLERS =
 
 export const DEFAULT_CLASS = "nginx";
 
-export function isPrivate({ className = "" }: Ingress): boolean {
-  return /internal|private|intranet|vpn|\b(?:int|lan)\b/.test(className);
+export const PRIVATE = /internal|private|intranet|vpn|\b(?:int|lan)\b/;
+
+export function looksPrivate(name = ""): boolean {
+  return PRIVATE.test(name);
 }
 
-/** An Ingress without a class may be served by any. */
+/** An Ingress without a class, or whose class is a variable, may be served by any. */
 export function shareController(one: Ingress, other: Ingress): boolean {
-  return !one.className || !other.className || one.className === other.className;
+  const isOpen = ({ className }: Ingress) => !className || hasVariable(className);
+  return one.className === other.className || isOpen(one) || isOpen(other);
 }
 
 /** Undefined for an Ingress of ingress-nginx. */
@@ -50,7 +54,7 @@ export function otherController(ingress: Ingress, run: Run): Stop | undefined {
 export function unchosenClass(ingress: Ingress, run: Run): Stop | undefined {
   const { className = DEFAULT_CLASS } = ingress;
   if (run.options["ingress-class"] || className === DEFAULT_CLASS) return undefined;
-  if (!isPrivate(ingress) && !(run.options.gateway && run.classes().size > 1)) return undefined;
+  if (!looksPrivate(className) && !(run.options.gateway && run.classes().size > 1)) return undefined;
   const message = `The class ${className} may be reachable by fewer clients than the Gateway, so no route is written. Convert it in a run of its own, with the option ingress-class=${className} and a Gateway for it.`;
   return { check: "protection", at: classAt(ingress), message };
 }

@@ -1,6 +1,7 @@
 // An Ingress of any version, as plain data.
 import type { Field, Path, Resource, Value } from "../../../src/plugin/index.ts";
 import { answerTo, isOff, PREFIX } from "../annotations.ts";
+import { filledIn, hasVariable } from "../variables.ts";
 
 /** Where an object stands. The namespace is undefined when it is left to whoever applies the file. */
 export interface Placed {
@@ -40,12 +41,14 @@ export interface Ingress extends Placed {
   /** It has a default backend and no rules, so it takes the requests for every host that no other Ingress names. */
   readonly isCatchAll: boolean;
   readonly tls: readonly { readonly hosts: readonly string[]; readonly secret: string | undefined }[];
-  /** The first field that the routes depend on and that holds a placeholder. */
-  readonly unread: Path | undefined;
+  /** The fields that the routes depend on, and whose placeholders they cannot keep. */
+  readonly unread: readonly Path[];
+  /** The first value with a variable that the routes can keep as it is written. */
+  readonly variable: string | undefined;
 }
 
-/** Stands for a host that holds a placeholder, and so may be any. */
-export const UNKNOWN_HOST = "?";
+/** A name means the same in a route, whatever a variable makes of it. */
+const NAME_FIELD = /^metadata\.name(?:space)?$|\.(?:host|hosts\.\d+|secretName|serviceName|service\.name)$/;
 
 export function isIngress(apiVersion: string, kind: string): boolean {
   return kind === "Ingress" && /^(?:networking\.k8s\.io\/|extensions\/|$)/.test(apiVersion);
@@ -77,7 +80,7 @@ export function readIngress(resource: Resource): Ingress {
   };
 
   const locations = rules.flatMap((rule) => {
-    const host = rule.at("host").state === "unknown" ? UNKNOWN_HOST : (rule.at("host").text ?? "");
+    const host = rule.at("host").text ?? (rule.at("host").opaque ? "{{ host }}" : "");
     if (!hosts.has(host)) hosts.set(host, within(rule));
     return rule
       .at("http", "paths")
@@ -90,7 +93,9 @@ export function readIngress(resource: Resource): Ingress {
         at: within(entry),
       }));
   });
-  const unread = unreadField(resource);
+  const unknown = unknownFields(resource);
+  const isKept = (field: Field) =>
+    NAME_FIELD.test(within(field).join(".")) && !field.conditional && /^[\w.*-]+$/.test(filledIn(field.text ?? ""));
   return {
     ...placeOf(resource),
     id: resource.id,
@@ -105,7 +110,8 @@ export function readIngress(resource: Resource): Ingress {
       .at("tls")
       .items()
       .map((entry) => ({ hosts: textsOf(entry.at("hosts")), secret: entry.at("secretName").text || undefined })),
-    unread: unread && within(unread),
+    unread: unknown.filter((field) => !isKept(field)).map(within),
+    variable: unknown.find(isKept)?.text,
   };
 }
 
@@ -113,25 +119,18 @@ export function textsOf(list: Field): string[] {
   return list.items().flatMap(({ text }) => text ?? []);
 }
 
-/** `$1` and `$request_uri` belong to nginx, and are none. */
-export function hasVariable(text: string): boolean {
-  return /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
-}
-
-function unreadField(resource: Resource): Field | undefined {
-  const placeholders = resource.placeholders();
-  const hides = (field: Field) => field.fragments().length > 0 || field.conditional;
-  const within = (field: Field): Field[] => [field, ...[...field.entries(), ...field.items()].flatMap(within)];
-
-  return (
-    placeholders.find((field) => {
-      const [top, part, key] = field.path.slice(resource.path.length);
-      if (top === "status" || (top === "metadata" && part === "labels")) return false;
-      if (part !== "annotations" || key === undefined) return true;
-      const name = String(key);
-      return !/^[\w./-]+$/.test(name) || (/ingress\./.test(name) && hasVariable(field.text ?? "{{"));
-    }) ?? within(resource).find(hides)
-  );
+/** The fields that matter to routes, and that hold a placeholder or stand under a template's condition. */
+function unknownFields(resource: Resource): Field[] {
+  const matters = (field: Field) => {
+    const [top, part, key] = field.path.slice(resource.path.length);
+    if (top === "status" || (top === "metadata" && part === "labels")) return false;
+    if (part !== "annotations" || key === undefined) return true;
+    const name = String(key);
+    return !/^[\w./-]+$/.test(name) || (/ingress\./.test(name) && hasVariable(field.text ?? "{{"));
+  };
+  const all = (field: Field): Field[] => [field, ...[...field.entries(), ...field.items()].flatMap(all)];
+  const hidden = all(resource).filter((field) => field.fragments().length > 0 || field.conditional);
+  return [...resource.placeholders().filter(matters), ...hidden];
 }
 
 /** The value of one of ingress-nginx's annotations. */

@@ -1,5 +1,6 @@
 // What a path matches in ingress-nginx, and the nearest match of the Gateway API.
-import { hasVariable, type Ingress, type Location, setting } from "./ingress.ts";
+import { hasVariable } from "../variables.ts";
+import { type Ingress, type Location, setting } from "./ingress.ts";
 
 export interface Pattern {
   readonly type: "Exact" | "PathPrefix" | "RegularExpression";
@@ -26,10 +27,13 @@ const TAILS: readonly (readonly [ending: string, next: Tail["next"], ...rest: st
   ["(/.*|$)", "boundary", "$1"],
   ["($|/.*)", "boundary", "$1"],
   ["(/.*)?$", "boundary", "$1"],
+  ["(/.*)?", "anything", "$1"],
+  ["/*(.*)", "anything", "/$1"],
   ["(/?)(.*)", "anything", "/$2", "$1$2"],
   ["/?(.*)", "anything", "/$1"],
   ["/()(.*)", "slash", "/$2"],
   ["/(.*)", "slash", "/$1"],
+  ["/(.+)", "slash", "/$1"],
   ["(/.*)", "slash", "$1"],
   ["/.*", "slash"],
   ["/", "slash"],

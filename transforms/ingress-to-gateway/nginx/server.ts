@@ -65,7 +65,8 @@ export function fillsRoot(ingress: Ingress): boolean {
 /** The entries that list a host come first, then those that may cover it. */
 export function certificateOf(host: string, members: readonly Ingress[]): Certificate | undefined {
   const entries = members.flatMap((owner) => owner.tls.map((entry) => ({ ...entry, owner })));
-  const listing = (name: string) => entries.find(({ hosts }) => hosts.some((each) => each.toLowerCase() === name));
+  const listing = (name: string) =>
+    entries.find(({ hosts }) => hosts.some((each) => each.toLowerCase() === name.toLowerCase()));
   const listedIn = listing(host) ?? listing(wildcardOf(host));
   const entry = listedIn ?? entries.find(({ secret }) => secret) ?? entries[0];
   return entry && { secret: entry.secret, owner: entry.owner, isGuess: !listedIn };

@@ -1,0 +1,25 @@
+// Text that a template or a substitution has yet to fill in.
+
+/** Stands for any text. */
+export const ANY = "$ANY";
+
+/** `$1` and `$request_uri` belong to nginx, and are none. */
+export function hasVariable(text: string): boolean {
+  return /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
+}
+
+/** With a letter for each variable of envsubst or Flux, which fill them in wherever they stand. */
+export function filledIn(text: string): string {
+  return text.replace(/\$\{[A-Za-z_][^{}]*\}|\$[A-Z_]\w*/g, "x");
+}
+
+/** A text with variables can become any that starts and ends with the plain text around them. */
+export function mayBeEqual(one: string, other: string): boolean {
+  const start = (text: string) => text.replace(/[${].*/s, "");
+  const end = (text: string) => text.replace(/^.*(?:[})]|\$\w+)/s, "");
+  const mayStart = (pattern: string, text: string) => hasVariable(pattern) && start(text).startsWith(start(pattern));
+  const mayEnd = (pattern: string, text: string) => hasVariable(pattern) && end(text).endsWith(end(pattern));
+  return (
+    one === other || ((mayStart(one, other) || mayStart(other, one)) && (mayEnd(one, other) || mayEnd(other, one)))
+  );
+}
