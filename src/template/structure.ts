@@ -1,8 +1,8 @@
 // The statements of a template: the actions that branch, loop or write whole lines. YAML is read one variant at a
 // time. In a variant, every `if` shows one of its branches.
-import { countWhile, lineEnd, lineStart, startingIn } from "../text/lines.ts";
+import { columnOf, countWhile, lineEnd, lineStart, startingIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
-import { bodyOf, conditionIn, isDefinition, type Role, roleOf } from "./actions.ts";
+import { bodyOf, conditionIn, isDefinition, outputColumn, type Role, roleOf } from "./actions.ts";
 import { ACTION, FRAGMENT, unmask } from "./masks.ts";
 
 export interface Variant {
@@ -76,12 +76,15 @@ export class Structure {
     return this.statements[countWhile(this.statements, ({ end }) => end <= offset) - 1];
   }
 
-  /** Whenever the text at one of two offsets is written, so is that at the other. */
+  /** Whenever one of two keys is written, so is the other, and in the same map. */
   areWrittenTogether(first: number, second: number): boolean {
     const encloses = (outer: Scope, inner: Scope | undefined): boolean =>
       inner !== undefined && (inner === outer || encloses(outer, inner.parent));
     const [a, b] = [this.scopeAt(first), this.scopeAt(second)];
-    return encloses(a, b) || encloses(b, a);
+    // An action between them may start another item of a list.
+    const separates = ({ role, action, start }: Statement) =>
+      role === "output" && (outputColumn(action, columnOf(this.text, start)) ?? -1) < columnOf(this.text, second);
+    return (encloses(a, b) || encloses(b, a)) && !this.between(first, second).some(separates);
   }
 
   /** The statements that start in a range. */

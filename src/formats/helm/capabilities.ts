@@ -17,7 +17,7 @@ export function hasApi(cluster: Cluster, setting: Setting, name: string): boolea
   const kind = /\/([A-Z]\w*)$/.exec(name)?.[1];
   const apiVersion = kind ? name.slice(0, -kind.length - 1) : name;
   const apis = cluster.apis(kind).filter((api) => api.apiVersion === apiVersion);
-  if (apis.length === 0) return undefined;
+  if (apis.length === 0) return cluster.apis().some(({ group }) => name.startsWith(`${group}/`)) ? false : undefined;
   // Helm's own list has no kinds, and has the removed versions too.
   if (setting === "offline") return kind === undefined && !name.startsWith("apiregistration");
   return apis.some((api) => cluster.serves(apiVersion, api.kind));

@@ -11,6 +11,8 @@ import { type GoValue, join, type Segment, Text, toText } from "./go/values.ts";
 import { contextOf, isLibrary, isOptional, type Member, type Release } from "./release.ts";
 import type { TemplateFile } from "./template-file.ts";
 
+/** A larger template is a generated definition, which its few actions do not change. */
+const MAX_SIZE = 256 * 1024;
 const EMPTY = "an empty value";
 
 export class Rendering {
@@ -122,7 +124,7 @@ function renderTemplate(
   setting: Setting,
 ): Rendering[] {
   const { parsed, typeLines } = template;
-  if (!parsed) return [];
+  if (!parsed || template.text.length > MAX_SIZE) return [];
   const switchedOn: Span[] = isOptional(member) ? [{ start: 0, end: Infinity }] : [];
   const kindIn = ({ start, end }: Branch) => startingIn(typeLines, start, end).find(({ key }) => key === "kind");
   let isGuessed = false;

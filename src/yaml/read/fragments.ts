@@ -26,7 +26,19 @@ function attach(collection: Node, statement: Statement, column: number | undefin
     const isInside = isFlat ? value.start < start && start < value.end : (value.entries.at(-1) as Entry).start > start;
     // Between brackets no column says where a statement belongs, so the whole collection is unknown.
     if (isInside && value.flow) Object.assign(value, { type: "fragment", flow: false, entries: [], source: FRAGMENT });
-    if (!isFlat && (isInside || column === undefined || belongsTo(previous, column))) {
+    // Keys that stand deeper than the lines before them continue an entry of those lines, whose shape is not known.
+    const [first] = value.entries;
+    if (
+      !isFlat &&
+      value.type === "map" &&
+      first &&
+      start < first.start &&
+      column !== undefined &&
+      column < first.column &&
+      !first.fragment
+    )
+      Object.assign(value, { type: "fragment", start, end: endOf(value), entries: [], source: FRAGMENT });
+    else if (!isFlat && (isInside || column === undefined || belongsTo(previous, column))) {
       attach(value, statement, column, masked);
       return;
     }
@@ -51,6 +63,11 @@ function attach(collection: Node, statement: Statement, column: number | undefin
     column: (collection.entries[0] as Entry).column,
     fragment: true,
   });
+}
+
+function endOf(node: Node): number {
+  const last = isBlockCollection(node) ? node.entries.at(-1) : undefined;
+  return last ? endOf(last.value) : node.end;
 }
 
 /** A list may stand in line with its key. */
