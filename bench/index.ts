@@ -1,76 +1,127 @@
-// npm run bench [-- FOLDER]. See docs/measurements.md.
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// npm run bench [-- FOLDER]. See docs/measurements.md. It exits with 1 if a figure misses its mark.
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { tool } from "../scripts/cluster/programs.ts";
-import { type Contender, peakMegabytes, race } from "./measure.ts";
-import { definition, deployment, manifest, manyKeys, stream, textsIn, writeRepository } from "./workloads.ts";
+import { type Contender, cost, race } from "./measure.ts";
+import * as work from "./workloads.ts";
 
-const [convert, yq] = [await tool("kubectl-convert"), await tool("yq")];
-const manifix = [process.execPath, resolve("dist/manifix.cjs")];
+const convert = await tool("kubectl-convert");
+const nodes = { [process.version]: process.execPath, v22: await tool("node-22"), v24: await tool("node-24") };
+const script = resolve("dist/manifix.cjs");
 const scratch = mkdtempSync(join(tmpdir(), "manifix-bench-"));
 const MIGRATED = /apiVersion"?: "?apps\/v1\b/;
-const SWAP = '(select(.kind == "Deployment") | .apiVersion) = "apps/v1"';
+const DIFF = /^\+.*apps\/v1\b/m;
 
-const dryRun = (path: string, proof = /^\+.*apps\/v1\b/m): Contender => ({ command: [...manifix, path], proof });
+const manifix = (proof: RegExp, ...args: string[]): Contender => ({
+  command: [process.execPath, script, ...args],
+  proof,
+});
+const converting = (...args: string[]): Contender => ({ command: [convert, "--local", ...args], proof: MIGRATED });
 const file = (name: string, text: string) => {
   writeFileSync(join(scratch, name), text);
   return join(scratch, name);
 };
-const repository = (name: string, files: number, textOf = manifest) =>
-  writeRepository(join(scratch, name), files, textOf);
 
-function compare(title: string, contenders: Contender[], rounds: number): void {
-  const [own = 0, ...peers] = race(contenders, rounds, scratch);
-  const others = ["kubectl-convert", "yq"].map((name, index) => {
-    const seconds = peers[index] as number;
-    return `${name} ${seconds.toFixed(3)} s (${(seconds / own).toFixed(2)} times ours)`;
-  });
-  console.log(`${title}: manifix ${own.toFixed(3)} s, ${others.join(", ")}`);
+function row(title: string, measured: string, mark: string, isReached: boolean): void {
+  console.log(`| ${title} | ${measured} | ${mark} | ${isReached ? "yes" : "NO"} |`);
+  if (!isReached) process.exitCode = 1;
 }
 
-function scale(title: string, size: number, contender: (size: number) => Contender): void {
-  const [small = 0, large = 0] = race([contender(size), contender(size * 10)], 3, scratch);
-  console.log(
-    `${size} to ${size * 10} ${title}: ${small.toFixed(2)} s to ${large.toFixed(2)} s, ${(large / small).toFixed(1)} times`,
-  );
+/** Each of `rows` is a title, how many times faster than kubectl-convert it must be, and what it runs. */
+function compare(folder: string, rows: readonly [string, number, Contender][]): void {
+  const contenders = [converting("--recursive", "--filename", folder), ...rows.map(([, , each]) => each)];
+  const [peer = 0, ...own] = race(contenders, 5, scratch);
+  for (const [index, [title, mark]] of rows.entries()) {
+    const seconds = own[index] as number;
+    const measured = `${(peer / seconds).toFixed(1)} times faster: ${seconds.toFixed(2)} s against ${peer.toFixed(2)} s`;
+    row(title, measured, `${mark} times`, peer / seconds >= mark);
+  }
+}
+
+function speed(textOf: (index: number) => string): void {
+  const many = work.writeRepository(join(scratch, "many"), 5000, textOf);
+  compare(many, [
+    [`5,000 files, dry run, on ${availableParallelism()} cores`, 2.5, manifix(DIFF, many)],
+    ["The same with `--jobs 1`", 1.7, manifix(DIFF, many, "--jobs", "1")],
+  ]);
+  const done = join(scratch, "done");
+  const checked = /^Checked \d+ objects in 5000 files/m;
+  cpSync(many, done, { recursive: true });
+  race([manifix(checked, done, "--write"), manifix(checked, done, "--check", "--cache")], 1, scratch);
+  compare(done, [
+    ["The same once migrated, `--check`", 4, manifix(checked, done, "--check")],
+    ["That again with a warm `--cache`", 10, manifix(checked, done, "--check", "--cache")],
+  ]);
+}
+
+function startUp(): void {
+  const input = file("one.yaml", work.deployment(1));
+  const milliseconds = (seconds: number) => `${(seconds * 1000).toFixed(0)} ms`;
+  for (const [version, node] of Object.entries(nodes)) {
+    const contenders = [
+      { command: [node, script], proof: MIGRATED, input },
+      { ...converting("--filename", "-"), input },
+      { command: [node, file("empty.cjs", "")], proof: /^/ },
+    ];
+    const [own = 0, peer = 0, bare = 0] = race(contenders, 41, scratch);
+    const times = `${milliseconds(own)} against ${milliseconds(peer)}; Node alone takes ${milliseconds(bare)}`;
+    row(
+      `One manifest through a pipe, Node ${version}`,
+      `${(own / peer).toFixed(2)} times as long: ${times}`,
+      "1.1 times",
+      own / peer <= 1.1,
+    );
+  }
+}
+
+function memory(textOf: (index: number) => string): void {
+  const stream = file("stream.yaml", work.stream(Math.ceil(50e6 / work.manifest(100_000).length)));
+  const rows: [string, number, Contender][] = [
+    ["50,000 files", 350, manifix(DIFF, work.writeRepository(join(scratch, "most"), 50_000, textOf))],
+    ["A stream of 50 MB, as a diff", 350, manifix(DIFF, stream)],
+    ["The same through a pipe", 350, { ...manifix(MIGRATED), input: stream }],
+    ["A `List` of 30,000 through a pipe", 400, { ...manifix(MIGRATED), input: file("list.yaml", work.list(30_000)) }],
+  ];
+  for (const [title, mark, contender] of rows) {
+    const { megabytes } = cost(contender, scratch);
+    row(title, `${megabytes.toFixed(0)} MB`, `under ${mark} MB`, megabytes < mark);
+  }
+}
+
+function growth(): void {
+  const inFile = (make: (size: number) => string) => (path: string, size: number) => writeFileSync(path, make(size));
+  const shapes: [string, number, (path: string, size: number) => unknown, RegExp?][] = [
+    ["files", 1000, (path, size) => work.writeRepository(path, size, work.manifest)],
+    ["documents", 1000, inFile(work.stream)],
+    ["items of a `List`", 3000, inFile(work.list)],
+    ["keys with a fix", 5000, inFile(work.manyKeys), /^\+ {2}key-1: "1"/m],
+    ["unknown keys", 5000, inFile(work.unknownKeys)],
+    ["items of a flow list", 70_000, inFile(work.flowList)],
+    ["lines of a definition", 5000, inFile(work.definition), /^\+.*k8s\.io\/v1$/m],
+    ["overlays in a chain", 100, work.writeOverlays],
+  ];
+  for (const [index, [title, size, write, proof = DIFF]] of shapes.entries()) {
+    const costAt = (count: number) => {
+      const path = join(scratch, `shape-${index}-${count}`);
+      write(path, count);
+      return cost(manifix(proof, path), scratch);
+    };
+    const [small, large] = [costAt(size), costAt(size * 10)];
+    const [time, space] = [large.seconds / small.seconds, large.megabytes / small.megabytes];
+    const measured = `${time.toFixed(1)} times the time, ${space.toFixed(1)} times the memory`;
+    row(`Ten times ${size.toLocaleString("en")} ${title}`, measured, "12 times at most", Math.max(time, space) <= 12);
+  }
 }
 
 try {
-  const texts = process.argv[2] ? textsIn(process.argv[2]) : undefined;
-  const many = repository("many", 5000, texts ? (index) => texts[index % texts.length] as string : manifest);
-  const names = readdirSync(many, { recursive: true, encoding: "utf8" }).filter((name) => name.includes("."));
-  compare(
-    "5,000 files",
-    [
-      dryRun(many),
-      { command: [convert, "--local", "--recursive", "--filename", many], proof: MIGRATED },
-      { command: [yq, "-p", "yaml", "-o", "yaml", SWAP, ...names.map((name) => join("many", name))], proof: MIGRATED },
-    ],
-    5,
-  );
-
-  const input = file("one.yaml", deployment(1));
-  const pipes = [manifix, [convert, "--local", "--filename", "-"], [yq, SWAP]];
-  compare(
-    "one manifest through a pipe",
-    pipes.map((command) => ({ command, input, proof: MIGRATED })),
-    41,
-  );
-
-  scale("files", 1000, (size) => dryRun(repository(`files-${size}`, size)));
-  scale("documents", 1000, (size) => dryRun(file(`documents-${size}.yaml`, stream(size))));
-  scale("keys", 5000, (size) => dryRun(file(`keys-${size}.yaml`, manyKeys(size)), /^\+ {2}key-1: "1"/m));
-  scale("lines of a definition", 5000, (size) =>
-    dryRun(file(`lines-${size}.yaml`, definition(size)), /^\+.*k8s\.io\/v1$/m),
-  );
-
-  console.log(`50,000 files: ${peakMegabytes(dryRun(repository("most", 50_000)), scratch).toFixed(0)} MB`);
-  const large = file("large.yaml", stream(Math.ceil(50e6 / manifest(100_000).length)));
-  const [piped, shown] = [{ command: manifix, input: large, proof: MIGRATED }, dryRun(large)].map((each) =>
-    peakMegabytes(each, scratch).toFixed(0),
-  );
-  console.log(`a stream of 50 MB: ${piped} MB in a pipe, ${shown} MB as a diff`);
+  const texts = process.argv[2] ? work.textsIn(process.argv[2]) : undefined;
+  const textOf = texts ? (index: number) => texts[index % texts.length] as string : work.manifest;
+  console.log("| Work | Measured | Must reach | Reached |\n| --- | --- | --- | --- |");
+  speed(textOf);
+  startUp();
+  memory(textOf);
+  growth();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

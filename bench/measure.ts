@@ -8,7 +8,7 @@ export interface Contender {
   readonly command: readonly string[];
   /** The file on stdin. */
   readonly input?: string;
-  /** Its output must match, or the work was not done. */
+  /** Its stdout or its stderr must match, or the work was not done. */
   readonly proof: RegExp;
 }
 
@@ -26,7 +26,7 @@ function run({ command: [program = "", ...args], input, proof }: Contender, scra
   const seconds = (performance.now() - start) / 1000;
   for (const descriptor of stdio) closeSync(descriptor);
   const log = readFileSync(`${output}.log`, "utf8");
-  if (error || !proof.test(readFileSync(output, "latin1")))
+  if (error || !(proof.test(readFileSync(output, "latin1")) || proof.test(log)))
     throw new Error(`${program} did not do the work: ${error ?? log.slice(-500)}`);
   return { seconds, log };
 }
@@ -39,8 +39,9 @@ export function race(contenders: readonly Contender[], rounds: number, scratch: 
   );
 }
 
-/** For a Node program. */
-export function peakMegabytes(contender: Contender, scratch: string): number {
+/** One run of a Node program: its time, and its peak memory with all its threads. */
+export function cost(contender: Contender, scratch: string): { seconds: number; megabytes: number } {
   const command = contender.command.toSpliced(1, 0, "--import", REPORT_PEAK);
-  return Number(/peak (\d+)\s*$/.exec(run({ ...contender, command }, scratch).log)?.[1]) / 1000;
+  const { seconds, log } = run({ ...contender, command }, scratch);
+  return { seconds, megabytes: Number(/peak (\d+)\s*$/.exec(log)?.[1]) / 1000 };
 }

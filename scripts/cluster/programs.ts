@@ -40,6 +40,8 @@ const TOOLS = {
   kustomize: ["kustomize=5.8.1", "kustomize"],
   tofu: ["opentofu=1.11.5", "tofu"],
   traefik: ["traefik=3.7.1", "traefik"],
+  "node-22": ["nodejs=22.22.3", "node"],
+  "node-24": ["nodejs=24.16.0", "node"],
   yq: ["go-yq=4.53.2", "yq"],
   envsubst: ["gettext", "envsubst"],
   actionlint: ["actionlint=1.7.12", "actionlint"],

@@ -1,6 +1,6 @@
 import type { Result } from "../engine/types.ts";
 import type { Log } from "../run/errors.ts";
-import { bytesOf, type Input } from "../run/input.ts";
+import { type Input, partsOf } from "../run/input.ts";
 import { asDocuments, whyNotApplicable } from "../run/stream.ts";
 import { say, stdout } from "./output.ts";
 
@@ -20,14 +20,14 @@ export const nowhere: Destination = { take: async () => [], end() {} };
 
 /** Holds the manifests back until the exit is known, so that a cluster never gets half a release. */
 export function toStdout(log: Log, fileCount: number): Destination {
-  const chunks: Uint8Array[] = [];
+  const files: Iterable<Uint8Array>[] = [];
 
   async function add({ input, result }: Fixed): Promise<void> {
-    if (input.named && fileCount === 1) return void chunks.push(bytesOf(input, result));
+    if (input.named && fileCount === 1) return void files.push(partsOf(input, result));
     if (!input.named && result.objects === 0 && result.findings.length === 0) return;
     const reason = input.decoded ? await whyNotApplicable(input) : "it is not text";
     if (reason) log.note(`left ${input.name} out of the stream: ${reason}`);
-    else chunks.push(Buffer.from(asDocuments(result.text)));
+    else files.push([Buffer.from(asDocuments(result.text))]);
   }
 
   return {
@@ -36,7 +36,7 @@ export function toStdout(log: Log, fileCount: number): Destination {
       return [];
     },
     end(exitCode) {
-      if (exitCode === 0) for (const chunk of chunks) stdout.write(chunk);
+      if (exitCode === 0) for (const parts of files) for (const part of parts) stdout.write(part);
       else say(`no manifests were printed, since the run failed.${exitCode === 1 ? KEEP_GOING : ""}`);
     },
   };

@@ -7,10 +7,8 @@ import type { Jobs } from "../run/divide.ts";
 import { causeOf, UsageError } from "../run/errors.ts";
 import type { Input } from "../run/input.ts";
 import type { Job } from "../run/jobs.ts";
-import { collectOftenFor } from "../run/memory.ts";
 import type { Task } from "../run/plan.ts";
 import { type Answers, digestOfInputs, type Evidence } from "../run/trace.ts";
-import { encodingOf } from "../text/encoding.ts";
 import type { Fixed } from "./destinations.ts";
 import type { Review } from "./interactive.ts";
 import { strayOutputTo } from "./output.ts";
@@ -110,7 +108,6 @@ export class Performer {
 
   private ready(job: Job, outcome: Outcome) {
     const ready = this.options.prepared.ready(job);
-    collectOftenFor(job.inputs);
     outcome.release = ready.settings.cluster.release;
     return ready;
   }
@@ -153,6 +150,6 @@ export function describeFailure(error: unknown, inputs: readonly Input[]): strin
   return `${cause}. ${inputs.length === 1 ? "The file is left as it was" : `These are left as they were: ${names}`}.`;
 }
 
-function detailsOf({ real, bytes, decoded }: Input, unwritten: boolean, uncounted: boolean): FileDetails {
-  return { path: real, encode: encodingOf(bytes) === "utf-8" ? undefined : decoded?.encode, unwritten, uncounted };
+function detailsOf({ real, isUtf8, decoded }: Input, unwritten: boolean, uncounted: boolean): FileDetails {
+  return { path: real, encode: isUtf8 ? undefined : decoded?.encode, unwritten, uncounted };
 }

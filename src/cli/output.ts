@@ -49,19 +49,11 @@ function channel(descriptor: number, name: "stdout" | "stderr"): Channel {
     write(chunk) {
       if (self.queue && typeof chunk === "string" && chunk.length < QUEUE_LENGTH) return self.queue.add(chunk);
       self.queue?.flush();
-      // A long text is not copied whole.
-      for (const part of typeof chunk === "string" ? partsOf(chunk) : [chunk]) send(part);
+      send(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
     },
     send,
   };
   return self;
-}
-
-function* partsOf(text: string): Generator<Uint8Array> {
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = text.indexOf("\n", start + QUEUE_LENGTH) + 1 || text.length;
-    yield Buffer.from(text.slice(start, end));
-  }
 }
 
 function queueFor(send: (bytes: Uint8Array) => void): Queue {

@@ -26,15 +26,19 @@ export function startWorkers(run: TaskRun, sharing: Sharing, perform: (task: num
   const { flags, jobs, options, grouping } = run;
   const shapeOf = ({ isTTY, columns }: RenderOptions["stdout"]) => ({ isTTY, columns });
   const terminals = { stdout: shapeOf(options.stdout), stderr: shapeOf(options.stderr) };
-  const setup: Setup = { flags, settingsFiles, plan: jobs.plan, terminals, caches: grouping !== undefined };
+  const { paths, tasks, gathered } = jobs.plan;
+  // A worker needs the other files' paths only to find the groups.
+  const plan = { paths: tasks.some(({ isGroup }) => isGroup) ? paths : [], tasks: [], gathered };
+  const setup: Setup = { flags, settingsFiles, plan, terminals, caches: grouping !== undefined };
   return new Pool<Outcome, Outcome>({
     ...sharing,
     script: new URL("manifix.cjs", import.meta.url),
     setup,
+    describe: (task) => tasks[task],
     perform,
     receive: (outcome) => withInputs(outcome, (input) => toInput(input, Buffer.from(input.bytes.buffer))),
     lose(task, cause) {
-      const names = jobs.plan.tasks[task]?.files.map(({ name }) => name).join(", ");
+      const names = tasks[task]?.files.map(({ name }) => name).join(", ");
       const outcome = emptyOutcome();
       outcome.failures.push(
         `cannot check ${names}: its thread stopped (${cause}). Nothing in it was changed. Try --jobs 1.`,
@@ -57,7 +61,7 @@ export function runWorker(): Promise<void> {
     const jobs = new Jobs(plan, prepared.allSettings);
     // The bytes are a part of a larger buffer, all of which would be sent.
     const sendable = (input: Input) => ({ ...input, bytes: new Uint8Array(input.bytes) as Buffer, decoded: undefined });
-    return async (task) => withInputs(settle(await performer.performTask(jobs, plan.tasks[task] as Task)), sendable);
+    return async (task: Task) => withInputs(settle(await performer.performTask(jobs, task)), sendable);
   });
 }
 

@@ -1,7 +1,7 @@
 // How many threads a run gets, and in what portions they take its tasks.
 import { availableParallelism } from "node:os";
-import { LARGE_BYTES } from "./memory.ts";
 import type { Task } from "./plan.ts";
+import { LARGE_BYTES } from "./tuning.ts";
 
 // Work is counted in bytes of plain manifests.
 const PER_FILE = 500;
@@ -12,12 +12,12 @@ const BATCH = 2 ** 16;
 const LEAST = 2 ** 17;
 /** V8 compiles each thread's code anew, on a second core, through about this much work. */
 const WARM_UP = 2 ** 22;
-/** Each has a heap of its own. */
-const MOST_BY_DEFAULT = 4;
 
 export interface Sharing {
   readonly workers: number;
   readonly batches: number[][];
+  /** The run is long enough for V8 to optimize its code. */
+  readonly isLong: boolean;
 }
 
 /** `isShared` tells the tasks that any thread may take. `jobs` is the most threads that the user allows. */
@@ -44,12 +44,17 @@ export function sharingOf(
     room -= work;
     total += work;
   }
-  const threads = jobs === undefined ? threadsFor(total, cores) : Math.min(jobs, total / LEAST);
-  return { workers: Math.max(0, Math.min(Math.floor(threads), batches.length) - 1), batches };
+  const threads = jobs === undefined ? threadsFor(total, tasks.length, cores) : Math.min(jobs, total / LEAST);
+  return {
+    workers: Math.max(0, Math.min(Math.floor(threads), batches.length) - 1),
+    batches,
+    isLong: total > WARM_UP / 4,
+  };
 }
 
-function threadsFor(work: number, cores: number): number {
+function threadsFor(work: number, tasks: number, cores: number): number {
   const whileCompiling = Math.min(cores / 2, (2 * work) / WARM_UP);
-  const afterwards = Math.min(cores, work / (3 * WARM_UP));
-  return Math.min(Math.max(whileCompiling, afterwards), MOST_BY_DEFAULT);
+  const afterwards = Math.min(cores, work / (5 * WARM_UP));
+  // Each has a heap of its own, and a long list of files takes the room of one.
+  return Math.min(Math.max(whileCompiling, afterwards), tasks > 25_000 ? 3 : 4);
 }

@@ -65,10 +65,10 @@ export class Cache<Value> {
   private groupingOf({ isGroup }: Task): string | undefined {
     if (!isGroup) return undefined;
     if (this.grouping === undefined) {
-      const { files } = this.jobs.plan;
-      const covered = new Set(files.map(({ path }) => `bytes ${path}`));
+      const { paths } = this.jobs.plan;
+      const covered = new Set(paths.map((path) => `bytes ${path}`));
       const others = [...this.grouped].filter(([question]) => !covered.has(question));
-      this.grouping = digestOf(JSON.stringify([files.map(({ name }) => name), others]));
+      this.grouping = digestOf(JSON.stringify([paths, others]));
     }
     return this.grouping;
   }

@@ -18,9 +18,9 @@ type AllSettings = readonly [Settings, ...Settings[]];
 /** `all` holds every choice of settings that the jobs will be given. `grouping` takes what the formats read. */
 export async function divideIntoJobs(found: readonly Found[], all: AllSettings, grouping?: Answers): Promise<Jobs> {
   const held = new Map<string, Input>();
-  const { files, gathered } = survey(found, all, held);
+  const { files, paths, gathered } = survey(found, all, held);
   const tasks: Task[] = [];
-  const jobs = new Jobs({ files, tasks, gathered }, all, held);
+  const jobs = new Jobs({ paths, tasks, gathered }, all, held);
   for (const task of tasksOf(files, await jobs.findGroups(grouping))) tasks.push(task);
   return jobs;
 }
@@ -40,8 +40,7 @@ export class Jobs {
     private readonly settings: AllSettings,
     private readonly held = new Map<string, Input>(),
   ) {
-    const paths = plan.files.map(({ path }) => path);
-    this.workspace = workspaceAt(".", paths, { held, trace: this.trace });
+    this.workspace = workspaceAt(".", plan.paths, { held, trace: this.trace });
     const objects = objectsByKind(plan.gathered, settings[0]);
     this.objects = (kind) => {
       this.trace.note(`kind ${kind}`, () => this.digestOfKind(kind));

@@ -7,9 +7,10 @@ import { gather } from "./gather.ts";
 import { type Input, readInput } from "./input.ts";
 import { relativeTo } from "./paths.ts";
 import { isRegular } from "./read.ts";
+import { collectOften, LARGE_BYTES } from "./tuning.ts";
 
 /** Files are held from their first reading until their turn, up to this much. The others are read again. */
-const HELD_BYTES = 2 ** 24;
+const HELD_BYTES = LARGE_BYTES;
 
 export interface PlannedFile extends Found {
   /** From the working directory. Formats know a file by this, and reports by its name, which may be absolute. */
@@ -27,7 +28,8 @@ export interface Task {
 }
 
 export interface Plan {
-  readonly files: readonly PlannedFile[];
+  /** Those of all its files. */
+  readonly paths: readonly string[];
   /** In the order of the report. */
   readonly tasks: readonly Task[];
   /** The texts that transforms read across files, from before any write. */
@@ -47,14 +49,16 @@ export function survey(found: readonly Found[], all: readonly Settings[], held: 
     file.isPipe = file.named === true && !isRegular(file.real);
     // A file that cannot be read is reported when its turn comes.
     const input = file.isPipe ? undefined : (held.get(path) ?? readInput(file, SILENT));
-    file.size = input?.bytes.length ?? 0;
+    file.size = input?.size ?? 0;
     if (input && room > 0 && !held.has(path)) {
       held.set(path, input);
       room -= file.size;
+      if (room <= 0) collectOften();
     }
     return input?.decoded?.text;
   }
-  return { files: [...byPath.values()], gathered: gather([...byPath.keys()], read, all) };
+  const paths = [...byPath.keys()];
+  return { files: [...byPath.values()], paths, gathered: gather(paths, read, all) };
 }
 
 /** A group takes the place of its first file. */

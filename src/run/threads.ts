@@ -5,12 +5,15 @@ import { WORKER_ARGUMENT } from "./worker-argument.ts";
 
 /** How many batches may be done ahead of the one that is being reported, for each thread. It bounds memory. */
 const AHEAD = 12;
+/** A quarter of the default, which costs little time. */
+const YOUNG_MEGABYTES = 12;
 /** Places in the memory that the threads share. After these comes the batch that each worker has in hand. */
 const [NEXT, LIMIT, IN_HAND] = [0, 1, 2];
 
 interface Orders<Setup> {
   readonly setup: Setup;
-  readonly batches: readonly (readonly number[])[];
+  /** The JSON of each batch's numbers and descriptions. All are in one buffer, which no thread copies. */
+  readonly batches: readonly Uint8Array[];
   readonly counters: Int32Array;
   readonly id: number;
   readonly port: MessagePort;
@@ -24,6 +27,8 @@ export interface PoolOptions<Done, Sent> {
   readonly setup: unknown;
   /** Ascending, and more of them than workers. A task that is in none is the main thread's. */
   readonly batches: readonly (readonly number[])[];
+  /** What a worker is told of a task, as JSON. */
+  describe(task: number): unknown;
   /** Does a task on the main thread. */
   perform(task: number): Promise<Done>;
   receive(sent: Sent): Done;
@@ -42,12 +47,15 @@ export class Pool<Done, Sent> {
   private wake = () => {};
 
   constructor(private readonly options: PoolOptions<Done, Sent>) {
-    const { workers, batches } = options;
+    const { workers, batches, describe } = options;
     for (const [index, batch] of batches.entries()) for (const task of batch) this.batchOf.set(task, index);
     this.counters = new Int32Array(new SharedArrayBuffer((IN_HAND + workers) * Int32Array.BYTES_PER_ELEMENT));
     this.counters[NEXT] = workers + 1;
     this.allowFrom(0);
-    for (let id = 0; id < workers; id++) this.start(id);
+    const described = inSharedMemory(
+      batches.map((batch) => JSON.stringify(batch.map((task) => [task, describe(task)]))),
+    );
+    for (let id = 0; id < workers; id++) this.start(id, described);
   }
 
   /** Tasks are asked for in ascending order. */
@@ -74,12 +82,17 @@ export class Pool<Done, Sent> {
     }
   }
 
-  private start(id: number): void {
+  private start(id: number, described: readonly Uint8Array[]): void {
     const { script, setup, batches, lose } = this.options;
     const { port1: port, port2 } = new MessageChannel();
     this.counters[IN_HAND + id] = id + 1;
-    const orders: Orders<unknown> = { setup, batches, counters: this.counters, id, port: port2 };
-    const worker = new Worker(script, { argv: [WORKER_ARGUMENT], workerData: orders, transferList: [port2] });
+    const orders: Orders<unknown> = { setup, batches: described, counters: this.counters, id, port: port2 };
+    const worker = new Worker(script, {
+      argv: [WORKER_ARGUMENT],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
+      workerData: orders,
+      transferList: [port2],
+    });
     this.workers.push({ worker, port });
     port.on("message", (message) => this.accept(message));
     let cause: string | undefined;
@@ -118,8 +131,18 @@ export class Pool<Done, Sent> {
   }
 }
 
+function inSharedMemory(texts: readonly string[]): Uint8Array[] {
+  const buffer = Buffer.from(new SharedArrayBuffer(texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0)));
+  let end = 0;
+  return texts.map((text) => {
+    const start = end;
+    end += buffer.write(text, start);
+    return buffer.subarray(start, end);
+  });
+}
+
 /** A worker's side. `start` gets the pool's `setup`, and gives the function that does a task. */
-export async function serve<Setup>(start: (setup: Setup) => Promise<(task: number) => Promise<unknown>>) {
+export async function serve<Setup, Task>(start: (setup: Setup) => Promise<(task: Task) => Promise<unknown>>) {
   const { setup, batches, counters, id, port }: Orders<Setup> = workerData;
   const perform = await start(setup);
   for (let batch = id + 1; batch < batches.length; ) {
@@ -127,7 +150,8 @@ export async function serve<Setup>(start: (setup: Setup) => Promise<(task: numbe
       Atomics.wait(counters, LIMIT, limit);
     }
     const results: unknown[] = [];
-    for (const task of batches[batch] ?? []) results.push([task, await perform(task)]);
+    const tasks: [number, Task][] = JSON.parse(Buffer.from(batches[batch] as Uint8Array).toString());
+    for (const [number, task] of tasks) results.push([number, await perform(task)]);
     port.postMessage(results);
     batch = Atomics.add(counters, NEXT, 1);
     Atomics.store(counters, IN_HAND + id, batch);

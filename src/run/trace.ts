@@ -22,8 +22,8 @@ export interface Evidence {
 }
 
 export function digestOfInputs(inputs: readonly Input[]): string {
-  // A diff names a file by its real path.
-  return inputs.map(({ real, bytes }) => digestOf(real, bytes)).join();
+  // A report has a file's name, and a diff its real path.
+  return inputs.map(({ name, real, bytes }) => digestOf(`${name}\0${real}`, bytes)).join();
 }
 
 export class Trace {

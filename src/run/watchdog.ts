@@ -44,7 +44,7 @@ export function createWatchdog(plugins: readonly Transform[]): Watchdog {
       if (timeouts >= MAX_TIMEOUTS) {
         throw new UsageError(`a plugin ran out of time ${timeouts} times, so the remaining files were not tried`);
       }
-      const size = inputs.reduce((sum, { bytes }) => sum + bytes.length, 0);
+      const size = inputs.reduce((sum, input) => sum + input.size, 0);
       const seconds = BASE_SECONDS + Math.floor(size / BYTES_PER_EXTRA_SECOND);
       context.work = () => fix(settings);
       try {
