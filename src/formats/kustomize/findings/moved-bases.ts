@@ -21,8 +21,13 @@ export function* movedBases({ baseline, attempt, faults }: FixedTree): Iterable<
     const moved = resources.find(
       (each): each is Snippet => !("root" in each) && !!attempt.applied.get(idOf(each))?.some(({ movesTo }) => movesTo),
     );
-    if (!moved || baseline.tree.otherOverlays(file) === "none") continue;
-    const message = `If overlays elsewhere include ${file}, their patches may stop matching this object, with no error.`;
-    yield warning(moved, message, "Run manifix on a folder that holds the base and all its overlays.");
+    const extended = resources.find(
+      (each): each is Snippet => !("root" in each) && !!attempt.outcomes.get(idOf(each))?.added.length,
+    );
+    if (!(moved || extended) || baseline.tree.otherOverlays(file) === "none") continue;
+    const risk = `If overlays elsewhere include ${file}, their patches`;
+    const remedy = "Run manifix on a folder that holds the base and all its overlays.";
+    if (moved) yield warning(moved, `${risk} may stop matching this object, with no error.`, remedy);
+    if (extended) yield warning(extended, `${risk} for this object do not reach the objects added beside it.`, remedy);
   }
 }

@@ -87,7 +87,7 @@ export class Attempt {
         restrict: (edits: readonly Edit[], check: string) => {
           const whole = edits.filter(({ op }) => op.endsWith("Object"));
           if (whole.length > 0) this.objectEdits.set(id, (this.objectEdits.get(id) ?? new Map()).set(check, whole));
-          return this.restrict(id, check);
+          return this.restrict(id, check) ?? (whole.length > 0 ? this.baseline.restrictionOnAdding(id) : undefined);
         },
       });
     const result = fixText({ ...source, facts }, settings);

@@ -23,6 +23,8 @@ export class Baseline {
   readonly restrictions = new Map<string, Restriction>();
   /** By id, the deployed object that a manifest's fixes are made to suit. */
   readonly suited = new Map<string, LiveObject>();
+  /** By id, the file of the kustomization that lists a manifest. */
+  private readonly listers = new Map<string, string>();
   private readonly incomplete = new Set<string>();
   private readonly parsed: ParseCache = new Map();
 
@@ -32,8 +34,13 @@ export class Baseline {
   ) {
     this.kustomizations = this.reread(new Map());
     this.builds = buildTree(this.kustomizations);
-    for (const { resources } of this.kustomizations)
-      for (const resource of resources) if (!("root" in resource)) this.manifests.set(idOf(resource), resource);
+    for (const { file, resources } of this.kustomizations) {
+      for (const resource of resources) {
+        if ("root" in resource) continue;
+        this.manifests.set(idOf(resource), resource);
+        this.listers.set(idOf(resource), file);
+      }
+    }
     for (const build of this.builds) if (build.isLeaf) this.survey(build);
     this.restrictStrayPatches();
     this.restrictUnderUnreadable();
@@ -48,6 +55,14 @@ export class Baseline {
   /** Whether a leaf is likely to be built only as part of something that the run has not seen. */
   isUnfinished({ isComponent, file }: Kustomization): boolean {
     return isComponent || this.tree.otherOverlays(file) === "likely";
+  }
+
+  /** An overlay that was not given may protect or delete an object, and would not do so for one that is added beside it. */
+  restrictionOnAdding(id: string): Restriction | undefined {
+    const file = this.listers.get(id);
+    if (file === undefined || this.tree.otherOverlays(file) !== "likely") return undefined;
+    const reason = `overlays of ${file} that were not given may patch this object, and would not patch a new one. Run manifix on a folder that holds them too`;
+    return { to: "unsafe", reason };
   }
 
   factsOf(id: string, resource: Resource): ObjectFacts {

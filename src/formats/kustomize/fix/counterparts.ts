@@ -1,6 +1,7 @@
 // An object that a fix adds is made from a manifest, so it lacks what the overlays do to that manifest. Each
 // kustomization that would build it wrong gets a JSON patch for it.
 import { stringify } from "yaml";
+import type { Finding } from "../../../engine/types.ts";
 import type { Path, Value } from "../../../plugin/index.ts";
 import { equal, get, isList, isMap, stringAt } from "../../../yaml/values.ts";
 import { pointerTo } from "../build/json-patch.ts";
@@ -23,7 +24,7 @@ export class Counterparts {
   }
 
   /** Adds patches where they can help, and gives the faults that they cannot mend. `pairs` has the bases first. */
-  revise(pairs: readonly Pair[]): { hasChanged: boolean; faults: Fault[] } {
+  revise(pairs: readonly Pair[], attempt: Attempt): { hasChanged: boolean; faults: Fault[] } {
     const patched = new Set<Kustomization>();
     const outdated = new Set<Kustomization>();
     const faults: Fault[] = [];
@@ -34,30 +35,41 @@ export class Counterparts {
         outdated.add(kustomization);
       if (pair.added.length === 0 || outdated.has(kustomization)) continue;
       const count = this.patches.size;
-      const fault = this.mend(pair);
+      const fault = this.mend(
+        pair,
+        !attempt.applied
+          .get(idOf(pair.before.origin))
+          ?.some(({ check, fix }) => check === pair.check && fix === "unsafe"),
+      );
       if (fault) faults.push(fault);
       if (this.patches.size > count) patched.add(kustomization);
     }
     return { hasChanged: patched.size > 0, faults };
   }
 
-  private mend(pair: Pair): Fault | undefined {
+  private mend(pair: Pair, isSafe: boolean): Fault | undefined {
     const { oldBuild, before, added, check } = pair;
     const { file, root } = oldBuild.kustomization;
     const { kind, name } = nameOf(before.origin.value);
     const changers = changersOf(before);
-    const subject =
-      changers.length > 0
-        ? `${changers.join(" and ")} changes this ${kind} in the build of ${file}`
-        : `the build of ${file} changes this ${kind}`;
-    const expected = isLive(before) ? this.baseline.preview(before.value, oldBuild) : undefined;
+    const isOwn = changers.every((changer) => changer === file);
+    const change = `${isLive(before) ? "changes" : "deletes"} this ${kind}`;
+    const subject = isOwn ? `${file} ${change}` : `${changers.join(" and ")} ${change} in the build of ${file}`;
+    if (!isLive(before)) return { pair, level: "breaks", cause: subject };
+    const expected = this.baseline.preview(before.value, oldBuild);
+    const findings = expected.findings.filter(
+      ({ transform, severity }) => check?.startsWith(transform) && severity !== "note",
+    );
     const kindsOf = (values: readonly (Value | undefined)[]) => values.map((value) => nameOf(value).kind);
-    if (!expected || !equal(kindsOf(expected.added), kindsOf(added.map(({ value }) => value)))) {
-      const obstacle = expected?.findings.find(
-        (finding) => !finding.applied && check?.startsWith(finding.transform) && finding.severity !== "note",
-      );
-      const cause = `${subject}, so that it calls for other objects${obstacle ? ` (${obstacle.message.replace(/\.$/, "")})` : ""}`;
-      return { pair, level: obstacle?.fix === "unsafe" ? "differs" : "breaks", cause };
+    const kinds = kindsOf(expected.added);
+    if (!equal(kinds, kindsOf(added.map(({ value }) => value)))) {
+      const obstacle = findings.find(({ applied }) => !applied);
+      const needs = `${subject}, so that it needs ${kinds.join(", ") || "no new object"} there, and a patch cannot add or leave out objects`;
+      return {
+        pair,
+        level: obstacle?.fix === "unsafe" ? "differs" : "breaks",
+        cause: obstacle ? `${subject}. ${inWords(obstacle)}` : needs,
+      };
     }
     for (const [index, object] of added.entries()) {
       const operations = operationsBetween(get(object.value, "spec"), get(expected.added[index], "spec"), ["spec"]);
@@ -78,8 +90,15 @@ export class Counterparts {
         ...(check && { check }),
       });
     }
-    return undefined;
+    // With --unsafe the patches are written, and the finding still has to say what is unsafe in this build.
+    const risk = isSafe ? findings.find(({ fix }) => fix === "unsafe") : undefined;
+    return risk && { pair, level: "differs", cause: `${subject}. ${inWords(risk)}` };
   }
+}
+
+/** A finding with its notes, as the end of a sentence. */
+function inWords({ message, notes = [] }: Finding): string {
+  return [message, ...notes].join(" ").replace(/\.$/, "");
 }
 
 function operationsBetween(from: Value | undefined, to: Value | undefined, path: Path): Value[] {

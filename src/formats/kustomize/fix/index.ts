@@ -32,7 +32,7 @@ export function fixTree(tree: Tree, settings: Settings): Result[] {
   for (;;) {
     const attempt = new Attempt(baseline, restrict, plain, follow);
     const { builds, pairs } = compare(attempt);
-    const additions = counterparts.revise(pairs);
+    const additions = counterparts.revise(pairs, attempt);
     if (additions.hasChanged) continue;
     const faults = [...additions.faults, ...pairs.flatMap((pair) => faultOf(pair, baseline.preview) ?? [])];
     const counts = ({ suitsOverlays, level }: Fault) =>
