@@ -63,7 +63,7 @@ export class Counterparts {
     const kindsOf = (values: readonly (Value | undefined)[]) => values.map((value) => nameOf(value).kind);
     const kinds = kindsOf(expected.added);
     if (!equal(kinds, kindsOf(added.map(({ value }) => value)))) {
-      const obstacle = findings.find(({ applied }) => !applied);
+      const obstacle = findings.find(({ applied, consequence }) => !applied && !consequence);
       const needs = `${subject}, so that it needs ${kinds.join(", ") || "no new object"} there, and a patch cannot add or leave out objects`;
       return {
         pair,
@@ -92,13 +92,19 @@ export class Counterparts {
     }
     // With --unsafe the patches are written, and the finding still has to say what is unsafe in this build.
     const risk = isSafe ? findings.find(({ fix }) => fix === "unsafe") : undefined;
-    return risk && { pair, level: "differs", cause: `${subject}. ${inWords(risk)}` };
+    return (
+      risk && {
+        pair,
+        level: "differs",
+        cause: `${subject}. ${inWords({ ...risk, message: risk.notes?.length ? "" : risk.message })}`,
+      }
+    );
   }
 }
 
 /** A finding with its notes, as the end of a sentence. */
 function inWords({ message, notes = [] }: Finding): string {
-  return [message, ...notes].join(" ").replace(/\.$/, "");
+  return [message, ...notes].join(" ").trim().replace(/\.$/, "");
 }
 
 function operationsBetween(from: Value | undefined, to: Value | undefined, path: Path): Value[] {
