@@ -9,6 +9,8 @@ import type { Splice } from "../../text/splice.ts";
 export type Amendment = Notice & {
   readonly file: string;
   readonly isInOriginal?: boolean;
+  /** It is never reported, and only shows that an ignore comment is of use. */
+  readonly isSilenced?: boolean;
   readonly fix?: { readonly safety: "safe" | "unsafe"; readonly splices: readonly Splice[] } | undefined;
 };
 
@@ -30,7 +32,12 @@ export function amended(result: Result, amendments: readonly Amendment[], settin
     const [raised] = withNotices(untouchedResult(file, original), [notice], settings).findings;
     // An ignore comment that silences it has been of use.
     if (!raised) findings = withNotices({ ...result, findings }, [notice], settings).findings;
-    if (!raised || added.some((other) => isTwin(other, raised) && other.message === raised.message)) continue;
+    if (
+      !raised ||
+      amendment.isSilenced ||
+      added.some((other) => isTwin(other, raised) && other.message === raised.message)
+    )
+      continue;
     const twins = findings.filter((other) => isTwin(other, raised) && !other.consequence && !other.applied);
     if (twins.some((other) => other.fix || other.severity === "error" || other.severity === raised.severity)) continue;
     findings = findings.filter((other) => raised.severity !== "error" || !twins.includes(other));

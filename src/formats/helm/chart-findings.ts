@@ -7,7 +7,7 @@ import type { Installs } from "./installs.ts";
 import { leftOvers } from "./left-overs.ts";
 import { unportableTests } from "./portability.ts";
 import type { Rendering } from "./render.ts";
-import { renderedFaults } from "./rendered-faults.ts";
+import { renderedFaults, silencedFaults } from "./rendered-faults.ts";
 
 export function withChartFindings(
   results: readonly Result[],
@@ -30,6 +30,7 @@ export function withChartFindings(
   const holdsSecrets = results.some(({ changes }) => changes.some(({ substituted }) => substituted));
   const amendments = [
     ...(holdsSecrets ? [] : renderings).flatMap((rendering) => renderedFaults(rendering, texts, settings)),
+    ...renderings.flatMap((rendering) => silencedFaults(rendering, settings)),
     ...own.flatMap(({ template }) => leftOvers(template, isIncluded)),
     ...(fixed.readsCluster ? own : []).flatMap((placed) =>
       unportableTests(placed, settings, (file) => texts.has(file)),

@@ -1,6 +1,7 @@
 // Runs the checks on what a chart renders, and traces each fault back to the text that causes it.
 import { checkWithId } from "../../engine/checks.ts";
 import { fixText } from "../../engine/fix.ts";
+import { MARK } from "../../engine/ignore.ts";
 import type { WrittenResource } from "../../engine/resource.ts";
 import type { Proposal, Result, Settings, TracedFinding } from "../../engine/types.ts";
 import type { Resource } from "../../plugin/index.ts";
@@ -18,8 +19,13 @@ const EMPTY = /^(?:\{\}|\[\]|null|)$/;
 export type Texts = ReadonlyMap<string, { readonly original: string; readonly text: string }>;
 
 /** Rendered text is what reaches the cluster: nothing is substituted in it, and nobody is asked about it. */
-export function fixRendered(rendering: Rendering, settings: Settings, own: Partial<Settings>): Result {
-  const { template, text, isGuessed } = rendering;
+export function fixRendered(
+  rendering: Rendering,
+  settings: Settings,
+  own: Partial<Settings>,
+  text = rendering.text,
+): Result {
+  const { template, isGuessed } = rendering;
   const facts = (resource: Resource) => {
     const { start } = (resource as WrittenResource).reading.around.section;
     return { incomplete: isGuessed || rendering.isSwitchedOn(start) };
@@ -62,6 +68,20 @@ export function renderedFaults(rendering: Rendering, texts: Texts, settings: Set
           ? [value.startsWith('"') ? 'Remove "| quote" from the action.' : 'Add "| quote" to the action.']
           : [];
       return [{ ...place, check, severity, message, object, fix, notes: [...remedy, note, ...found.notes, ...notes] }];
+    });
+}
+
+/** The findings that ignore comments in a rendering silence, at the lines of the template that give rise to them. */
+export function silencedFaults(rendering: Rendering, settings: Settings): Amendment[] {
+  if (!rendering.text.includes(MARK)) return [];
+  const findingsIn = (text: string) => fixRendered(rendering, settings, { accept: () => false }, text).findings;
+  const left = findingsIn(rendering.text);
+  return findingsIn(rendering.text.replaceAll(MARK, MARK.toUpperCase()))
+    .filter(({ check, line }) => !left.some((other) => other.check === check && other.line === line))
+    .flatMap((finding) => {
+      const { check, severity, message } = finding;
+      const source = sourceOf(rendering, offsetOf(rendering.text, finding), new Map());
+      return source ? { file: source.file, offset: source.offset, check, severity, message, isSilenced: true } : [];
     });
 }
 
