@@ -13,6 +13,7 @@ import { gather } from "../../run/gather.ts";
 import { toInput } from "../../run/input.ts";
 import { type Job, jobFor } from "../../run/jobs.ts";
 import { relativeTo } from "../../run/paths.ts";
+import { Trace } from "../../run/trace.ts";
 import { markerTest, workspaceAt } from "../../run/workspace.ts";
 import { remembered } from "../../text/remembered.ts";
 import { stampOf } from "../disk.ts";
@@ -28,7 +29,7 @@ type Objects = NonNullable<Settings["objects"]>;
 interface Run {
   readonly workspace: Workspace;
   /** By each of their files. */
-  readonly groups: Map<string, FileGroup>;
+  readonly groups: ReadonlyMap<string, FileGroup>;
   objects: Objects;
 }
 
@@ -41,6 +42,8 @@ export class Repository {
   private testData = new Set<string>();
   private nextSearch = 0;
   private run: Run | undefined;
+  /** What groups keep for each other, such as a library chart. */
+  private shared = new Trace();
   private readonly outcomes = new Map<string, readonly Result[]>();
   private gathered: { sources: Map<string, Source & { objects: Objects }>; objects: Objects } | undefined;
 
@@ -59,7 +62,7 @@ export class Repository {
     );
     if (diskChanged || edited.some((file) => reshapes(file, before.get(file), this.unsaved.get(file)))) this.forget();
     if (this.searches && (diskChanged || performance.now() > this.nextSearch)) await this.search();
-    if (this.run && edited.length > 0) await this.refresh(this.run, edited);
+    if (this.run && edited.length > 0) this.refresh(this.run, edited);
   }
 
   /** The results of `--write` for a file and those that are fixed with it. Empty if the run would leave it out. */
@@ -88,30 +91,29 @@ export class Repository {
   /** The result that an open file would have with another text. */
   async tryText(file: string, text: string): Promise<Result | undefined> {
     await this.plan();
-    const before = this.unsaved.get(file) as string;
+    const [before, shared] = [this.unsaved.get(file) as string, this.shared];
     this.unsaved.set(file, text);
+    this.shared = new Trace();
     try {
       return (await this.fix(file, (settings) => settings)).find((result) => result.file === file);
     } finally {
       this.unsaved.set(file, before);
+      this.shared = shared;
     }
   }
 
   private forget(): void {
     this.run = undefined;
+    this.shared = new Trace();
     this.outcomes.clear();
   }
 
   /** After edits that leave the same files in each group, and the same ones to gather from. */
-  private async refresh(run: Run, edited: readonly string[]): Promise<void> {
+  private refresh(run: Run, edited: readonly string[]): void {
     this.outcomes.clear();
     const sources = [...(this.gathered?.sources.values() ?? [])];
     run.objects = this.objectsIn(sources.map(({ file, text }) => ({ file, text: this.unsaved.get(file) ?? text })));
-    if (!markerTest(".", edited)(CHART)) return;
-    // Charts keep what they have read of each other.
-    for (const group of await groupsIn(run.workspace, (marker) => marker === CHART)) {
-      for (const file of group.files) run.groups.set(file, group);
-    }
+    if (markerTest(".", edited)(CHART)) this.shared = new Trace();
   }
 
   private async jobWith(file: string): Promise<Job | undefined> {
@@ -151,7 +153,10 @@ export class Repository {
       (file) => !saved.has(file) && !testData.has(file) && !this.prepared.excluded(file, false),
     );
     const files = [...saved.keys(), ...new Set(named)];
-    const workspace = workspaceAt(".", files, { unsaved });
+    const workspace: Workspace = {
+      ...workspaceAt(".", files, { unsaved }),
+      shared: (key, make) => this.shared.share(key, make),
+    };
     const found = await groupsIn(workspace, markerTest(".", files));
     const groups = new Map(found.flatMap((group) => group.files.map((file) => [file, group] as const)));
     const read = (file: string) => unsaved.get(file) ?? saved.get(file)?.text ?? workspace.read(file);
