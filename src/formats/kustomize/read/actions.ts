@@ -150,10 +150,12 @@ function patchEntry(entry: Snippet, load: LoadDocuments, remembersName: boolean)
   const path = snippetAt(entry, "path");
   const inline = snippetAt(entry, "patch") ?? snippetAt(entry, "jsonOp");
   const documents = path ? load(path) : inline && inlineDocuments(inline);
-  if (!documents || documents.some(({ isFalseJson }) => isFalseJson)) {
-    const kind = { kind: textOf(target?.value, "kind") };
-    return [{ ...unreadable("unreadable patch", path ?? entry), reaches: (object) => selects(kind, object) }];
-  }
+  const kind = { kind: textOf(target?.value, "kind") };
+  const gap: Unmodelled = {
+    ...unreadable("unreadable patch", path ?? entry),
+    reaches: (object) => selects(kind, object),
+  };
+  if (!documents) return [gap];
   const options = snippetAt(entry, "options");
   const merging = {
     target,
@@ -165,7 +167,8 @@ function patchEntry(entry: Snippet, load: LoadDocuments, remembersName: boolean)
     if (isList(document.value)) return target ? [{ type: "json", patch: document, target, remembersName }] : [];
     return objectsIn(document).map((patch) => ({ type: "merge", patch, ...merging }));
   });
-  return [...unknownKeys(options, "allowNameChange allowKindChange"), ...patches];
+  const refused = documents.some(({ isFalseJson }) => isFalseJson) ? [gap] : [];
+  return [...refused, ...unknownKeys(options, "allowNameChange allowKindChange"), ...patches];
 }
 
 function replacements(owner: Snippet, load: LoadDocuments): Action[] {
