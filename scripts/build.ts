@@ -1,5 +1,5 @@
 // Builds dist/. With --no-types it skips the declarations, which tests of the command do not need.
-// --readable keeps the command's line breaks, for profiling.
+// --readable keeps the command's names and line breaks, for profiling.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -48,8 +48,7 @@ const [command, library, server] = await Promise.all([
       plugins: [wasmBeside, coloursUnasked],
       format: "cjs",
       alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
-      minifyWhitespace: !process.argv.includes("--readable"),
-      minifySyntax: true,
+      minify: !process.argv.includes("--readable"),
       legalComments: "none",
       supported: { "dynamic-import": false },
       define: { "import.meta.url": "__meta.url" },

@@ -16,6 +16,7 @@ const PACKS = [...readFileSync("transforms/packs.ts", "utf8").matchAll(/"\.\/(.+
 const FEATURE = new RegExp(
   `^(?:src/(?:formats|explain)/|src/cli/(?:help|explain|init|krm|interactive|envsubst|list-vars)|src/run/(?:expand|plugin)|src/report/formats/(?!index)|transforms/(?:${PACKS.join("|")}|invalid-object/custom)/)`,
 );
+const FUNCTION = /^export (?:(?:async )?function\*? (\w+)|const (\w+) = \([^()]*\)(?:: \w+)? =>)/;
 const MAIN = 'require("./src/cli/main.ts");';
 
 const idOf = (path: string) => relative(".", path).replaceAll(sep, "/");
@@ -29,7 +30,7 @@ function tableOf(ids: Iterable<string>): string {
 /** Undefined unless functions are all that the module exports, besides types. */
 function functionsOf(id: string): string[] | undefined {
   const lines = readFileSync(id, "utf8").match(/^export (?!type |interface ).*/gm) ?? [];
-  const names = lines.flatMap((line) => /^export (?:async )?function\*? (\w+)/.exec(line)?.[1] ?? []);
+  const names = lines.flatMap((line) => FUNCTION.exec(line)?.slice(1).join("") ?? []);
   return names.length === lines.length ? [...new Set(names)] : undefined;
 }
 
@@ -69,7 +70,12 @@ const callsNoted: Plugin = {
       const names = FEATURE.test(id) ? functionsOf(id) : undefined;
       const note = (name: string) =>
         `{ const real = ${name}; ${name} = (...args) => (console.log("\\ncalled ${id}"), real(...args)); }`;
-      return names && { contents: readFileSync(path, "utf8") + names.map(note).join("\n"), loader: "ts" };
+      return (
+        names && {
+          contents: readFileSync(path, "utf8").replace(/^export const/gm, "export let") + names.map(note).join("\n"),
+          loader: "ts",
+        }
+      );
     }),
 };
 

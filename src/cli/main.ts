@@ -14,6 +14,8 @@ else
   dispatch(process.argv.slice(2)).then(
     (code) => {
       process.exitCode = code;
+      // With nothing left to wait for, this only spares Node the tidying of its heap.
+      if (process.getActiveResourcesInfo().length === 0) process.exit();
     },
     (error: unknown) => {
       const isBug = !(error instanceof UsageError) && !(error as NodeJS.ErrnoException)?.syscall;

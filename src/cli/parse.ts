@@ -12,6 +12,8 @@ export interface Parsed {
 
 /** yargs prints the help and completes, but building it would add a third to every start. */
 export function parse(args: readonly string[]): Parsed {
+  // Node takes a millisecond to load its parser.
+  if (args.length === 0) return { flags: {}, paths: [], command: undefined };
   const options = Object.fromEntries(
     [...FLAGS].map(([name, { kind, short }]) => {
       return [name, { type: kind === "switch" ? "boolean" : "string", ...(short && { short }) } as const];
