@@ -37,8 +37,8 @@ export class ResultBuilder {
     const { file } = this;
     // biome-ignore format: one shape for all findings, spelt out because copying an object is slow
     const finding = {
-      file, line, column, transform, check, severity, message: shared(message), notes, fix, applied, object,
-      objectId, consequence, once, movesTo, onRequest, namespace, field, known,
+      file, line, column, transform, check, severity, message: shared(message), notes: notes?.map(shared), fix,
+      applied, object, objectId, consequence, once, movesTo, onRequest, namespace, field, known,
     };
     this.findings.push(finding);
     return finding;

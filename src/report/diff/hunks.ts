@@ -45,19 +45,31 @@ export class Hunk {
   }
 }
 
-export function hunksOf(text: string, splices: readonly Splice[]): Hunk[] {
-  let counted = 0;
-  let linesBefore = 0;
-  let growth = 0;
+/** How far a diff has come: the offset up to which lines are counted, their number, and how many the hunks add. */
+export interface Progress {
+  counted: number;
+  linesBefore: number;
+  growth: number;
+}
+
+export const noProgress = (): Progress => ({ counted: 0, linesBefore: 0, growth: 0 });
+
+/** Whether changes that end and start at these offsets are sure to be in different hunks. */
+export function areApart(text: string, end: number, start: number): boolean {
+  return countLines(text, end, start) > 2 * CONTEXT_LINES + 3;
+}
+
+export function hunksOf(text: string, splices: readonly Splice[], progress = noProgress()): Hunk[] {
   return withContext(text, blocksOf(text, splices)).map((group) => {
-    linesBefore += countLines(text, counted, group.start);
-    counted = group.start;
+    progress.linesBefore += countLines(text, progress.counted, group.start);
+    progress.counted = group.start;
+    const { linesBefore, growth } = progress;
     const oldLength = countLines(text, group.start, group.end);
     let gained = 0;
     for (const block of group.blocks)
       gained += countLines(block.text, 0, block.text.length) - countLines(text, block.start, block.end);
     const range = `@@ -${side(linesBefore, oldLength)} +${side(linesBefore + growth, oldLength + gained)} @@`;
-    growth += gained;
+    progress.growth += gained;
     return new Hunk(text, group, range, linesBefore + oldLength);
   });
 }

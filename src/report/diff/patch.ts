@@ -10,9 +10,10 @@ const CHUNK_LENGTH = 2 ** 16;
 
 /** The unified diff that `git apply` takes, in chunks. */
 export function* patchOf(result: Result, path: string): Generator<string> {
-  let chunk = "";
-  for (const [index, hunk] of explainedHunks(result).entries()) {
-    chunk += (index === 0 ? fileHeader(path) : "") + hunkText(hunk, hunk.object);
+  let [chunk, header] = ["", fileHeader(path)];
+  for (const hunk of explainedHunks(result)) {
+    chunk += header + hunkText(hunk, hunk.object);
+    header = "";
     if (chunk.length < CHUNK_LENGTH) continue;
     yield chunk;
     chunk = "";
