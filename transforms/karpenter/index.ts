@@ -1,6 +1,7 @@
-import { defineTransform, Migration, Operator } from "../../src/plugin/index.ts";
+import { type Context, defineTransform, Migration, Operator, type Resource } from "../../src/plugin/index.ts";
+import { kubeletAnnotation, takeOverKubelet } from "./kubelet.ts";
 import { migrateNodeClass, migrateNodeTemplate } from "./node-class.ts";
-import { migrateNodePool, migrateProvisioner } from "./node-pool.ts";
+import { migrateNodePool, migrateProvisioner, movePoolKubelet } from "./node-pool.ts";
 import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
 import { migratePod, oldPodFields, POD_KINDS } from "./pods.ts";
@@ -37,7 +38,7 @@ export default defineTransform({
   checks: { ...checks, ...operator.checks },
   gathers: ["CustomResourceDefinition", "AWSNodeTemplate", "EC2NodeClass", "NodePool", "Provisioner"],
   concerns: (apiVersion, kind) => /^karpenter\.(sh|k8s\.aws)\//.test(apiVersion) || POD_KINDS.has(kind),
-  isOld: (resource) => MIGRATIONS.has(`${resource.apiVersion} ${resource.kind}`) || oldPodFields(resource).length > 0,
+  isOld: (resource) => MIGRATIONS.has(`${resource.apiVersion} ${resource.kind}`) || kubeletAnnotation(resource).exists || oldPodFields(resource).length > 0,
   resource(resource, context) {
     const { apiVersion, kind = "" } = resource;
     if (POD_KINDS.has(kind)) {
@@ -54,9 +55,21 @@ export default defineTransform({
       check: "version",
     });
     migrate?.(migration);
-    operator.report(migration);
+    operator.report(migration, { others: to ? [] : [finishKubeletMove(resource, context)] });
   },
 });
+
+/** Either end of the move may be at v1 already. */
+function finishKubeletMove(resource: Resource, context: Context): Migration {
+  const cause =
+    resource.kind === "NodePool"
+      ? "Only Karpenter 1.0 reads this annotation, and it stops 1.1 from starting."
+      : "Since Karpenter 1.1, only the node class holds the kubelet's settings.";
+  const migration = new Migration(resource, context, { cause, check: "kubelet" });
+  if (resource.kind === "NodePool") movePoolKubelet(migration);
+  if (resource.kind === "EC2NodeClass") takeOverKubelet(migration);
+  return migration;
+}
 
 function blockGenerated(migration: Migration): void {
   migration.block(

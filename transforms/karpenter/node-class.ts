@@ -1,5 +1,5 @@
-import { type Field, isWrittenOut, type Migration, type Value } from "../../src/plugin/index.ts";
-import { sharedKubelet } from "./kubelet.ts";
+import { type Field, isWrittenOut, type Migration } from "../../src/plugin/index.ts";
+import { takeOverKubelet } from "./kubelet.ts";
 
 const ALIASED_FAMILIES = ["AL2", "AL2023", "Bottlerocket", "Windows2019", "Windows2022"];
 
@@ -71,7 +71,7 @@ export function migrateNodeTemplate(migration: Migration): void {
 }
 
 function migrateShared(migration: Migration, images: Field): void {
-  const { resource, context } = migration;
+  const { resource } = migration;
   const spec = resource.at("spec");
   if (resource.partial) {
     if (spec.at("amiFamily").exists)
@@ -89,19 +89,7 @@ function migrateShared(migration: Migration, images: Field): void {
     );
   }
 
-  // This object may have come from a pool in the same run, with that pool's settings.
-  const own = spec.at("kubelet");
-  const written = context.objects(resource.kind ?? "").find(({ id }) => id === resource.id);
-  const kubelet = own.exists ? own : written && sharedKubelet(written, context);
-  if (!kubelet?.isMap) return;
-  const { containerRuntime, ...settings } = kubelet.value as Record<string, Value>;
-  if (containerRuntime && containerRuntime !== "containerd") migration.risk("Nodes now always run containerd.");
-  if (own.exists) {
-    migration.remove(own.at("containerRuntime"));
-  } else {
-    migration.change(own, "take over the kubelet's settings from its pools", own.set(settings));
-    migration.risk("Check that no pool outside these files uses this node class with other kubelet settings.");
-  }
+  takeOverKubelet(migration);
 }
 
 /** A family alone used to select its latest image. */

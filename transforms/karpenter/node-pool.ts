@@ -1,5 +1,5 @@
 import { type Field, isWrittenOut, type Migration, type Value } from "../../src/plugin/index.ts";
-import { moveKubelet, nodeClassesOf } from "./kubelet.ts";
+import { moveKubelet, nodeClassesOf, withoutRuntime } from "./kubelet.ts";
 import { DO_NOT_DISRUPT } from "./pods.ts";
 
 const AWS_CLASS = { group: "karpenter.k8s.aws", kind: "EC2NodeClass" };
@@ -24,10 +24,8 @@ export function migrateNodePool(migration: Migration): void {
   const { resource } = migration;
   const node = resource.at("spec", "template", "spec");
   const disruption = resource.at("spec", "disruption");
-  const className = node.at("nodeClassRef", "name");
   migrateClassReference(migration, node.at("nodeClassRef"));
-  const ownClass = moveKubelet(migration, node.at("kubelet"), className);
-  if (ownClass) migration.edits.push(className.set(ownClass));
+  movePoolKubelet(migration);
   renameDoNotConsolidate(migration, resource.at("spec", "template", "metadata", "annotations"));
   if (node.at("resources").isMap && node.at("resources").entries().length === 0) migration.remove(node.at("resources"));
   if (!resource.partial && node.isMap && migration.built(node.at("requirements")).state === "absent") {
@@ -66,6 +64,11 @@ export function migrateNodePool(migration: Migration): void {
   }
 }
 
+export function movePoolKubelet(migration: Migration): void {
+  const ownClass = moveKubelet(migration);
+  if (ownClass) migration.edits.push(migration.resource.at("spec", "template", "spec", "nodeClassRef", "name").set(ownClass));
+}
+
 function migrateClassReference(migration: Migration, reference: Field): void {
   const { resource, context } = migration;
   const [version, kind] = [reference.at("apiVersion"), reference.at("kind")];
@@ -96,7 +99,7 @@ function migrateClassReference(migration: Migration, reference: Field): void {
       reference.at(key).set(AWS_CLASS[key], { before: key === "group" && kind.exists ? "kind" : "name" }),
     ),
   );
-  if (!isAws && nodeClassesOf(resource, reference.at("name"), context).length === 0) {
+  if (!isAws && nodeClassesOf(resource, context).length === 0) {
     migration.risk("The node class is not among these files. Check that it is an EC2NodeClass.");
   }
 }
@@ -185,7 +188,7 @@ function referToClass(migration: Migration, destination: Field): void {
     name &&
     ["AWSNodeTemplate", undefined].includes(reference.at("kind").text)
   ) {
-    name = moveKubelet(migration, kubelet, reference.at("name")) ?? name;
+    name = moveKubelet(migration) ?? name;
     migration.remove(reference, "replace providerRef with nodeClassRef");
   } else if (isUsable(provider) && !reference.exists && isWrittenOut(provider) && isWrittenOut(kubelet)) {
     name = resource.at("metadata", "name").value ?? "";
@@ -195,7 +198,7 @@ function referToClass(migration: Migration, destination: Field): void {
       apiVersion: "karpenter.k8s.aws/v1alpha1",
       kind: "AWSNodeTemplate",
       metadata: { name },
-      spec: { ...settings, ...(kubelet.isMap && { kubelet: kubelet.value ?? {} }) },
+      spec: { ...settings, ...(kubelet.isMap && { kubelet: withoutRuntime(migration, kubelet.value as Record<string, Value>) }) },
     };
     const comments = provider
       .entries()

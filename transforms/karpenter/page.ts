@@ -19,7 +19,7 @@ export const checks: Record<string, Check> = {
 | EC2NodeClass | \`amiFamily\` alone | \`amiSelectorTerms\` with an alias such as \`al2@latest\` |
 | EC2NodeClass | no \`httpPutResponseHopLimit\` | 2, the old default |
 
-Moving \`kubelet\` is unsafe. If the pools of one class differ in it, each pool that has settings gets a copy of the class. The families \`Ubuntu\` and \`Custom\` are unsafe too. Ubuntu becomes \`AL2\`, which has the same user data, with Canonical's images for the target release.
+Moving \`kubelet\` is unsafe: see \`karpenter/kubelet\`. The families \`Ubuntu\` and \`Custom\` are unsafe too. Ubuntu becomes \`AL2\`, which has the same user data, with Canonical's images for the target release.
 
 A Provisioner becomes a NodePool, with its old defaults written out: the requirements that a webhook added, no expiry and no consolidation. An AWSNodeTemplate, or an inline \`provider\`, becomes an EC2NodeClass. These fixes are always unsafe, because the new objects do not take over the old nodes. The nodes' IAM role was a global setting: give it in the option \`role\`, or the fix writes \`\${KARPENTER_NODE_ROLE}\` and warns. There is no fix for a \`launchTemplate\`.`,
     source: "https://karpenter.sh/v1.0/upgrading/v1-migration/",
@@ -30,6 +30,14 @@ A Provisioner becomes a NodePool, with its old defaults written out: the require
       'no matches for kind "…" in version "karpenter.k8s.aws/v1alpha1"',
       'no matches for kind "…" in version "karpenter.k8s.aws/v1beta1"',
     ],
+  },
+  kubelet: {
+    description: "Kubelet settings that a v1 NodePool still has in an annotation, or that a v1 EC2NodeClass has yet to take over.",
+    details: `The settings move from a pool to its node class, in whichever file of the run that is. If the pools of one class differ in them, each pool that has settings gets a copy of the class. Both fixes are unsafe, since pools elsewhere may use the class.
+
+If the class is not among the files, \`--unsafe\` does what Karpenter's conversion webhook does: it keeps the settings in the annotation \`compatibility.karpenter.sh/v1beta1-kubelet-conversion\`. Karpenter 1.0 obeys that, 1.1 refuses to start with it, and the current release ignores it. So this error stays until you move the settings, or run again with the class.`,
+    source: "https://karpenter.sh/v1.0/upgrading/v1-migration/#kubelet-configuration-migration",
+    severity: "error",
   },
   pod: {
     description:
