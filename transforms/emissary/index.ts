@@ -28,14 +28,6 @@ export default defineTransform({
   name: "emissary",
   description:
     "Upgrade Ambassador 1 to Emissary-ingress: its objects, its annotations, and the Listeners it now needs.",
-  options: {
-    from: {
-      description:
-        "With 1, objects that are already at v3alpha1 also get the Listeners and Hosts that Ambassador 1 implied.",
-      choices: ["auto", "1"],
-      default: "auto",
-    },
-  },
   page,
   checks: { ...checks, ...operator.checks },
   gathers: ["CustomResourceDefinition", ...GATHERED],

@@ -1,5 +1,5 @@
 // What the run's files say about each installation of Ambassador. They are told apart by `ambassador_id`.
-import type { Context, Field, Resource, Value } from "../../src/plugin/index.ts";
+import type { Context, Field, Resource, Severity, Value } from "../../src/plugin/index.ts";
 import { annotatedDocuments } from "./annotation.ts";
 import { CURRENT, OLD } from "./operator.ts";
 import { contextsOfModule } from "./tls-module.ts";
@@ -15,7 +15,7 @@ export interface Entry {
   readonly name: Value;
   readonly namespace: Value | undefined;
   readonly spec: Field;
-  /** It was written for Ambassador 1. */
+  /** It is certain to have been written for Ambassador 1. Any other may have been, before a run with only the safe fixes. */
   readonly isOld: boolean;
 }
 
@@ -70,7 +70,6 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
   if (owner.partial) return [];
   const metadata = owner.at("metadata");
   const namespace = metadata.at("namespace").value;
-  const isDeclaredOld = context.options.from === "1";
   if (OWN_KINDS.includes(kind)) {
     const entry = {
       owner,
@@ -80,7 +79,6 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
       spec: owner.at("spec"),
       // TLS settings in a Module are Ambassador 1's at any version.
       isOld:
-        isDeclaredOld ||
         OLD.has(apiVersion) ||
         (kind === "Module" && contextsOfModule(owner.name ?? "", owner.at("spec"))?.length !== 0),
     };
@@ -92,7 +90,7 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
     name: spec.at("name").value ?? "",
     namespace: spec.at("namespace").value ?? namespace,
     spec,
-    isOld: isDeclaredOld || spec.at("apiVersion").string !== CURRENT,
+    isOld: spec.at("apiVersion").string !== CURRENT,
   }));
 }
 
@@ -113,6 +111,11 @@ function describe(id: Value, entries: Entry[]): Installation {
   });
   const modules = ofKind("Module").filter(({ name }) => name === "ambassador");
   return { id, entries, modules, hosts: ofKind("Host"), listeners: ofKind("Listener"), terminations };
+}
+
+/** What a current object lacks is often in another repository, so it is offered with a note alone. */
+export function severityOf({ isOld }: Entry): Severity {
+  return isOld ? "warning" : "note";
 }
 
 /** An object for the installation `id`, in the namespace of the entry that calls for it. */

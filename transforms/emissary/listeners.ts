@@ -1,6 +1,7 @@
 // Ambassador 1 worked out where to listen from its Module, Hosts and TLSContexts. Emissary must be told.
 import { type Context, type Field, Migration, nearest, type Resource, type Value } from "../../src/plugin/index.ts";
-import { type Entry, type Installation, idsOf, installations, newObject } from "./installation.ts";
+import { inWords } from "../shared/words.ts";
+import { type Entry, type Installation, idsOf, installations, newObject, severityOf } from "./installation.ts";
 import { CURRENT, operator } from "./operator.ts";
 import { addHosts, linkContext } from "./tls-hosts.ts";
 
@@ -31,6 +32,7 @@ export function addListeners(resource: Resource, context: Context): void {
             cause:
               "Emissary 2 and later serve nothing without a Listener and a Host, and these files have no Listener.",
             check: "listener",
+            severity: settingsOf(anchor.spec).length > 0 ? "warning" : severityOf(installation.entries.find(({ isOld }) => isOld) ?? anchor),
           }
         : { cause: "Emissary ignores some settings of this Module.", check: "module-setting" },
     );
@@ -38,35 +40,26 @@ export function addListeners(resource: Resource, context: Context): void {
     if (isModule && isMember()) removeSettings(migration, installation, anchor !== undefined);
     migration.report();
 
-    if (installation.entries[0]?.owner.id === resource.id) noteIfUnserved(resource, context, installation);
     if (resource.kind === "Listener" && isMember()) updateListener(resource, context, installation);
     if (resource.kind === "Host" && isMember()) linkContext(resource, context, installation);
     for (const termination of installation.terminations) {
-      if (termination.entry.isOld && isOwn(termination.entry)) addHosts(resource, context, installation, termination);
+      if (isOwn(termination.entry)) addHosts(resource, context, installation, termination);
     }
   }
 }
 
-/** Current objects are often served by another repository's Listeners. But a safe run leaves old ones looking the same. */
-function noteIfUnserved(resource: Resource, context: Context, installation: Installation): void {
-  if (installation.listeners.length + installation.hosts.length + anchorsOf(installation).length > 0) return;
-  const message =
-    "These files have no Listener and no Host, and Emissary serves nothing without them. If no other repository has them, run with --option emissary.from=1 --unsafe.";
-  context.report(resource.at("apiVersion"), message, { check: "listener", severity: "note", once: true });
-}
-
 const anchors = new WeakMap<Installation, readonly Entry[]>();
 
-/** The entries after which Listeners are written: each Module, or else the first old object. */
+/** The entries after which Listeners are written: each Module, or else the first object, by preference an old one. */
 function anchorsOf(installation: Installation): readonly Entry[] {
   const { entries, modules, listeners } = installation;
   if (listeners.length > 0) return [];
   let found = anchors.get(installation);
   if (!found) {
     const old = entries.filter(({ isOld }) => isOld);
-    const first = old.find(({ owner }) => !/\.(md|json)$/.test(owner.file)) ?? old[0];
-    found = modules.filter(({ spec }) => first || settingsOf(spec).length > 0);
-    if (modules.length === 0 && first) found = [first];
+    const candidates = old.length > 0 ? old : entries;
+    const first = candidates.find(({ owner }) => !/\.(md|json)$/.test(owner.file)) ?? candidates[0];
+    found = modules.length === 0 && first ? [first] : modules;
     anchors.set(installation, found);
   }
   return found;
@@ -110,13 +103,16 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
     id === "default"
       ? "ambassador"
       : String(id).replace(/^[\w .-]+$/, (plain) => plain.toLowerCase().replace(/[_ ]/g, "-"));
+  const ports = [...new Set([port, ...cleartextPorts])];
+  const needsHost = !usesTls && hosts.length === 0;
+  const step = `add ${ports.length > 1 ? "Listeners on ports" : "a Listener on port"} ${ports.join(" and ")}${needsHost ? " and a Host for every name" : ""}`;
   const add = (kind: string, name: string, spec: Record<string, Value>) =>
     migration.change(
       migration.resource.at("apiVersion"),
-      "add what Ambassador 1 implied",
+      step,
       migration.resource.addObject(newObject(kind, `${prefix}-${name}`, anchor, id, spec)),
     );
-  for (const each of new Set([port, ...cleartextPorts])) {
+  for (const each of ports) {
     const isTls = usesTls && each === port;
     // The PROXY header comes before the TLS handshake, which the protocol HTTPSPROXY has the other way round.
     const protocol: Record<string, Value> = setting("use_proxy_proto")?.boolean
@@ -131,7 +127,7 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
       hostBinding: { namespace: { from: "ALL" } },
     });
   }
-  if (!usesTls && hosts.length === 0) {
+  if (needsHost) {
     const action = setting("x_forwarded_proto_redirect")?.boolean ? "Redirect" : "Route";
     add("Host", "wildcard", {
       hostname: "*",
@@ -139,7 +135,7 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
       requestPolicy: { insecure: { action } },
     });
   }
-  migration.risk("If another repository holds the Listeners, or the TLS settings, do not add these.");
+  migration.risk("These are what Ambassador 1 had by default. Do not add them if another repository holds the Listeners or the TLS settings.");
   const hostnames = [
     ...hosts.map(({ spec }) => spec.at("hostname").value ?? "*"),
     ...terminations.flatMap((each) => each.hosts),
@@ -166,7 +162,6 @@ function removeSettings(migration: Migration, installation: Installation, isAnch
     if (!old || migration.isPatched(setting)) return false;
     if (installation.listeners.length === 0) return setting.key !== "x_forwarded_proto_redirect" || !hasHosts;
     return (
-      old.isOld &&
       setting.state === "known" &&
       ["use_proxy_proto", "xff_num_trusted_hops"].includes(String(setting.key))
     );
@@ -180,17 +175,17 @@ function removeSettings(migration: Migration, installation: Installation, isAnch
   if (!first) return;
   const edits =
     carried.length === config.entries().length ? [config.set({})] : carried.map((setting) => setting.remove());
-  migration.change(first, `remove ${carried.map(({ key }) => key).join(", ")} from the Module`, ...edits);
+  migration.change(first, `remove ${inWords(carried.map(({ key }) => String(key)))} from the Module`, ...edits);
   if (!isAnchor) migration.risk("Check that the Listeners and Hosts now have these settings.");
 }
 
-/** Gives a Listener that is already written the settings of an old Module. */
+/** Gives a Listener that is already written the settings of the Module. */
 function updateListener(resource: Resource, context: Context, { modules }: Installation): void {
   const [owner] = nearest(
     resource,
     modules.map((each) => each.owner),
   );
-  const config = modules.find((each) => each.owner === owner && each.isOld)?.spec.at("config");
+  const config = modules.find((each) => each.owner === owner)?.spec.at("config");
   if (!config) return;
   const spec = resource.at("spec");
   const migration = new Migration(resource, context, {

@@ -45,19 +45,19 @@ The fix is unsafe when it renames a Host's \`selector\`, since the Host then ser
     source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
   },
   listener: {
-    description: "Old objects, in files that have no Listener.",
+    description: "Ambassador's objects, in files that have no Listener.",
     details: `Ambassador 1 worked out its own ports, and Emissary listens on none until it is told. The fix writes what Ambassador 1.14 did, for each \`ambassador_id\`:
 
 - Without TLS: a Listener on 8080, and a Host for \`*\` that routes cleartext if there is no Host.
 - With TLS: a Listener on 8443, and one for each cleartext port that a Host or a TLSContext opened.
 - From the \`ambassador\` Module: \`service_port\`, \`use_proxy_proto\`, \`xff_num_trusted_hops\` and \`x_forwarded_proto_redirect\`.
 
-It is unsafe, because the Listeners may be in files that were not given. If another repository holds them, skip this check. Files whose objects are all at v3alpha1 get only a note, unless the option \`from\` is 1.`,
+It is unsafe, because the Listeners may be in files that were not given. If another repository holds them, skip this check. Files whose objects are all at v3alpha1, as after a run with only the safe fixes, get the same fix with a note in place of the warning.`,
     source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
   },
   "tls-host": {
     description: "A TLSContext with `hosts` that no Host uses.",
-    details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name, or gives the Secret to a Host that has the name already. A new Host rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix.`,
+    details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name, or gives the Secret to a Host that has the name already. A new Host rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix. For a TLSContext at v3alpha1 the finding is a note.`,
     source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
   },
   "module-setting": {

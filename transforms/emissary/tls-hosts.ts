@@ -1,6 +1,6 @@
 // Ambassador 1 terminated TLS for any TLSContext with `hosts`. Emissary does so only for a Host that names a Secret.
 import { type Context, Migration, nearest, type Resource, type Value } from "../../src/plugin/index.ts";
-import { type Installation, newObject, type Termination } from "./installation.ts";
+import { type Installation, newObject, severityOf, type Termination } from "./installation.ts";
 
 export function addHosts(
   resource: Resource,
@@ -18,6 +18,7 @@ export function addHosts(
   const migration = new Migration(resource, context, {
     cause: "Emissary 2 and later terminate TLS only for a Host, and these TLS settings have none.",
     check: "tls-host",
+    severity: severityOf(entry),
   });
   if (!isPlainSecret(secret) || typeof name !== "string") {
     migration.block("Write a Host for each name, with the certificate's Secret in tlsSecret.");
@@ -44,7 +45,7 @@ export function linkContext(host: Resource, context: Context, { terminations }: 
   const spec = host.at("spec");
   if (host.built.at("spec", "tlsSecret").state !== "absent") return;
   const hostname = spec.at("hostname").value ?? "*";
-  const matching = terminations.filter(({ entry, hosts }) => entry.isOld && hosts.includes(hostname));
+  const matching = terminations.filter(({ hosts }) => hosts.includes(hostname));
   const [owner] = nearest(
     host,
     matching.map(({ entry }) => entry.owner),
@@ -54,7 +55,7 @@ export function linkContext(host: Resource, context: Context, { terminations }: 
   const { entry, name, secret } = termination;
   const cause =
     "Emissary 2 and later do not find a Host's TLSContext by its hostname, so this Host has no certificate.";
-  const migration = new Migration(host, context, { cause, check: "tls-host" });
+  const migration = new Migration(host, context, { cause, check: "tls-host", severity: severityOf(entry) });
   if (
     !isPlainSecret(secret) ||
     entry.namespace !== host.at("metadata", "namespace").value ||
