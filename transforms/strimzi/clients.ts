@@ -1,6 +1,7 @@
 // The components that connect to a Kafka cluster: Connect, its connectors, and the HTTP bridge.
 import type { Field, Migration } from "../../src/plugin/index.ts";
-import { blockOauth, migrateComponent, removeIgnored } from "./component.ts";
+import { blockOauth, migrateComponent, removeWithdrawn } from "./component.ts";
+import { followMounts, moveExternalConfiguration } from "./external-configuration.ts";
 
 /** Settings of a Connect cluster that became fields, each with what its old default adds to the cluster's prefix. */
 const IDENTITY = [
@@ -26,21 +27,8 @@ export function migrateConnect(migration: Migration): void {
 export function migrateWorkers(migration: Migration, name: string): void {
   const spec = migration.resource.at("spec");
   migrateClient(migration, name, 3);
-  removeIgnored(migration, spec, "template.deployment");
-  const external = spec.at("externalConfiguration");
-  if (!migration.has(external)) return;
-  const env = spec.at("template", "connectContainer", "env");
-  const isOnlyEnv =
-    external.isMap && external.fragments().length === 0 && external.entries().every(({ key }) => key === "env");
-  if (!isOnlyEnv || env.exists || migration.isPatched(external) || migration.isPatched(env)) {
-    migration.block(
-      "externalConfiguration was removed. Put its env and volumes under spec.template. Volumes are mounted under /mnt there, so change the paths that use them.",
-      external,
-    );
-    return;
-  }
-  migration.moveTo(external.at("env"), env);
-  migration.remove(external);
+  removeWithdrawn(migration, spec, "template.deployment", "There is no Deployment any more. Put the labels and annotations that you need in template.podSet.");
+  moveExternalConfiguration(migration);
 }
 
 /** Connect finds its connectors and their offsets by these names, so a wrong default would start it empty. */
@@ -76,6 +64,7 @@ export function moveIdentity(migration: Migration, owner: Field, prefix: string)
 }
 
 export function migrateConnector(migration: Migration, connector: Field): void {
+  followMounts(migration, connector.at("config"));
   const [pause, state] = [connector.at("pause"), connector.at("state")];
   if (!migration.has(pause)) return;
   if (pause.opaque || (pause.boolean && state.conditional)) {
@@ -117,8 +106,8 @@ function migrateClient(migration: Migration, name: string, defaultReplicas: numb
   const { resource } = migration;
   const spec = resource.at("spec");
   migrateComponent(migration, spec, name);
-  // Strimzi has ignored Jaeger tracing since 0.37.
-  if (spec.at("tracing", "type").string === "jaeger") migration.remove(spec.at("tracing"));
+  if (spec.at("tracing", "type").string === "jaeger")
+    removeWithdrawn(migration, spec, "tracing", "Jaeger tracing is gone. To keep traces, use the type opentelemetry.");
   const replicas = spec.at("replicas");
   if (resource.partial) return;
   if (migration.lacks(replicas)) {

@@ -18,6 +18,12 @@ export function removeIgnored(migration: Migration, owner: Field, ...paths: stri
   for (const field of fields) migration.change(field, `remove ${migration.name(field)}`, field.remove());
 }
 
+/** Removes fields that older releases obeyed, so that the upgrade loses what they did. */
+export function removeWithdrawn(migration: Migration, owner: Field, path: string, loss: string): void {
+  if (owner.at(...path.split(".")).state === "known") migration.risk(loss);
+  removeIgnored(migration, owner, path);
+}
+
 export function migrateLogging(migration: Migration, logging: Field): void {
   const name = logging.at("name");
   if (!name.exists) return;

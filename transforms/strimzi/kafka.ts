@@ -1,5 +1,5 @@
 import type { Field, Migration } from "../../src/plugin/index.ts";
-import { blockOauth, migrateComponent, migrateLogging, removeIgnored } from "./component.ts";
+import { blockOauth, migrateComponent, migrateLogging, removeIgnored, removeWithdrawn } from "./component.ts";
 import { moveToNodePools } from "./node-pools.ts";
 import { migrateOauth } from "./oauth.ts";
 
@@ -25,15 +25,18 @@ export function migrateKafka(migration: Migration): void {
   removeIgnored(
     migration,
     spec,
-    "jmxTrans",
-    "kafka.template.statefulset",
     "kafkaExporter.template.service",
     "cruiseControl.brokerCapacity.disk",
     "cruiseControl.brokerCapacity.cpuUtilization",
   );
+  removeWithdrawn(migration, spec, "jmxTrans", "Strimzi no longer runs JmxTrans. Export those metrics with metricsConfig.");
+  removeWithdrawn(migration, kafka, "template.statefulset", "There is no StatefulSet any more. Put the labels and annotations that you need in template.podSet.");
   for (const key of ["topicOperator", "userOperator"]) migrateEntityOperator(migration, spec.at("entityOperator", key));
-  if (spec.at("topicOperator").exists)
-    migration.block("Move spec.topicOperator under spec.entityOperator.", spec.at("topicOperator"));
+  if (spec.at("topicOperator").exists) {
+    migrateEntityOperator(migration, spec.at("topicOperator"));
+    migration.moveTo(spec.at("topicOperator"), spec.at("entityOperator", "topicOperator"));
+    migration.risk("The Topic Operator then runs in the Entity Operator's pod.");
+  }
 
   const type = kafka.at("authorization", "type");
   migrateOauth(migration, kafka);

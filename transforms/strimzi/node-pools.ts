@@ -7,14 +7,14 @@ import {
   nearest,
   type Resource,
 } from "../../src/plugin/index.ts";
-import { removeIgnored } from "./component.ts";
+import { removeIgnored, removeWithdrawn } from "./component.ts";
 
 const CLUSTER_LABEL = "strimzi.io/cluster";
 
 export function migrateNodePool(migration: Migration): void {
   const { resource, context } = migration;
   const storage = resource.at("spec", "storage");
-  for (const volume of [storage, ...storage.at("volumes").items()]) removeIgnored(migration, volume, "overrides");
+  for (const volume of [storage, ...storage.at("volumes").items()]) removeWithdrawn(migration, volume, "overrides", "New volumes no longer get a storage class of their own for each broker. Use a pool for each class.");
 
   // A pool without resources of its own had the Kafka's.
   const own = resource.at("spec", "resources");

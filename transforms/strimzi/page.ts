@@ -8,7 +8,7 @@ export const page: Page = {
 export const checks: Record<string, Check> = {
   version: {
     description: "A Strimzi object at `v1alpha1`, `v1beta1` or `v1beta2`.",
-    details: `The object moves to \`v1\`, by the rules of Strimzi's conversion tool. Fields that Strimzi ignores, such as \`tlsSidecar\` and \`jmxTrans\`, are removed.
+    details: `The object moves to \`v1\`, by the rules of Strimzi's conversion tool. Fields that Strimzi ignores, such as \`tlsSidecar\`, are removed.
 
 | Kind | Before | In v1 |
 | --- | --- | --- |
@@ -28,9 +28,11 @@ These fixes are unsafe:
 - A Kafka without node pools gets one named \`kafka\`, so that its pods and volumes keep their names.
 - A Kafka with ZooKeeper gets a pool of controllers in its place. That suits a new cluster. **A running cluster must first be migrated to KRaft under Strimzi 0.45.**
 - A listener's \`oauth\` authentication and \`keycloak\` authorization become \`custom\`, with the trusted certificate mounted as a volume.
-- \`heartbeatConnector\` is removed, a bridge's \`enableMetrics\` becomes the Strimzi Metrics Reporter, and inline \`metrics\` move to a ConfigMap.
+- The volumes of \`externalConfiguration\` move to the pod template, under \`/mnt/external-configuration\`. Paths in the \`config\` of Connect and of its connectors follow.
+- Features that are gone are removed: \`jmxTrans\`, Jaeger tracing, storage \`overrides\`, the templates of a StatefulSet or a Deployment, and \`heartbeatConnector\`.
+- \`spec.topicOperator\` moves into the Entity Operator, a bridge's \`enableMetrics\` becomes the Strimzi Metrics Reporter, and inline \`metrics\` move to a ConfigMap.
 
-There is no fix for a client's \`oauth\` authentication, a listener's with a client secret or PLAIN, \`opa\` authorization, \`secrets\` in custom authentication, or volumes in \`externalConfiguration\`.`,
+There is no fix for a client's \`oauth\` authentication, a listener's with a client secret or PLAIN, \`opa\` authorization, or \`secrets\` in custom authentication.`,
     source: "https://github.com/strimzi/strimzi-kafka-operator/tree/0.51.0/v1-api-conversion",
     severity: "error",
     cures: [
