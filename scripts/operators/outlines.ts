@@ -6,7 +6,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
-import type { Shape } from "../../src/plugin/index.ts";
+import type { Shape } from "../../src/plugin/outline.ts";
 import { currentDefinitions, type OpenApiSchema } from "./definitions.ts";
 import { OPERATORS } from "./operators.ts";
 

@@ -15,9 +15,9 @@ export type {
   Value,
 } from "./field.ts";
 export { Migration, type MigrationGoal, type MoveOptions } from "./migration.ts";
-export { Operator, type OperatorFacts, type OperatorReport, type Refuse } from "./operator.ts";
-export type { Outline, Shape } from "./outline.ts";
-export { isWrittenOut, nearest, reaches } from "./queries.ts";
+export { Operator, type Refuse } from "./operator.ts";
+export type { Outline } from "./outline.ts";
+export { isWrittenOut, nearest } from "./queries.ts";
 export type {
   Check,
   ConfigFile,

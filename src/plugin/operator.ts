@@ -4,7 +4,7 @@ import type { Migration } from "./migration.ts";
 import { findMismatches, type Mismatch, type Outline } from "./outline.ts";
 import type { Check, Context } from "./transform.ts";
 
-export interface OperatorFacts {
+interface OperatorFacts {
   /** As in "Upgrade Flux first". */
   readonly name: string;
   /** The release that the outline and the rules describe. */
@@ -20,7 +20,7 @@ export interface OperatorFacts {
 /** `complaint` completes a sentence that starts with the field's name. A repair is an unsafe fix. */
 export type Refuse = (field: Field, complaint: string, fix?: { remedy: string; repair: Edit }) => void;
 
-export interface OperatorReport {
+interface OperatorReport {
   /** Further migrations of the same object, each with a finding of its own. They leave the version alone. */
   readonly others?: readonly Migration[];
   /** The old version is still served and takes more than the new one, so a move alone could break the object. */
@@ -142,7 +142,9 @@ export class Operator {
         Object.keys(this.#outline.kinds)
           .find((each) => each.endsWith(` ${resource.kind}`))
           ?.split(" ") ?? [];
-      const [key, complaint] = version ? ["apiVersion", `must be ${version}`] : ["kind", "names no known kind"];
+      const [key, complaint] = version
+        ? ["apiVersion", `must be ${version}`]
+        : ["kind", "is not one of the kinds of this API group"];
       return [{ field: resource.at(key), problem: "choice", complaint }];
     }
     const edited = new Set(edits.map(({ path }) => idOf(path)));

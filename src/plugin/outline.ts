@@ -75,8 +75,12 @@ export function findMismatches(
     if (!shape?.type || field.state === "absent" || field.opaque) return;
     const mismatch = typeMismatch(field, shape.type) ?? valueMismatch(field, shape, skips);
     if (mismatch) found.push(mismatch);
-    if (shape.type === "array")
-      for (const item of field.items()) skips(item) || visit(item, resolve(shape.items), outer);
+    for (const item of shape.type === "array" ? field.items().filter((each) => !skips(each)) : []) {
+      // The server drops a field that is null, but refuses such an item.
+      if (item.state === "absent" && resolve(shape.items)?.type)
+        found.push({ field: item, problem: "invalid", complaint: "is empty", remedy: "fill it in, or remove it" });
+      visit(item, resolve(shape.items), outer);
+    }
     if (shape.uniqueBy) found.push(...repeatedItems(field, shape.uniqueBy));
     if (shape.type !== "object" || !field.isMap) return;
 
@@ -165,6 +169,8 @@ function valueMismatch(field: Field, shape: Shape, skips: (field: Field) => bool
   const limit = size < min ? `at least ${min}` : `at most ${max}`;
   if (number !== undefined) return invalid(`must be ${limit}`);
   if (size === 0) return invalid("must not be empty");
+  if (field.isMap && size > max && max === 1)
+    return invalid(`takes only one of ${either(members.map(({ key }) => key))}`);
   const unit = string === undefined ? (field.isList ? "item" : "field") : "character";
   return invalid(`must have ${limit} ${unit}${limit.endsWith(" 1") ? "" : "s"}`);
 }

@@ -1,13 +1,6 @@
 // Small questions that many migrations ask.
 import type { Field, Resource } from "./field.ts";
 
-/** Whether a release such as "1.10" is `since` or later. */
-export function reaches(release: string, since: string): boolean {
-  const [major = 0, minor = 0] = release.split(".").map(Number);
-  const [sinceMajor = 0, sinceMinor = 0] = since.split(".").map(Number);
-  return major > sinceMajor || (major === sinceMajor && minor >= sinceMinor);
-}
-
 /** Whether a field has the same keys and items in every rendering of its template, so its value can be copied. */
 export function isWrittenOut(field: Field): boolean {
   const members = [...field.items(), ...field.entries()];

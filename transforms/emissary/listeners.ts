@@ -32,7 +32,10 @@ export function addListeners(resource: Resource, context: Context): void {
             cause:
               "Emissary 2 and later serve nothing without a Listener and a Host, and these files have no Listener.",
             check: "listener",
-            severity: settingsOf(anchor.spec).length > 0 ? "warning" : severityOf(installation.entries.find(({ isOld }) => isOld) ?? anchor),
+            severity:
+              settingsOf(anchor.spec).length > 0
+                ? "warning"
+                : severityOf(installation.entries.find(({ isOld }) => isOld) ?? anchor),
           }
         : { cause: "Emissary ignores some settings of this Module.", check: "module-setting" },
     );
@@ -135,7 +138,9 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
       requestPolicy: { insecure: { action } },
     });
   }
-  migration.risk("These are what Ambassador 1 had by default. Do not add them if another repository holds the Listeners or the TLS settings.");
+  migration.risk(
+    "These are what Ambassador 1 had by default. Do not add them if another repository holds the Listeners or the TLS settings.",
+  );
   const hostnames = [
     ...hosts.map(({ spec }) => spec.at("hostname").value ?? "*"),
     ...terminations.flatMap((each) => each.hosts),
@@ -161,10 +166,7 @@ function removeSettings(migration: Migration, installation: Installation, isAnch
     if (setting.value === false || setting.value === 0) return true;
     if (!old || migration.isPatched(setting)) return false;
     if (installation.listeners.length === 0) return setting.key !== "x_forwarded_proto_redirect" || !hasHosts;
-    return (
-      setting.state === "known" &&
-      ["use_proxy_proto", "xff_num_trusted_hops"].includes(String(setting.key))
-    );
+    return setting.state === "known" && ["use_proxy_proto", "xff_num_trusted_hops"].includes(String(setting.key));
   };
   const carried = settings.filter(isCarried);
   for (const setting of settings.filter((each) => !carried.includes(each))) {

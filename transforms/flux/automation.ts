@@ -38,11 +38,19 @@ function nestUnderGit(migration: Migration): void {
   const checkout = spec.at("checkout");
   const repository = checkout.at("gitRepositoryRef");
   const setters = spec.at("update", "setters");
-  if (setters.exists)
+  if (JSON.stringify(setters.value) === "{}" && !spec.at("update", "strategy").exists) {
+    migration.change(
+      setters,
+      "replace update.setters with a strategy",
+      setters.set("Setters"),
+      setters.rename("strategy"),
+    );
+  } else if (setters.exists) {
     migration.block(
       "update.setters was removed. Set update.strategy to Setters, with a path if you need one.",
       setters,
     );
+  }
   if (checkout.opaque || repository.opaque) {
     migration.block("A placeholder supplies checkout. Split it into sourceRef and git.checkout.", checkout);
   } else if (migration.has(repository)) {

@@ -1,4 +1,5 @@
-import { type MigrationGoal, reaches } from "../../src/plugin/index.ts";
+import type { MigrationGoal } from "../../src/plugin/index.ts";
+import { reaches } from "../shared/releases.ts";
 
 export const NEWEST = "2.9";
 export const GROUP_SUFFIX = ".toolkit.fluxcd.io/";

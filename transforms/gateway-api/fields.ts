@@ -1,4 +1,5 @@
-import { type Migration, reaches } from "../../src/plugin/index.ts";
+import type { Migration } from "../../src/plugin/index.ts";
+import { reaches } from "../shared/releases.ts";
 
 export function migrateFields(migration: Migration, release: string): void {
   const { resource } = migration;

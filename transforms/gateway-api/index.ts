@@ -1,4 +1,5 @@
-import { defineTransform, Migration, type MigrationGoal, Operator, reaches } from "../../src/plugin/index.ts";
+import { defineTransform, Migration, type MigrationGoal, Operator } from "../../src/plugin/index.ts";
+import { reaches } from "../shared/releases.ts";
 import { migrateFields } from "./fields.ts";
 import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";

@@ -1,5 +1,5 @@
 // The fields of a VirtualService that Istio replaced without changing the version.
-import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
+import { type Context, type Field, isWrittenOut, Migration, type Resource } from "../../src/plugin/index.ts";
 
 /** Each with its place under `headers`. */
 const HEADER_FIELDS = [
@@ -39,7 +39,8 @@ function moveHeaders(migration: Migration, owner: Field): void {
     const field = spelt(owner, key);
     if (!field.exists) continue;
     const destination = owner.at("headers", direction, action);
-    const earlier = filled.get(direction + action) ?? (destination.isMap ? destination : undefined);
+    const earlier =
+      filled.get(direction + action) ?? (destination.isMap || destination.isList ? destination : undefined);
     if (!earlier) {
       migration.moveTo(field, destination, { step });
     } else if (
@@ -49,6 +50,9 @@ function moveHeaders(migration: Migration, owner: Field): void {
       field.entries().every(({ key }) => !earlier.at(String(key)).exists)
     ) {
       const moves = field.entries().map((header) => header.moveTo(destination.at(String(header.key))));
+      migration.change(field, step, ...moves, field.remove());
+    } else if (earlier.isList && field.isList && isWrittenOut(field) && isWrittenOut(earlier)) {
+      const moves = field.items().map((name, index) => name.moveTo(destination.at(earlier.items().length + index)));
       migration.change(field, step, ...moves, field.remove());
     } else {
       migration.block(`Merge ${field.key} into headers.${direction}.${action}.`, field);

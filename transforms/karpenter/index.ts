@@ -38,7 +38,10 @@ export default defineTransform({
   checks: { ...checks, ...operator.checks },
   gathers: ["CustomResourceDefinition", "AWSNodeTemplate", "EC2NodeClass", "NodePool", "Provisioner"],
   concerns: (apiVersion, kind) => /^karpenter\.(sh|k8s\.aws)\//.test(apiVersion) || POD_KINDS.has(kind),
-  isOld: (resource) => MIGRATIONS.has(`${resource.apiVersion} ${resource.kind}`) || kubeletAnnotation(resource).exists || oldPodFields(resource).length > 0,
+  isOld: (resource) =>
+    MIGRATIONS.has(`${resource.apiVersion} ${resource.kind}`) ||
+    kubeletAnnotation(resource).exists ||
+    oldPodFields(resource).length > 0,
   resource(resource, context) {
     const { apiVersion, kind = "" } = resource;
     if (POD_KINDS.has(kind)) {

@@ -22,7 +22,9 @@ export function kubeletAnnotation(pool: Resource): Field {
 export function nodeClassesOf(pool: Resource, context: Context): Resource[] {
   const name = classNameOf(pool);
   const named = (kind: string) =>
-    context.objects(kind).filter((each) => !each.partial && name.exists && each.at("metadata", "name").value === name.value);
+    context
+      .objects(kind)
+      .filter((each) => !each.partial && name.exists && each.at("metadata", "name").value === name.value);
   const [own, other] =
     pool.kind === "Provisioner" ? ["AWSNodeTemplate", "EC2NodeClass"] : ["EC2NodeClass", "AWSNodeTemplate"];
   const found = named(own);
@@ -76,10 +78,16 @@ export function takeOverKubelet(migration: Migration): void {
   const { resource, context } = migration;
   const own = resource.at("spec", "kubelet");
   if (resource.partial || own.state !== "absent") return;
-  const written = [...context.objects("AWSNodeTemplate"), ...context.objects("EC2NodeClass")].find(({ id }) => id === resource.id);
+  const written = [...context.objects("AWSNodeTemplate"), ...context.objects("EC2NodeClass")].find(
+    ({ id }) => id === resource.id,
+  );
   const settings = written && sharedSettings(written, context);
   if (!settings) return;
-  migration.change(own, "take over the kubelet's settings from its pools", own.set(withoutRuntime(migration, settings)));
+  migration.change(
+    own,
+    "take over the kubelet's settings from its pools",
+    own.set(withoutRuntime(migration, settings)),
+  );
   migration.risk("Check that no pool outside these files uses this node class with other kubelet settings.");
 }
 
@@ -90,7 +98,8 @@ function canMigrate(nodeClass: Resource): boolean {
   if (nodeClass.kind === "AWSNodeTemplate") {
     const isUsable = (key: string) => spec.at(key).entries().length > 0 && isWrittenOut(spec.at(key));
     const isPatched = !isSame(nodeClass.built.at("spec").value, spec.value);
-    if (isPatched || spec.at("launchTemplate").exists || !["subnetSelector", "securityGroupSelector"].every(isUsable)) return false;
+    if (isPatched || spec.at("launchTemplate").exists || !["subnetSelector", "securityGroupSelector"].every(isUsable))
+      return false;
   }
   const hasImages = spec.at("amiSelector").exists || spec.at("amiSelectorTerms").exists;
   const family = spec.at("amiFamily");

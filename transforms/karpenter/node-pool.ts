@@ -66,7 +66,8 @@ export function migrateNodePool(migration: Migration): void {
 
 export function movePoolKubelet(migration: Migration): void {
   const ownClass = moveKubelet(migration);
-  if (ownClass) migration.edits.push(migration.resource.at("spec", "template", "spec", "nodeClassRef", "name").set(ownClass));
+  if (ownClass)
+    migration.edits.push(migration.resource.at("spec", "template", "spec", "nodeClassRef", "name").set(ownClass));
 }
 
 function migrateClassReference(migration: Migration, reference: Field): void {
@@ -198,7 +199,10 @@ function referToClass(migration: Migration, destination: Field): void {
       apiVersion: "karpenter.k8s.aws/v1alpha1",
       kind: "AWSNodeTemplate",
       metadata: { name },
-      spec: { ...settings, ...(kubelet.isMap && { kubelet: withoutRuntime(migration, kubelet.value as Record<string, Value>) }) },
+      spec: {
+        ...settings,
+        ...(kubelet.isMap && { kubelet: withoutRuntime(migration, kubelet.value as Record<string, Value>) }),
+      },
     };
     const comments = provider
       .entries()

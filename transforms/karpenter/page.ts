@@ -32,7 +32,8 @@ A Provisioner becomes a NodePool, with its old defaults written out: the require
     ],
   },
   kubelet: {
-    description: "Kubelet settings that a v1 NodePool still has in an annotation, or that a v1 EC2NodeClass has yet to take over.",
+    description:
+      "Kubelet settings that a v1 NodePool still has in an annotation, or that a v1 EC2NodeClass has yet to take over.",
     details: `The settings move from a pool to its node class, in whichever file of the run that is. If the pools of one class differ in them, each pool that has settings gets a copy of the class. Both fixes are unsafe, since pools elsewhere may use the class.
 
 If the class is not among the files, \`--unsafe\` does what Karpenter's conversion webhook does: it keeps the settings in the annotation \`compatibility.karpenter.sh/v1beta1-kubelet-conversion\`. Karpenter 1.0 obeys that, 1.1 refuses to start with it, and the current release ignores it. So this error stays until you move the settings, or run again with the class.`,

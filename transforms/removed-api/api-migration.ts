@@ -13,7 +13,6 @@ export class ApiMigration extends Migration {
   readonly to: Api;
   /** The version stays, and only fields left over from an older one change. */
   readonly repairing: boolean;
-  isBlocked = false;
 
   constructor(
     resource: Resource,
@@ -31,7 +30,6 @@ export class ApiMigration extends Migration {
 
   /** An old version has one finding, at its `apiVersion`. Under a current version, each obstacle has its own. */
   override block(reason: string, field?: Field): void {
-    this.isBlocked = true;
     super.block(reason, this.repairing ? field : undefined);
   }
 

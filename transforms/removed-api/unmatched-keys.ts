@@ -112,7 +112,7 @@ function settle(
   }
   if (old) {
     // An obstacle that the kind's own migration met is most likely why this field is still here.
-    if (!isEmpty(field) && !migration.isBlocked)
+    if (!isEmpty(field) && !migration.isWithheld)
       migration.block(`${to.apiVersion} has no ${name}. Remove it, or write it as that version requires.`);
     return isEmpty(field);
   }

@@ -27,7 +27,12 @@ export function migrateConnect(migration: Migration): void {
 export function migrateWorkers(migration: Migration, name: string): void {
   const spec = migration.resource.at("spec");
   migrateClient(migration, name, 3);
-  removeWithdrawn(migration, spec, "template.deployment", "There is no Deployment any more. Put the labels and annotations that you need in template.podSet.");
+  removeWithdrawn(
+    migration,
+    spec,
+    "template.deployment",
+    "There is no Deployment any more. Put the labels and annotations that you need in template.podSet.",
+  );
   moveExternalConfiguration(migration);
 }
 

@@ -10,9 +10,14 @@ export function moveExternalConfiguration(migration: Migration): void {
   const external = spec.at("externalConfiguration");
   if (!migration.has(external)) return;
   const container = spec.at("template", "connectContainer");
-  const [env, mounts, podVolumes] = [container.at("env"), container.at("volumeMounts"), spec.at("template", "pod", "volumes")];
+  const [env, mounts, podVolumes] = [
+    container.at("env"),
+    container.at("volumeMounts"),
+    spec.at("template", "pod", "volumes"),
+  ];
   const volumes = external.at("volumes");
-  const isWhole = (list: Field) => list.state === "absent" || (list.isList && isWrittenOut(list) && !migration.isPatched(list));
+  const isWhole = (list: Field) =>
+    list.state === "absent" || (list.isList && isWrittenOut(list) && !migration.isPatched(list));
   const canMove =
     external.isMap &&
     external.fragments().length === 0 &&
@@ -43,7 +48,9 @@ export function moveExternalConfiguration(migration: Migration): void {
   }
   if (volumes.items().length > 0) {
     moveItems(volumes, podVolumes);
-    migration.risk(`The volumes move from ${OLD_MOUNTS} to ${MOUNTS}. Change that path in connectors that are not among these files.`);
+    migration.risk(
+      `The volumes move from ${OLD_MOUNTS} to ${MOUNTS}. Change that path in connectors that are not among these files.`,
+    );
     followMounts(migration, spec.at("config"));
   }
   migration.remove(external, step);

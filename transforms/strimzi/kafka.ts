@@ -29,8 +29,18 @@ export function migrateKafka(migration: Migration): void {
     "cruiseControl.brokerCapacity.disk",
     "cruiseControl.brokerCapacity.cpuUtilization",
   );
-  removeWithdrawn(migration, spec, "jmxTrans", "Strimzi no longer runs JmxTrans. Export those metrics with metricsConfig.");
-  removeWithdrawn(migration, kafka, "template.statefulset", "There is no StatefulSet any more. Put the labels and annotations that you need in template.podSet.");
+  removeWithdrawn(
+    migration,
+    spec,
+    "jmxTrans",
+    "Strimzi no longer runs JmxTrans. Export those metrics with metricsConfig.",
+  );
+  removeWithdrawn(
+    migration,
+    kafka,
+    "template.statefulset",
+    "There is no StatefulSet any more. Put the labels and annotations that you need in template.podSet.",
+  );
   for (const key of ["topicOperator", "userOperator"]) migrateEntityOperator(migration, spec.at("entityOperator", key));
   if (spec.at("topicOperator").exists) {
     migrateEntityOperator(migration, spec.at("topicOperator"));

@@ -14,7 +14,13 @@ const CLUSTER_LABEL = "strimzi.io/cluster";
 export function migrateNodePool(migration: Migration): void {
   const { resource, context } = migration;
   const storage = resource.at("spec", "storage");
-  for (const volume of [storage, ...storage.at("volumes").items()]) removeWithdrawn(migration, volume, "overrides", "New volumes no longer get a storage class of their own for each broker. Use a pool for each class.");
+  for (const volume of [storage, ...storage.at("volumes").items()])
+    removeWithdrawn(
+      migration,
+      volume,
+      "overrides",
+      "New volumes no longer get a storage class of their own for each broker. Use a pool for each class.",
+    );
 
   // A pool without resources of its own had the Kafka's.
   const own = resource.at("spec", "resources");
