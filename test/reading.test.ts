@@ -57,6 +57,7 @@ test.each([
 test.each([
   ["a chart's description", "apiVersion: v1\nname: shop\nversion: 1.0.0\n"],
   ["several documents of other data", "a: 1\n---\nb: 2\n"],
+  ["another tool's documents", "machine: {}\n---\napiVersion: v1alpha1\nkind: BondConfig\n"],
   ["a document of comments", `${NAMESPACE}---\n# nothing yet\n`],
 ])("%s is passed over", async (_, text) => {
   expect(await heads(text)).toEqual([]);

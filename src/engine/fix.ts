@@ -20,6 +20,9 @@ import { unreadable, unreadBranches, unseenVersions } from "./unread.ts";
 const NONCHARACTER =
   "This is a Unicode noncharacter from U+FDD0 to U+FDEF, so the document is left as it is. Write it as an escape.";
 
+/** Other tools' files of several documents have an `apiVersion` too, but with no group. */
+const KUBERNETES_VERSION = /^apiVersion:\s*["']?(?:v1\b|[\w.-]+\/)/m;
+
 /** An added object may itself call for one, but not without end. */
 const MAX_GENERATIONS = 3;
 
@@ -39,7 +42,7 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
     fixSection({ source, settings, section, objects, template: section.syntax === "helm" ? template : undefined });
   }
   if (found) result.addNotices(found.notices);
-  if (strays.length > 0 && result.objects > 0) {
+  if (strays.length > 0 && result.objects > 0 && KUBERNETES_VERSION.test(text)) {
     result.addNotices(
       strays.map((offset) => ({ offset, topic: "not-an-object", severity: "warning", message: NO_OBJECT })),
     );
