@@ -14,7 +14,7 @@ const PACKS = [...readFileSync("transforms/packs.ts", "utf8").matchAll(/"\.\/(.+
 );
 /** These may move to features.cjs: when they are imported on demand, or export only functions that a plain run skips. */
 const FEATURE = new RegExp(
-  `^(?:src/(?:formats|explain)/|src/cli/(?:help|explain|init|krm|interactive|envsubst|list-vars)|src/run/(?:expand|plugin)|src/report/formats/(?!index)|transforms/(?:${PACKS.join("|")}|invalid-object/custom)/)`,
+  `^(?:src/(?:formats|explain)/|src/cli/(?:help|explain|init|krm|interactive|envsubst|list-vars)|src/run/(?:expand|plugin|tuning)|src/report/formats/(?!index)|transforms/(?:${PACKS.join("|")}|invalid-object/custom)/)`,
 );
 const FUNCTION = /^export (?:(?:async )?function\*? (\w+)|const (\w+) = \([^()]*\)(?:: \w+)? =>)/;
 const MAIN = 'require("./src/cli/main.ts");';

@@ -47,6 +47,6 @@ async function keyOf({ flags, options, prepared: { pluginFiles } }: TaskRun): Pr
   );
   const code = pluginFiles.length > 0 ? (await import("../run/plugin-code.ts")).codeOf(pluginFiles) : [];
   const settings = [process.version, process.cwd(), repositoryRoot(), Object.entries(others).sort(), terminals];
-  const files = [...settingsFiles, ...code].map(([path, bytes]) => digestOf(path, bytes));
-  return digestOf(BUILD, JSON.stringify([settings, files]));
+  const files = [...settingsFiles, ...code].map(([path, bytes]) => [path, digestOf(bytes)]);
+  return digestOf(JSON.stringify([BUILD, settings, files]));
 }

@@ -126,6 +126,9 @@ export class Performer {
   }
 }
 
+/** A template may put an action before the kind. */
+const SECRET = /kind["']?\s*:\s*.{0,200}?\bSecret(?:List)?\b|secretGenerator/;
+
 const hasChanges = ({ changes }: Result) => changes.length > 0;
 
 /** A diff shows the lines around a change, and a finding about no object may be about a Secret that cannot be read. */
@@ -133,7 +136,7 @@ function mayShowSecret(results: readonly Result[]): boolean {
   const mayShow = (result: Result) =>
     hasChanges(result) ||
     result.findings.some(({ object }) => !object || isSecret(object) || /^Kustomization/.test(object));
-  return results.some(mayShow) && results.some(({ original }) => /\bSecret(?:List)?\b|secretGenerator/.test(original));
+  return results.some(mayShow) && results.some(({ original }) => SECRET.test(original));
 }
 
 /** Notes why a job has no results. */

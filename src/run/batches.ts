@@ -1,7 +1,7 @@
 // How many threads a run gets, and in what portions they take its tasks.
 import { availableParallelism } from "node:os";
 import type { Task } from "./plan.ts";
-import { LARGE_BYTES } from "./tuning.ts";
+import { LARGE_BYTES } from "./read.ts";
 
 // Work is counted in bytes of plain manifests.
 const PER_FILE = 500;

@@ -15,7 +15,7 @@ const pathOf = (folder: string, key: string) => join(folder, `manifix-${key}.cac
 export function readCacheFile(folder: string, key: string): Buffer | undefined {
   const file = tryRead(pathOf(folder, key));
   const body = file?.subarray(key.length);
-  return body && file?.toString("latin1", 0, key.length) === digestOf(key, body) ? body : undefined;
+  return body && file?.toString("latin1", 0, key.length) === digestOf(key + digestOf(body)) ? body : undefined;
 }
 
 /** A cache that cannot be written fails nothing. */
@@ -25,7 +25,7 @@ export function writeCacheFile(folder: string, key: string, body: Buffer, log: L
   try {
     // A folder that was there already may hold what Git should see.
     if (!existsSync(folder) && mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
-    writeFileSync(temporary, Buffer.concat([Buffer.from(digestOf(key, body)), body]), { flag: "wx" });
+    writeFileSync(temporary, Buffer.concat([Buffer.from(digestOf(key + digestOf(body))), body]), { flag: "wx" });
     renameSync(temporary, path);
   } catch (error) {
     discard(temporary);

@@ -97,7 +97,7 @@ export class Jobs {
         const held = kindsIn(text);
         return kinds.some((each) => held.has(each.replace(/List$/, "")));
       });
-      return digestOf(sources.map(({ file, text }) => digestOf(file, text)).join());
+      return digestOf(JSON.stringify(sources.map(({ file, text }) => [file, digestOf(text)])));
     });
   }
 

@@ -4,8 +4,8 @@ import { type Decoded, decode, encodingOf } from "../text/encoding.ts";
 import { nextLineStart, positionsIn } from "../text/lines.ts";
 import { causeOf, type Log } from "./errors.ts";
 import type { Found } from "./find.ts";
-import { readFile, readListed, TooLarge } from "./read.ts";
-import { collectOften, LARGE_BYTES } from "./tuning.ts";
+import { LARGE_BYTES, readFile, readListed, TooLarge } from "./read.ts";
+import { collectOften } from "./tuning.ts";
 
 const PART_LENGTH = 2 ** 16;
 

@@ -6,8 +6,8 @@ import type { Found } from "./find.ts";
 import { gather } from "./gather.ts";
 import { type Input, readInput } from "./input.ts";
 import { relativeTo } from "./paths.ts";
-import { isRegular } from "./read.ts";
-import { collectOften, LARGE_BYTES } from "./tuning.ts";
+import { isRegular, LARGE_BYTES } from "./read.ts";
+import { collectOften } from "./tuning.ts";
 
 /** Files are held from their first reading until their turn, up to this much. The others are read again. */
 const HELD_BYTES = LARGE_BYTES;

@@ -5,6 +5,8 @@ import { whenReady } from "./blocking.ts";
 const MAX_MEBIBYTES = 100;
 const MAX_BYTES = MAX_MEBIBYTES * 2 ** 20;
 const CHUNK_BYTES = 2 ** 16;
+/** Past this much text, a run takes care over memory. */
+export const LARGE_BYTES = 2 ** 23;
 
 export class TooLarge extends Error {
   /** Its first bytes, which tell whether it is a manifest at all. */

@@ -63,13 +63,13 @@ export class Pool<Done, Sent> {
     const { batches, perform } = this.options;
     const batch = this.batchOf.get(task);
     if (batch !== undefined && batches[batch]?.[0] === task) this.allowFrom(batch);
-    while (batch !== undefined && batch !== this.own) {
+    while (this.batchOf.has(task) && batch !== this.own) {
       if (!this.done.has(task)) for (const { port } of this.workers) this.drain(port);
       const done = this.done.get(task);
       if (this.done.delete(task)) return done as Done;
       const free = this.claim();
-      if (free === batch) this.own = batch;
-      else if (free === undefined) await new Promise<void>((wake) => Object.assign(this, { wake }));
+      if (free === undefined) await new Promise<void>((wake) => Object.assign(this, { wake }));
+      else if (free === batch) this.own = batch;
       else for (const later of batches[free] ?? []) this.done.set(later, await perform(later));
     }
     return perform(task);
@@ -82,17 +82,28 @@ export class Pool<Done, Sent> {
     }
   }
 
+  /** Worker 0 begins with batch 1, and so on. */
   private start(id: number, described: readonly Uint8Array[]): void {
-    const { script, setup, batches, lose } = this.options;
     const { port1: port, port2 } = new MessageChannel();
-    this.counters[IN_HAND + id] = id + 1;
-    const orders: Orders<unknown> = { setup, batches: described, counters: this.counters, id, port: port2 };
-    const worker = new Worker(script, {
-      argv: [WORKER_ARGUMENT],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
-      workerData: orders,
-      transferList: [port2],
-    });
+    const orders: Orders<unknown> = {
+      setup: this.options.setup,
+      batches: described,
+      counters: this.counters,
+      id,
+      port: port2,
+    };
+    let worker: Worker;
+    try {
+      worker = new Worker(this.options.script, {
+        argv: [WORKER_ARGUMENT],
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
+        workerData: orders,
+        transferList: [port2],
+      });
+    } catch (error) {
+      this.bury(id, causeOf(error));
+      return;
+    }
     this.workers.push({ worker, port });
     port.on("message", (message) => this.accept(message));
     let cause: string | undefined;
@@ -101,11 +112,19 @@ export class Pool<Done, Sent> {
     });
     worker.on("exit", (code) => {
       this.drain(port);
-      for (const task of batches[Atomics.load(this.counters, IN_HAND + id)] ?? []) {
-        if (!this.done.has(task)) this.done.set(task, lose(task, cause ?? `it exited with code ${code}`));
-      }
-      this.wake();
+      this.bury(id, cause ?? `it exited with code ${code}`);
     });
+  }
+
+  /** A worker that could not start leaves its batch to the main thread. What killed one at work is not tried again. */
+  private bury(id: number, cause: string): void {
+    const { batches, lose } = this.options;
+    const inHand = Atomics.load(this.counters, IN_HAND + id);
+    for (const task of batches[inHand || id + 1] ?? []) {
+      if (inHand === 0) this.batchOf.delete(task);
+      else if (!this.done.has(task)) this.done.set(task, lose(task, cause));
+    }
+    this.wake();
   }
 
   private allowFrom(batch: number): void {
@@ -145,6 +164,7 @@ function inSharedMemory(texts: readonly string[]): Uint8Array[] {
 export async function serve<Setup, Task>(start: (setup: Setup) => Promise<(task: Task) => Promise<unknown>>) {
   const { setup, batches, counters, id, port }: Orders<Setup> = workerData;
   const perform = await start(setup);
+  Atomics.store(counters, IN_HAND + id, id + 1);
   for (let batch = id + 1; batch < batches.length; ) {
     for (let limit = Atomics.load(counters, LIMIT); batch >= limit; limit = Atomics.load(counters, LIMIT)) {
       Atomics.wait(counters, LIMIT, limit);

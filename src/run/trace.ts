@@ -7,10 +7,12 @@ export type Question = `${"bytes" | "list" | "realPath" | "kind"} ${string}`;
 /** Each question, with the digest of its answer. */
 export type Answers = Map<Question, string>;
 
-export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
-  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
-  for (const part of parts) hash.update(`${part.length} `).update(part);
-  return hash.digest("base64url");
+let crypto: typeof import("node:crypto") | undefined;
+
+export function digestOf(data: string | Uint8Array): string {
+  // It is slow to load, and only a run with a cache needs it.
+  crypto ??= process.getBuiltinModule("node:crypto");
+  return crypto.hash("sha256", data, "base64url");
 }
 
 /** What a job's result was made from. Contents are compared, and never times: two writes can share a timestamp. */
@@ -23,7 +25,9 @@ export interface Evidence {
 
 export function digestOfInputs(inputs: readonly Input[]): string {
   // A report has a file's name, and a diff its real path.
-  return inputs.map(({ name, real, bytes }) => digestOf(`${name}\0${real}`, bytes)).join();
+  let digest = "";
+  for (const { name, real, bytes } of inputs) digest += `${name}\0${real}\0${digestOf(bytes)}`;
+  return digest;
 }
 
 export class Trace {

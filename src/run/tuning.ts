@@ -1,6 +1,5 @@
-// V8's settings for a large run. They are set late, since V8 refuses its cached code once a flag has changed.
-export const LARGE_BYTES = 2 ** 23;
-
+// V8's settings for a large run. V8 refuses cached code once a flag has changed, so the build puts this module among
+// the features: calling it loads them first.
 const setFlags = (flags: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
 
 /** V8 lets garbage grow to several times the live heap, which is a lot once many files or a large one are part of that. */

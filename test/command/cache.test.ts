@@ -29,6 +29,13 @@ const NO_SELECTOR = deployment(1).replace(/ {2}selector:\n.*\n/, "");
 const saying = (text) => `export const text = "${text}";`;
 const SPEAKER = `import { text } from "./text.mjs";
 export default { name: "speaker", description: "Tests.", resource: (resource, context) => context.report(resource.at("kind"), text) };`;
+/** Only the first file that it sees asks for the Services. */
+const COUNTER = `let count;
+export default { name: "counter", description: "Tests.", gathers: ["Namespace", "Service"], resource(resource, context) {
+  context.objects("Namespace");
+  count ??= context.objects("Service").length;
+  context.report(resource.at("kind"), count + " Services.");
+} };`;
 
 function cached(files, flags = []) {
   const made = project({ "spy.mjs": SPY, ...files });
@@ -93,6 +100,12 @@ describe("the cache", { timeout: 60_000 }, () => {
       flags: ["--plugin", "./speaker.mjs"],
       files: { "k8s/a.yaml": deployment(1), "speaker.mjs": SPEAKER, "text.mjs": saying("One.") },
       edit: { "text.mjs": saying("Two.") },
+    },
+    {
+      what: "objects that a transform read for an earlier file",
+      flags: ["--plugin", "./counter.mjs"],
+      files: { "k8s/a.yaml": deployment(1), "k8s/b.yaml": deployment(2), "counter.mjs": COUNTER },
+      edit: { "k8s/c.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{port: 80}]}\n" },
     },
     {
       what: "a base outside the run",

@@ -84,3 +84,16 @@ test("a file that SOPS encrypted is reported and left", async () => {
     findings: [{ fix: null, message: expect.stringContaining("SOPS") }],
   });
 });
+
+test.each([
+  { size: 200_000, encoding: "utf16le" },
+  { size: 9_000_000, encoding: "utf8" },
+])("$size characters of $encoding come through a pipe as --write leaves them", ({ size, encoding }) => {
+  const filler = `---\n${"# 🌱 ünï\n".repeat(size / 18)}---\n`;
+  const input = Buffer.from(`\uFEFF${[OLD_ROLE, OLD_ROLE, OLD_ROLE].join(filler)}`, encoding);
+  const expected = Buffer.from(`\uFEFF${[NEW_ROLE, NEW_ROLE, NEW_ROLE].join(filler)}`, encoding);
+  const { run, path } = project({ "a.yaml": input });
+  expect(run([], { input }).bytes.equals(expected)).toBe(true);
+  run(["a.yaml", "--write"]);
+  expect(readFileSync(path("a.yaml")).equals(expected)).toBe(true);
+});

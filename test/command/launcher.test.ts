@@ -25,6 +25,12 @@ test.runIf(process.platform !== "win32")("the launcher is a program", () => {
   expect(spawnSync(bin, { input: OLD_ROLE, encoding: "utf8" }).stdout).toBe(NEW_ROLE);
 });
 
+test("a plain manifest needs only the first bundle", () => {
+  const { start, path } = installed();
+  for (const name of ["features.cjs", "yaml.cjs"]) rmSync(path(name));
+  expect(start().stdout).toBe(NEW_ROLE);
+});
+
 test("a cache of another bundle of the same length is not run", () => {
   const { start, read, write } = installed();
   write("command.cjs", read("command.cjs").replace("Checked ", "Chekked "));

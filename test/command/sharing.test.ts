@@ -12,6 +12,7 @@ const PLUGIN = `
 import { isMainThread } from "node:worker_threads";
 import { appendFileSync } from "node:fs";
 console.log("loaded");
+if (!isMainThread && process.env.MAIN_ONLY) throw new Error("not here");
 export default {
   name: "house",
   description: "Tests.",
@@ -99,6 +100,11 @@ describe.runIf(process.platform !== "win32")("threads and the cache", { timeout:
     expect(output).toContain("cannot check k8s/08.yaml: its thread stopped (it exited with code 3)");
     expect(read("k8s/08.yaml")).toBe(PADDING + manifest(8));
     expect(read("k8s/44.yaml")).toContain("apps/v1");
+  });
+
+  test("the main thread stands in for workers that cannot start", () => {
+    const { run } = repository();
+    expect(run(["--jobs", "3"], { MAIN_ONLY: "1" })).toEqual(run(["--jobs", "1"]));
   });
 
   test("workers get a config that came through a pipe", () => {
