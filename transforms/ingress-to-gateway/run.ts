@@ -1,5 +1,7 @@
 // The other objects of the run, as one Ingress sees them.
+
 import type { Context, Resource } from "../../src/plugin/index.ts";
+import { indexBy } from "./lists.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
 import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
@@ -95,15 +97,23 @@ export class Run {
   server(ingress: Ingress, host: string): Server {
     return this.once(ingress, host, () => {
       const named = this.byHost.get(host) ?? [];
+      const make = (members: readonly Ingress[]) =>
+        serverOf(
+          host,
+          members.filter((each) => !isCanary(each)),
+        );
+      // Most hosts look the same from each of their Ingresses, of which there may be hundreds.
+      const isUniform = this.once("uniform", host, () =>
+        named.every((each) => each.className === named[0]?.className && !this.places.has(identity(each))),
+      );
+      if (isUniform && ingress.hosts.has(host) && this.byId.get(ingress.id) === ingress) {
+        return this.once(serverOf, host, () => make(named));
+      }
       const members = named.flatMap((each) => {
         if (each.id === ingress.id) return ingress.hosts.has(host) ? [ingress] : [];
         return this.isNeighbour(ingress, each) ? [each] : [];
       });
-      if (ingress.hosts.has(host) && !members.includes(ingress)) members.push(ingress);
-      return serverOf(
-        host,
-        members.filter((each) => !isCanary(each)),
-      );
+      return make(ingress.hosts.has(host) && !members.includes(ingress) ? [...members, ingress] : members);
     });
   }
 
@@ -156,18 +166,6 @@ export class Run {
 
 export function folderOf({ file }: Pick<Placed, "file">): string {
   return file.replace(/[^/\\]*$/, "");
-}
-
-export function indexBy<T>(items: Iterable<T>, keysOf: (item: T) => Iterable<string>): Map<string, T[]> {
-  const index = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      const list = index.get(key) ?? [];
-      index.set(key, list);
-      list.push(item);
-    }
-  }
-  return index;
 }
 
 function identity({ namespace = "", name }: Placed): string {

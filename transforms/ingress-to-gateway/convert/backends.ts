@@ -1,8 +1,10 @@
 // The Services behind an Ingress, and how they are spoken to.
+
 import type { Resource } from "../../../src/plugin/index.ts";
+import { chunks } from "../lists.ts";
 import { annotationAt, type Backend, type Ingress, setting } from "../nginx/ingress.ts";
 import { GROUP } from "../run.ts";
-import { chunks, compact, type Data, HOSTNAME, type Work } from "./types.ts";
+import { compact, type Data, HOSTNAME, type Work } from "./types.ts";
 
 export type BackendRef = { readonly name: string; readonly port: number };
 

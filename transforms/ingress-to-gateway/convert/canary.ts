@@ -1,8 +1,9 @@
 // A canary Ingress has no routes of its own: it takes a share of another's.
+import { indexBy } from "../lists.ts";
 import { type Ingress, integer, isCanary, type Location, protectionsOf, setting } from "../nginx/ingress.ts";
 import { locationsOf } from "../nginx/server.ts";
 import { Reasons } from "../reasons.ts";
-import { indexBy, type Run } from "../run.ts";
+import type { Run } from "../run.ts";
 import { backendRef } from "./backends.ts";
 import { type Data, HEADER_NAME, type Rule, type Work } from "./types.ts";
 

@@ -1,9 +1,11 @@
 // The routes that an Ingress has already, from an earlier run or written by hand.
+
 import type { Field } from "../../../src/plugin/index.ts";
+import { indexBy } from "../lists.ts";
 import { type Ingress, type Location, setting, textsOf } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { servedPaths } from "../nginx/server.ts";
-import { type Found, indexBy, ROUTE_KINDS, type Run } from "../run.ts";
+import { type Found, ROUTE_KINDS, type Run } from "../run.ts";
 
 function allRoutes(run: Run): Found[] {
   return ROUTE_KINDS.flatMap((kind) => run.all(kind));

@@ -1,7 +1,9 @@
 // The Gateways that a run writes when the user names none.
+import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS } from "../nginx/class.ts";
 import type { Ingress } from "../nginx/ingress.ts";
-import { folderOf, GROUP, indexBy, type Run } from "../run.ts";
+import type { Server } from "../nginx/server.ts";
+import { folderOf, GROUP, type Run } from "../run.ts";
 import { draftOf } from "./draft.ts";
 import { isConverted } from "./existing.ts";
 import { existingParents, NAME_LABEL, type Parents, referenceTo } from "./listeners.ts";
@@ -24,7 +26,12 @@ export interface NewGateway {
 export function gatewayFor(ingress: Ingress, run: Run): NewGateway | undefined {
   if (homeless(ingress, run).length === 0) return undefined;
   const group = run.once(groupsOf, "", () => groupsOf(run)).get(ingress.id) ?? [ingress];
-  const members = group.map((each) => (each.id === ingress.id ? ingress : each));
+  // An Ingress that an earlier fix changed stands in for the one that the run gathered.
+  const members = group.includes(ingress) ? group : group.map((each) => (each.id === ingress.id ? ingress : each));
+  return run.once(planGateway, members, () => planGateway(members, ingress, run));
+}
+
+function planGateway(members: readonly Ingress[], ingress: Ingress, run: Run): NewGateway {
   const safe = members.filter((each) => verdictOf(each, run).differences.size === 0);
   const candidates = safe.length > 0 ? safe : members;
   // cert-manager issues a Gateway's certificates only in the Gateway's own namespace.
@@ -61,12 +68,16 @@ function groupsOf(run: Run): Map<string, Ingress[]> {
   for (const first of waiting) {
     waiting.delete(first);
     const joined = [first];
+    const searched = new Set<Server>();
     for (const member of joined) {
       for (const host of hostsOf([member])) {
+        const server = run.server(member, host);
+        if (searched.has(server)) continue;
+        searched.add(server);
         // A reference to another namespace needs its name.
         const canJoin = (other: Ingress) =>
           !other.namespace === !first.namespace && (host !== "" || folderOf(other) === folderOf(first));
-        joined.push(...run.neighbours(member, host).filter((other) => canJoin(other) && waiting.delete(other)));
+        joined.push(...server.members.filter((other) => canJoin(other) && waiting.delete(other)));
       }
     }
     const { className = DEFAULT_CLASS, namespace } = first;

@@ -76,9 +76,8 @@ function checkGateway({ ingress, run, reasons }: Work, gateway: NewGateway): voi
     );
   }
   for (const host of [...ingress.hosts.keys()].filter(Boolean)) {
-    const apart = run
-      .neighbours(ingress, host)
-      .find((other) => !other.namespace !== !ingress.namespace && !members.includes(other));
+    const isApart = (other: Ingress) => !other.namespace !== !ingress.namespace && !members.includes(other);
+    const apart = run.server(ingress, host).members.find(isApart);
     if (!apart) continue;
     reasons.notes.add(
       `Ingress ${apart.name} also serves ${host}, and cannot share this Gateway until both name their namespace.`,

@@ -1,8 +1,10 @@
 // Which listeners of a Gateway that is already there a site attaches to.
+
 import type { Field, Resource } from "../../../src/plugin/index.ts";
+import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
 import { type Ingress, textsOf } from "../nginx/ingress.ts";
-import { type Found, folderOf, indexBy, type Run } from "../run.ts";
+import { type Found, folderOf, type Run } from "../run.ts";
 import { compact, type Data, type Site, type Work } from "./types.ts";
 
 /** The `parentRefs` for each scheme. */

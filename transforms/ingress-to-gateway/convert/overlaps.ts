@@ -1,9 +1,10 @@
 // A route for `/` also gets the requests for `/admin`, for as long as the Ingress of `/admin` has no route.
-import { shareController } from "../nginx/class.ts";
+import { indexBy } from "../lists.ts";
+import { otherController, shareController } from "../nginx/class.ts";
 import { type Ingress, isCanary, type Location } from "../nginx/ingress.ts";
-import { catches, rewriteOf } from "../nginx/paths.ts";
-import { locationsOf } from "../nginx/server.ts";
-import { indexBy, type Run } from "../run.ts";
+import { catches, patternOf, rewriteOf } from "../nginx/paths.ts";
+import { locationsOf, pathsNear } from "../nginx/server.ts";
+import type { Run } from "../run.ts";
 import { ANY, hasVariable, mayBeEqual } from "../variables.ts";
 import { draftOf } from "./draft.ts";
 import { isConverted, routesInFront } from "./existing.ts";
@@ -37,8 +38,10 @@ export function overlapsOf(ingress: Ingress, run: Run): Overlap[] {
 }
 
 function rivalsOn(ownHost: string, ingress: Ingress, run: Run): Rival[] {
-  const neighbours = run.neighbours(ingress, ownHost);
-  const rivals = neighbours.map((other): Rival => ({ other, host: ownHost, ownHost, relation: "same" }));
+  const server = run.server(ingress, ownHost);
+  const near = locationsOf(ingress, server).flatMap((mine) => pathsNear(patternOf(mine, !!server.regexFrom), server));
+  const owners = [...new Set(near.map(({ owner }) => owner))].filter((owner) => owner !== ingress);
+  const rivals = owners.map((other): Rival => ({ other, host: ownHost, ownHost, relation: "same" }));
   if (ownHost === "") return rivals;
   // What looks like a copy for another environment, or like another controller's, still counts if it is guarded.
   const guarded = run.once(rivalsOn, "", () => {
@@ -51,7 +54,9 @@ function rivalsOn(ownHost: string, ingress: Ingress, run: Run): Rival[] {
   const hosts = new Set([ownHost, ...(hasVariable(ownHost) ? guarded.byHost.keys() : guarded.variable)]);
   for (const host of [...hosts].filter((each) => mayBeEqual(each, ownHost))) {
     for (const other of guarded.byHost.get(host) ?? []) {
-      const isCounted = other.id === ingress.id || (host === ownHost && neighbours.includes(other));
+      const isCounted =
+        other.id === ingress.id ||
+        (host === ownHost && run.isNeighbour(ingress, other) && !otherController(other, run));
       if (!isCounted && shareController(ingress, other)) rivals.push({ other, host, ownHost, relation: "perhaps" });
     }
   }

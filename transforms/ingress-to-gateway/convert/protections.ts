@@ -1,5 +1,7 @@
 // Everything that can guard an Ingress's requests. Any of it rules out routes.
+
 import { answerTo, guardsWholeHost, looksLikeGuard, PREFIX, plain } from "../annotations.ts";
+import { indexBy } from "../lists.ts";
 import { otherController } from "../nginx/class.ts";
 import { controllerSettings } from "../nginx/controller.ts";
 import { annotationAt, type Ingress, protectionsOf } from "../nginx/ingress.ts";
@@ -58,13 +60,13 @@ export function guardOf(ingress: Ingress, run: Run): string | undefined {
 }
 
 function checkHosts({ ingress, run, reasons }: Work): void {
+  const keyOf = (other: Ingress) => protectionsOf(other).find(guardsWholeHost) ?? "";
+  const byHost = run.once(checkHosts, "", () => indexBy(run.ingresses.filter(keyOf), ({ hosts }) => hosts.keys()));
   for (const [host, at] of ingress.hosts) {
-    for (const other of run.neighbours(ingress, host)) {
-      const key = run.once(checkHosts, other, () => protectionsOf(other).find(guardsWholeHost));
-      if (!key) continue;
-      const message = `No route is written, since ${short(key)} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
-      reasons.stop("protection", at, message);
-    }
+    const other = byHost.get(host)?.find((each) => run.isNeighbour(ingress, each));
+    if (!other) continue;
+    const message = `No route is written, since ${short(keyOf(other))} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
+    reasons.stop("protection", at, message);
   }
 }
 

@@ -1,9 +1,11 @@
 // Packs the sites of an Ingress into routes.
+
 import type { Path } from "../../../src/plugin/index.ts";
+import { chunks, indexBy } from "../lists.ts";
 import { annotationAt, type Ingress } from "../nginx/ingress.ts";
-import { GROUP, indexBy } from "../run.ts";
+import { GROUP } from "../run.ts";
 import type { Parents } from "./listeners.ts";
-import { chunks, compact, type Data, type NewObject, type Rule, type Site } from "./types.ts";
+import { compact, type Data, type NewObject, type Rule, type Site } from "./types.ts";
 
 /** A route holds this many rules, and this many hostnames. */
 const MOST = 16;

@@ -1,12 +1,13 @@
 // The rules that one Ingress gives on one host.
+import { chunks } from "../lists.ts";
 import { annotationAt, type Location, setting } from "../nginx/ingress.ts";
 import { keyOf, type Pattern } from "../nginx/paths.ts";
-import { locationsOf, redirectsToHttps, type Server, servedPaths } from "../nginx/server.ts";
+import { pathsNear, redirectsToHttps, type Server, servedPaths } from "../nginx/server.ts";
 import { backendRef } from "./backends.ts";
 import { withCanary } from "./canary.ts";
 import * as filters from "./filters.ts";
 import { checkMatch, grpcMatches, rewrite } from "./match.ts";
-import { chunks, compact, type Data, type Filter, type Rule, type Work } from "./types.ts";
+import { compact, type Data, type Filter, type Rule, type Work } from "./types.ts";
 
 const ACME = "/.well-known/acme-challenge";
 
@@ -23,7 +24,7 @@ export function httpRules(work: Work, server: Server): Rule[] {
   const rules = paths.flatMap(([location, pattern]) => {
     checkMatch(work, location, pattern, server);
     if (root && keyOf(pattern) === "Exact /") return [];
-    return [...addSlash(location, server), ...pathRules(work, location, pattern)];
+    return [...addSlash(location, pattern, server), ...pathRules(work, location, pattern)];
   });
   return root ? [root, ...rules] : rules;
 }
@@ -60,11 +61,10 @@ function pathRules(work: Work, location: Location, pattern: Pattern): Rule[] {
 }
 
 /** For a path `/docs/`, nginx redirects `/docs`, which a Gateway's prefix would take as a match. */
-function addSlash({ path }: Location, server: Server): Rule[] {
+function addSlash({ path }: Location, pattern: Pattern, server: Server): Rule[] {
   const bare = path.slice(0, -1);
   if (server.regexFrom || !bare || !path.endsWith("/")) return [];
-  const all = server.members.flatMap((member) => locationsOf(member, server));
-  if (all.some((each) => each.path === bare)) return [];
+  if (pathsNear(pattern, server).some(({ location }) => location.path === bare)) return [];
   const filter = filters.redirectFilter({ path: { type: "ReplaceFullPath", replaceFullPath: path }, statusCode: 301 });
   const comment = `ingress-nginx redirects ${bare} to ${path}.`;
   return [{ ...redirectRule([matchOf({ type: "Exact", value: bare })], filter), comment }];

@@ -1,7 +1,7 @@
 // The hostnames that one Ingress answers for.
 import { annotationAt, flag, setting } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
-import { certificateOf, fillsRoot, locationsOf, type Server, wildcardOf } from "../nginx/server.ts";
+import { certificateOf, fillsRoot, locationsOf, pathsNear, type Server, wildcardOf } from "../nginx/server.ts";
 import { filledIn } from "../variables.ts";
 import { backendRef, protocolOf } from "./backends.ts";
 import { redirectFilter, toHttps } from "./filters.ts";
@@ -41,7 +41,7 @@ function siteOf(work: Work, server: Server): Omit<Site, "at"> {
   if (host.startsWith("*")) {
     reasons.differ(`${host} now also matches a.b${host.slice(1)}. In ingress-nginx the star stood for one label.`);
   }
-  if (server.members.some((each) => flag(each, "ssl-passthrough"))) return passthrough(work, server);
+  if (server.passesTlsThrough) return passthrough(work, server);
   const isGrpc = protocolOf(ingress).startsWith("GRPC");
   const rules = isGrpc ? grpcRules(work, server) : httpRules(work, server);
   const plain = plainRules(work, server, isGrpc ? [] : rules);
@@ -82,10 +82,9 @@ function aliases({ ingress, run, reasons }: Work, server: Server, site: Site): S
   });
 }
 
-function wwwRedirect(work: Work, { host, members, certificate: main }: Server): Site[] {
+function wwwRedirect(work: Work, { host, members, wwwFrom, certificate: main }: Server): Site[] {
   const { ingress, run } = work;
-  if (members.find((each) => flag(each, "from-to-www-redirect")) !== ingress || !HOSTNAME.test(filledIn(host)))
-    return [];
+  if (wwwFrom !== ingress || !HOSTNAME.test(filledIn(host))) return [];
   const other = host.startsWith("www.") ? host.slice(4) : `www.${host}`;
   if (ingress.hosts.has(other) || run.neighbours(ingress, other).length > 0) return [];
   const certificate = main && { ...main, isGuess: certificateOf(other, members)?.isGuess !== false };
@@ -99,23 +98,19 @@ function wwwRedirect(work: Work, { host, members, certificate: main }: Server): 
 function compareWithNeighbours({ ingress, reasons }: Work, server: Server): void {
   const isRegex = !!server.regexFrom;
   const where = server.host || "the rules without a host";
-  const own = locationsOf(ingress, server).map((location) => ({ location, ...patternOf(location, isRegex) }));
-  const keys = new Map(own.map((each) => [keyOf(each), each.location.path]));
-  for (const member of server.members) {
-    for (const location of locationsOf(member, server)) {
-      const pattern = patternOf(location, isRegex);
-      const same = member !== ingress && keys.get(keyOf(pattern));
-      if (same) {
+  for (const own of locationsOf(ingress, server)) {
+    const ownPattern = patternOf(own, isRegex);
+    for (const { owner, location, pattern } of pathsNear(ownPattern, server)) {
+      if (owner !== ingress && keyOf(pattern) === keyOf(ownPattern)) {
         reasons.differ(
-          `Another Ingress also has ${same} on ${where}. The older object wins, and the older route may not be the older Ingress's. Remove one of the two.`,
+          `Ingress ${owner.name} also has ${own.path} on ${where}. The older object wins, and the older route may not be the older Ingress's. Remove one of the two.`,
           "same path",
         );
       }
-      const isAbove = ({ stem }: { stem: string }) => stem !== pattern.stem && stem.startsWith(pattern.stem);
-      const hidden = isRegex && own.find((each) => isAbove(each) && each.location.path.length < location.path.length);
-      if (hidden) {
+      const isDeeper = ownPattern.stem !== pattern.stem && ownPattern.stem.startsWith(pattern.stem);
+      if (isRegex && isDeeper && own.path.length < location.path.length) {
         reasons.differ(
-          `${hidden.location.path} now comes before ${location.path}. ingress-nginx tried the longer text first.`,
+          `${own.path} now comes before ${location.path}. ingress-nginx tried the longer text first.`,
           "order",
         );
       }

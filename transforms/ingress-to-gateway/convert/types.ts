@@ -55,9 +55,5 @@ export function compact(fields: { readonly [key: string]: Value | undefined }): 
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as Data;
 }
 
-export function chunks<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
-}
-
 export const HOSTNAME = /^(?=.{1,253}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
 export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,256}$/;

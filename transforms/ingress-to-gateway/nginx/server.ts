@@ -1,4 +1,6 @@
 // ingress-nginx merges all the Ingresses of one host into one server, where they affect each other.
+import { indexBy } from "../lists.ts";
+import { hasVariable } from "../variables.ts";
 import { flag, type Ingress, type Location, listed, setting } from "./ingress.ts";
 import { keyOf, type Pattern, patternOf, rewriteOf } from "./paths.ts";
 
@@ -19,8 +21,19 @@ export interface Server {
   readonly regexFrom: Ingress | undefined;
   /** The Ingress that has the path `/`. */
   readonly rootOwner: Ingress | undefined;
+  /** Without such an Ingress, the one whose default backend or redirect takes the other paths. */
+  readonly rootFiller: Ingress | undefined;
+  /** The Ingress that redirects to the host from its name with or without `www.` */
+  readonly wwwFrom: Ingress | undefined;
+  readonly passesTlsThrough: boolean;
   readonly aliases: readonly string[];
   readonly certificate: Certificate | undefined;
+}
+
+export interface Served {
+  readonly owner: Ingress;
+  readonly location: Location;
+  readonly pattern: Pattern;
 }
 
 export function serverOf(host: string, members: readonly Ingress[]): Server {
@@ -33,17 +46,52 @@ export function serverOf(host: string, members: readonly Ingress[]): Server {
       [...written(each, host), ...implied].some((location) => rewriteOf(each, location)),
   );
   const aliases = members.map((each) => listed(setting(each, "server-alias"))).find(({ length }) => length > 0) ?? [];
-  return { host, members, regexFrom, rootOwner, aliases, certificate: certificateOf(host, members) };
+  return {
+    host,
+    members,
+    regexFrom,
+    rootOwner,
+    rootFiller: implied.length > 0 ? members.find(fillsRoot) : undefined,
+    wwwFrom: members.find((each) => flag(each, "from-to-www-redirect")),
+    passesTlsThrough: members.some((each) => flag(each, "ssl-passthrough")),
+    aliases,
+    certificate: certificateOf(host, members),
+  };
+}
+
+const pathIndexes = new WeakMap<Server["members"], Record<"at" | "under", Map<string, Served[]>>>();
+
+/** The paths of a host that start with this one, or that it starts with. No other can match the same request. */
+export function pathsNear(pattern: Pattern, server: Server): Served[] {
+  const stemOf = ({ stem, value }: Pattern) => (hasVariable(value) ? "" : stem.toLowerCase().replace(/\/$/, ""));
+  const shorter = (stem: string) => Array.from(stem, (_, length) => stem.slice(0, length));
+  let index = pathIndexes.get(server.members);
+  if (!index) {
+    const all = server.members.flatMap((owner) =>
+      locationsOf(owner, server).map((location) => ({
+        owner,
+        location,
+        pattern: patternOf(location, !!server.regexFrom),
+      })),
+    );
+    index = {
+      at: indexBy(all, (each) => [stemOf(each.pattern)]),
+      under: indexBy(all, (each) => shorter(stemOf(each.pattern))),
+    };
+    pathIndexes.set(server.members, index);
+  }
+  const { at, under } = index;
+  const stem = stemOf(pattern);
+  return [...[...shorter(stem), stem].flatMap((each) => at.get(each) ?? []), ...(under.get(stem) ?? [])];
 }
 
 /** The paths that an Ingress serves on a host, with the one that its default backend or its redirect implies. */
-export function locationsOf(ingress: Ingress, { host, rootOwner, members }: Server): Location[] {
+export function locationsOf(ingress: Ingress, { host, rootFiller }: Server): Location[] {
   const locations = written(ingress, host);
   const root = { host, path: "/", isExact: false, backend: ingress.defaultBackend };
   const at = ingress.defaultBackend?.at;
   if (ingress.isCatchAll) return [{ ...root, at }];
-  const isImplied = host !== "" && !rootOwner && members.find(fillsRoot) === ingress;
-  return isImplied ? [...locations, { ...root, at }] : locations;
+  return rootFiller === ingress ? [...locations, { ...root, at }] : locations;
 }
 
 /** Each path once, in the order in which nginx tries regular expressions. */
