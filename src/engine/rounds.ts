@@ -130,7 +130,8 @@ export class Rounds {
     const [{ check, severity }] = fix.reports;
     const limit = limitOf(fix, this.unsafe);
     if (limit) Object.assign(fix, { kind: limit.to === "none" ? null : "unsafe", reason: limit.reason });
-    fix.onRequest = fix.kind !== null && waitsForRequest(check, severity, settings);
+    const isAskedFor = check.declared?.onRequest === "or-unsafe" && (settings.unsafe || fix.kind === "unsafe");
+    fix.onRequest = fix.kind !== null && !isAskedFor && waitsForRequest(check, severity, settings);
     return !fix.known && !fix.onRequest && (fix.kind === "safe" || (fix.kind === "unsafe" && !!settings.unsafe));
   }
 

@@ -79,8 +79,11 @@ export interface Check {
   readonly cures?: readonly string[];
   /** Its warnings are what kubectl's strict validation refuses, so `--strict` makes them errors. */
   readonly strict?: boolean;
-  /** Except for errors, its fixes apply only when `--only` or `--with` names it or its transform. */
-  readonly onRequest?: boolean;
+  /**
+   * Except for errors, its fixes apply only when `--only` or `--with` names it or its transform. With "or-unsafe",
+   * `--unsafe` asks for them too.
+   */
+  readonly onRequest?: boolean | "or-unsafe";
   /** Its finding is dropped where an earlier transform, which knows better, has one at the same field. */
   readonly defers?: boolean;
   /** The transform that used to make this finding. Its name still chooses and silences the check. */

@@ -25,7 +25,7 @@ export default defineTransform({
 function checkImage(image: Field, tag: string | undefined, context: Context): void {
   const found = diagnose(image.text ?? "", tag);
   if (found)
-    context.report(image, found.message, { check: found.check, unsafe: found.move && [image.replace([found.move])] });
+    context.report(image, found.message, { check: found.check, safe: found.move && [image.replace([found.move])] });
 }
 
 /** An entry's `name` selects the pods that it changes, so it must move exactly when their images do. */

@@ -1,4 +1,5 @@
 // The places that images have left, and where they went.
+import type { Check } from "../../src/plugin/index.ts";
 
 export const CHECKS = {
   frozen: {
@@ -7,9 +8,11 @@ export const CHECKS = {
       "`k8s.gcr.io` was frozen in 2023, as were `gcr.io/google_containers` and `gcr.io/k8s-artifacts-prod` behind it.",
       "They still answer, but may close. `registry.k8s.io` has the same images, and the fix moves to it.",
       "",
-      "The fix is unsafe, because a new image name restarts the pods, and your nodes must be allowed to reach the new",
-      "registry. A kustomization's `images` follow it, so run it over the overlays together with their base.",
+      "A new image name restarts the pods, and your nodes must be allowed to reach the new registry, so the fix waits",
+      "for `--with dead-image` or `--unsafe`. It is unsafe where a kustomization's `images` must follow it. Run it over",
+      "the overlays together with their base.",
     ].join("\n"),
+    onRequest: "or-unsafe",
     source: "https://kubernetes.io/blog/2023/03/10/image-registry-redirect/",
   },
   closed: {
@@ -18,9 +21,10 @@ export const CHECKS = {
       "These are `gcr.io/kubebuilder/kube-rbac-proxy`, `gcr.io/kubernetes-helm/tiller` and `docker.pkg.github.com`. A pod",
       "starts only on a node that still has the image, or through a mirror, so the fault shows when a node is replaced.",
       "",
-      "There is a fix only for the tags of kube-rbac-proxy that were copied to `registry.k8s.io`. It is unsafe, because it",
-      "restarts the pods. For the others, the finding names the successor.",
+      "There is a fix only for the tags of kube-rbac-proxy that were copied to `registry.k8s.io`. It restarts the pods,",
+      "so it waits for `--with dead-image` or `--unsafe`. For the others, the finding names the successor.",
     ].join("\n"),
+    onRequest: "or-unsafe",
     source: "https://github.com/kubernetes-sigs/kubebuilder/discussions/3907",
     cures: ['Failed to pull image "gcr.io/kubebuilder/kube-rbac-proxy…"'],
   },
@@ -33,7 +37,7 @@ export const CHECKS = {
     source: "https://github.com/bitnami/containers/issues/83267",
     cures: ['Failed to pull image "docker.io/bitnami/…"'],
   },
-};
+} satisfies Record<string, Check>;
 
 interface Place {
   readonly check: keyof typeof CHECKS;

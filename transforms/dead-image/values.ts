@@ -11,9 +11,9 @@ export function checkValues(root: Field, context: Context): void {
   const isBitnamiChart = root.at("global", "security", "allowInsecureImages").exists;
   const globalRegistry = root.at("global", "imageRegistry").string;
 
-  function report(field: Field, { check, message }: Diagnosis, unsafe: Edit[] | undefined): void {
+  function report(field: Field, { check, message }: Diagnosis, edits: Edit[] | undefined, isSafe: boolean): void {
     const isQuiet = isBitnamiChart && check === "bitnami";
-    context.report(field, message, { check, unsafe, ...(isQuiet && { severity: "note", once: true }) });
+    context.report(field, message, { check, [isSafe ? "safe" : "unsafe"]: edits, ...(isQuiet && { severity: "note", once: true }) });
   }
 
   function checkParts(registry: Field, repository: Field, tag: string | undefined): void {
@@ -24,7 +24,8 @@ export function checkValues(root: Field, context: Context): void {
     const edits = move && [registry.replace([{ ...move, end: Math.min(move.end, host.length) }])];
     // The old prefix may reach into the repository, as with gcr.io and google_containers/pause.
     if (move && move.end > host.length) edits?.push(repository.set(path.slice(move.end - host.length)));
-    report(found.check === "bitnami" ? repository : registry, found, edits);
+    // Other images may share the registry, and only a frozen one has moved whole.
+    report(found.check === "bitnami" ? repository : registry, found, edits, host === "k8s.gcr.io");
   }
 
   function visit(parent: Field): void {
@@ -39,7 +40,7 @@ export function checkValues(root: Field, context: Context): void {
       if (repository && (field.key === registry.key || field.key === repository.key)) continue;
       const isImage = IMAGE_KEY.test(String(field.key)) || /images?$/i.test(String(parent.key));
       const found = isImage && field.string && diagnose(field.string, tag);
-      if (found) report(field, found, found.move && [field.replace([found.move])]);
+      if (found) report(field, found, found.move && [field.replace([found.move])], true);
     }
   }
 

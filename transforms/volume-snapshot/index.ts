@@ -20,8 +20,10 @@ export default defineTransform({
         "These kinds come with the CSI snapshot controller. Its release 4.0, for Kubernetes 1.20, added `v1`, and since",
         "6.1 it serves nothing else. `v1beta1` has the same fields. `v1alpha1` has others, and gets no fix.",
         "",
-        "The target does not tell which controller a cluster runs, so this is a warning and the fix is unsafe.",
+        "The target does not tell which controller a cluster runs, so this is a warning, and the fix waits for",
+        "`--with volume-snapshot` or `--unsafe`.",
       ].join("\n"),
+      onRequest: "or-unsafe",
       source: "https://kubernetes.io/docs/concepts/storage/volume-snapshots/",
       cures: [`no matches for kind "VolumeSnapshot…" in version "${V1BETA1}"`],
     },
@@ -35,7 +37,7 @@ export default defineTransform({
       return;
     }
     const migration = new Migration(resource, context, { check: "version", cause, to: V1 });
-    migration.risk("That needs release 4.0 or later of the controller and its CRDs.");
+    migration.note("That needs release 4.0 or later of the controller and its CRDs.");
 
     const source = migration.built(resource.at("spec", "source"));
     const keys = SOURCES.get(resource.kind ?? "") ?? [];
