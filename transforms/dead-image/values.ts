@@ -13,7 +13,11 @@ export function checkValues(root: Field, context: Context): void {
 
   function report(field: Field, { check, message }: Diagnosis, edits: Edit[] | undefined, isSafe: boolean): void {
     const isQuiet = isBitnamiChart && check === "bitnami";
-    context.report(field, message, { check, [isSafe ? "safe" : "unsafe"]: edits, ...(isQuiet && { severity: "note", once: true }) });
+    context.report(field, message, {
+      check,
+      [isSafe ? "safe" : "unsafe"]: edits,
+      ...(isQuiet && { severity: "note", once: true }),
+    });
   }
 
   function checkParts(registry: Field, repository: Field, tag: string | undefined): void {

@@ -16,6 +16,11 @@ export function isSentAsWritten(resource: Resource): boolean {
   return !NOT_SENT_AS_WRITTEN.test(resource.source);
 }
 
+/** A file such as `patches/api.yaml` or `more-memory.patch.yaml`, as kubeadm and `kubectl patch` read. */
+export function isNamedAsPatch({ file }: Resource): boolean {
+  return /(?:^|[\\/])patches[\\/]|(?:^|[-_.\\/])patch(?:es)?[-_.][^\\/]*$/i.test(file);
+}
+
 export function certaintyIn(resource: Resource, cluster: Cluster): (read: Node, faulty: Node) => boolean {
   let hasBranches: boolean | undefined;
   return (read, faulty) => {

@@ -6,9 +6,9 @@ const VALIDATION = "https://github.com/kubernetes/kubernetes/blob/v1.34.0/pkg/ap
 export const page: Page = {
   finds: `What the API server refuses when it creates an object, by the rules of the target release: missing fields, bad names, values out of range, and fields that contradict each other.
 
-It judges only what it can see. It is silent about a value that holds a variable or a template action, about a patch, and about a fault of a Kustomize base that its overlays mend. A placeholder such as \`<HOSTNAME>\`, which nothing fills, is an error.
+It judges only what it can see. It is silent about a value that holds a variable or a template action, about a patch (also one that only its file's or folder's name marks as such), and about a fault of a Kustomize base that its overlays mend. A placeholder such as \`<HOSTNAME>\`, which nothing fills, is an error.
 
-It does not compile CEL, and knows nothing of your cluster's admission webhooks, quotas, feature gates or address ranges.`,
+It does not check the types in CEL, and knows nothing of your cluster's admission webhooks, quotas, feature gates or address ranges.`,
   cures: [": Invalid value:", " is invalid: "],
   why: "The server reports these one `kubectl apply` at a time, by a path and not by a line, and often halfway through a rollout.",
   unsafe: `Most faults have more than one remedy, so their fixes are unsafe: they choose the likeliest. Only a missing \`/\` at the start of an Ingress path, and a choice in the wrong case, have a safe fix.`,
@@ -69,6 +69,7 @@ export const checks = {
       "must have at most 253 characters and match regex",
       "must be valid format",
       "is not a valid CEL identifier",
+      "must be a valid CEL identifier",
     ],
   }),
   label: error({
@@ -103,6 +104,7 @@ export const checks = {
       "a valid percent string must be",
       "may not specify a duration",
       "must be ordered",
+      "error parsing succeededIndexes",
       "must not be 0 for the In operator",
       "maximum allowed value of a user defined priority",
       "the timeout value must be between",
@@ -222,6 +224,12 @@ export const checks = {
       "cannot both be enabled",
       "cannot apply to",
       "conflicting scopes",
+      "`hostUsers` must be false",
+      "hostNetwork must be true if",
+      "must not contain both Deny and Warn",
+      "cannot set both port name & port number",
+      "when multiple IP families are specified",
+      "must set spec.nodeName if mirror pod annotation is set",
       "unsupported scope applied to resource",
     ],
   }),
@@ -233,6 +241,7 @@ export const checks = {
       "name: Not found:",
       "]: Not found:",
       "container not found",
+      "must be one of the names in pod.spec.resourceClaims",
       "must be one of the container or initContainer names",
     ],
   }),
@@ -317,6 +326,13 @@ export const checks = {
       "protected groups must have approval annotation",
       "cannot set to true, set x-kubernetes-preserve-unknown-fields",
     ],
+  }),
+  expression: error({
+    description: "A CEL expression of a policy, a webhook or a CRD that does not compile.",
+    details:
+      "It finds open strings and brackets, operators that CEL lacks, and variables that do not exist, such as `params` in a policy without `paramKind`. Only the server checks types and functions.",
+    source: `${DOCS}/reference/using-api/cel/`,
+    cures: [": Invalid value: … compilation failed: ERROR: <input>"],
   }),
   immutable: error({
     description: "A field that differs from the live object's and cannot be changed.",

@@ -1,5 +1,6 @@
 // What a rule sees: plain values, and a record of which it read. A fault is reported only if all of those are certain.
 import type { Cluster, Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
+import { labelOf } from "../shared/paths.ts";
 import { fieldAt, type Visit } from "../shared/schema-walk.ts";
 import type { CheckName } from "./checks.ts";
 
@@ -25,7 +26,7 @@ export interface Fault extends Fix {
 
 type ValueMap = Readonly<Record<string, Value>>;
 
-const LONGEST_SHOWN = 60;
+export const LONGEST_SHOWN = 60;
 
 /** One run of the rules over one object. */
 export class Trial {
@@ -168,10 +169,9 @@ export class Node implements Visit {
     });
   }
 
-  /** Its name in a message: `image`, or `containers[0]`. */
+  /** Its name in a message: `image`, `containers[0]` or `metadata.name`. */
   get label(): string {
-    if (!this.parent) return `This ${this.schema?.name}`;
-    return typeof this.key === "number" ? `${this.outer.label}[${this.key}]` : this.key;
+    return this.parent ? labelOf(this) : `This ${this.schema?.name}`;
   }
 
   /** Its value in a message, unless that came from a variable and may be a secret. */

@@ -1,6 +1,6 @@
 // The formats of names, keys and paths. Each is a rule for a string.
 import type { CheckName } from "./checks.ts";
-import type { Node, Rule } from "./node.ts";
+import { LONGEST_SHOWN, type Node, type Rule } from "./node.ts";
 
 export interface Format extends Rule {
   readonly test: (text: string) => boolean;
@@ -8,7 +8,14 @@ export interface Format extends Rule {
   readonly keys: Rule;
 }
 
-const PLACEHOLDER = /<[^<>]+>|__[A-Z]\w*__|%[A-Z][A-Z_]+%|@[A-Z][A-Z_]+@/;
+const PLACEHOLDER =
+  /<[^<>]+>|__[A-Z]\w*__|%[A-Z][A-Z_]+%|@[A-Z][A-Z_]+@|\(\(\w+\)\)|\b[A-Z]+_(?:NAME|NAMESPACE|HOST|DOMAIN|ID|IP)\b/;
+
+/** In a Secret, a key that the server refuses may be a value that was written in the wrong place. */
+function keyIn({ key, outer, root }: Node): string {
+  const isShown = root.schema?.name !== "Secret" && String(key).length <= LONGEST_SHOWN;
+  return isShown ? `The key ${JSON.stringify(key)} of ${outer.label}` : `This key of ${outer.label}`;
+}
 
 /** `wanted` completes "must be …". */
 export function format(check: CheckName, wanted: string, test: (text: string, node?: Node) => boolean): Format {
@@ -26,8 +33,7 @@ export function format(check: CheckName, wanted: string, test: (text: string, no
     else node.refuse(check, `${label} is ${shown}, but must be ${wanted}.`);
   };
   const keyRule = (entry: Node) =>
-    test(String(entry.key), entry) ||
-    entry.refuse(check, `This key of ${entry.outer.label} must be ${wanted}.`, { at: "key" });
+    test(String(entry.key), entry) || entry.refuse(check, `${keyIn(entry)} must be ${wanted}.`, { at: "key" });
   const keys = (map: Node) => {
     if (!Object.keys(map.value ?? {}).every((key) => test(key, map))) map.each(keyRule);
   };

@@ -74,10 +74,10 @@ function compile({ required = [], fields = {} }: Schema, rules: TypeRules | unde
 
 export function isRequired(node: Node): void {
   if (node.isSet) return;
-  const { label, outer, schema } = node;
+  const { key, label, outer, schema } = node;
   const choices = schema?.enum ? `one of ${schema.enum.filter(Boolean).join(", ")}` : "a value";
   if (node.exists) node.refuse("required", `${label} is empty, but the cluster requires it. Give it ${choices}.`);
-  else node.refuse("required", `${outer.label} has no ${label}, which the cluster requires. Add it.`);
+  else node.refuse("required", `${outer.label} has no ${key}, which the cluster requires. Add it.`);
 }
 
 function isEmpty(node: Node): void {

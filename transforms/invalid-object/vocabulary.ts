@@ -123,13 +123,13 @@ function reportRepeat([first, ...others]: readonly Node[], earlier: Node): void 
   const same =
     others.length > 0
       ? ` and the same ${listed(
-          others.map(({ label }) => label),
+          others.map(({ key }) => String(key)),
           "and",
         )}`
       : "";
   node.refuse(
     "duplicate",
-    `${earlier.outer.label} already has the ${node.label} ${node.shown}${same}. Change or remove one of them.`,
+    `${earlier.outer.label} already has the ${node.key} ${node.shown}${same}. Change or remove one of them.`,
   );
 }
 
@@ -142,7 +142,7 @@ export const atMostOne =
     const [first, second] = written.map((key) => node.at(key)).filter(({ isSet }) => isSet);
     second?.refuse(
       "conflict",
-      `${node.label} has both ${first?.label} and ${second.label}, but may have only one. Remove the other.`,
+      `${node.label} has both ${first?.key} and ${second.key}, but may have only one. Remove the other.`,
       { at: "key" },
     );
   };
@@ -153,10 +153,8 @@ export const atLeastOne =
     if (keys.some((key) => node.child(key).isSet)) return;
     for (const key of keys) node.at(key).keys();
     const names = keys.filter((key) => node.schema?.fields?.[key]);
-    node.refuse(
-      "required",
-      `${node.label} needs ${names.length > 6 ? `a source, such as ${listed(names.slice(0, 3))}` : `one of ${listed(names)}`}. Add one.`,
-    );
+    const wanted = names.length > 6 ? `a source, such as ${listed(names.slice(0, 3))}` : listed(names);
+    node.refuse("required", `${node.label} needs ${wanted}. Add ${names.length > 1 ? "one" : "it"}.`);
   };
 
 export const exactlyOne = (...keys: string[]): Rule[] => [atLeastOne(...keys), atMostOne(...keys)];
@@ -191,7 +189,7 @@ export const needs =
     if (values.length > 0 ? !values.includes(node.value as string) : !node.isSet) return;
     if (node.beside(...path.split(".")).isSet) return;
     const state = values.length > 0 ? node.shown : "set";
-    node.refuse("required", `${node.label} is ${state}, so ${node.outer.label} also needs ${path}. Add it.`);
+    node.refuse("required", `${node.key} is ${state}, so ${node.outer.label} also needs ${path}. Add it.`);
   };
 
 /** Among more names than this, looking for a near one would take long and seldom find just one. */

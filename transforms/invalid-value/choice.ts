@@ -20,7 +20,7 @@ export function checkChoice(visit: Visit, resource: Resource, { report, cluster 
 
   if (meant !== undefined) {
     const remedy = field.substituted ? `Use one of ${all}.` : `Write ${meant}.`;
-    report(field, `The value of ${label} must match letter for letter. ${remedy}`, {
+    report(field, `${label} must match one of its choices letter for letter. ${remedy}`, {
       check,
       severity: isAccepted ? "warning" : "error",
       safe: [field.set(meant)],

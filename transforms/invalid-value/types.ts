@@ -12,14 +12,20 @@ const WANTED: Readonly<Record<Schema["type"], string>> = {
   integer: "a whole number",
   number: "a number",
   boolean: "true or false",
-  "int-or-string": "a number, or else a name or a percentage",
+  "int-or-string": "a number or a percentage",
   quantity: "a quantity",
   any: "any value",
 };
 
-export function checkType(field: Field, { type, format }: Schema, { report }: Context): void {
+export function checkType(field: Field, schema: Schema, { report }: Context): void {
   if (field.state !== "known" || isShapedLater(field)) return;
-  const cause = `The value of ${labelOf(field)} is ${found(field)}, but must be ${WANTED[type]}.`;
+  const { type, format } = schema;
+  const mixUp = knownMixUp(field, schema);
+  if (mixUp) {
+    report(field, mixUp.message, { check: "type", unsafe: mixUp.edits });
+    return;
+  }
+  const cause = `${labelOf(field)} is ${found(field)}, but must be ${wanted(field, type)}.`;
   const edit = format === "date-time" ? undefined : retyped(field, type);
   if (!edit) report(field, `${cause} ${remedy(field, type)}`, { check: "type" });
   // Digits in quotes can pass for base64, and would then be decoded to bytes that nobody meant.
@@ -29,6 +35,29 @@ export function checkType(field: Field, { type, format }: Schema, { report }: Co
       check: "type",
       safe: [edit],
     });
+}
+
+function wanted({ key }: Field, type: Schema["type"]): string {
+  return type === "int-or-string" && /port$/i.test(String(key)) ? "a number or a port's name" : WANTED[type];
+}
+
+/** A shape that is right in a similar place. */
+function knownMixUp(field: Field, { name }: Schema): { message: string; edits: Edit[] | undefined } | undefined {
+  const { parent, string } = field;
+  if (name === "LocalObjectReference" && string)
+    return {
+      message: `${labelOf(field)} is a bare name, but must be a map. Put "name: " before it.`,
+      edits: [field.set({ name: string })],
+    };
+  if (field.key !== "matchLabels" || !field.isMap || !/^(?:nodeS|s)elector$/.test(String(parent?.key)))
+    return undefined;
+  const moves = field.entries().map((label) => [label, (parent as Field).at(label.key as string)] as const);
+  return {
+    message: `This ${parent?.key} is a plain map of labels, and has no matchLabels. Move the labels up one level.`,
+    edits: moves.some(([, place]) => place.exists)
+      ? undefined
+      : [...moves.map(([label, place]) => label.moveTo(place)), field.remove()],
+  };
 }
 
 /** A template action or a patch's directive stands where the entries will be. */
@@ -63,12 +92,12 @@ function remedy(field: Field, type: Schema["type"]): string {
 
 export function checkWidth(field: Field, { type, format }: Schema, { report }: Context): void {
   if (format !== "int32" && type !== "int-or-string") return;
-  report(field, `The value of ${labelOf(field)} does not fit in 32 bits. Use a smaller number.`, { check: "type" });
+  report(field, `${labelOf(field)} does not fit in 32 bits. Use a smaller number.`, { check: "type" });
 }
 
 export function checkTime(field: Field, { report }: Context): void {
   if (field.string === undefined || TIME.test(field.string)) return;
-  const message = `The value of ${labelOf(field)} is not a time. Write it like 2030-01-31T12:00:00Z, or remove it.`;
+  const message = `${labelOf(field)} is not a time. Write it like 2030-01-31T12:00:00Z, or remove it.`;
   report(field, message, { check: "type" });
 }
 
@@ -78,10 +107,14 @@ export function checkMode(field: Field, { report }: Context): void {
   const cause = `${labelOf(field)} is above 0777`;
   if (!/^[0-7]{3}$/.test(text)) report(field, `${cause}. Use permission bits alone, such as 0644.`, { check });
   else
-    report(field, `${cause}, because a number without a leading 0 is decimal. Give the octal value.`, {
-      check,
-      safe: [octal(field, `0${text}`)],
-    });
+    report(
+      field,
+      `${cause}, because a number without a leading 0 is decimal. Write 0${field.substituted ? "…" : text}, or its decimal value.`,
+      {
+        check,
+        safe: [octal(field, `0${text}`)],
+      },
+    );
 }
 
 /** Decimal is the one spelling that JSON and every YAML reader agree on. */

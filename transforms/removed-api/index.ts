@@ -101,7 +101,11 @@ function reportTooNew(resource: Resource, api: Api, { cluster, report }: Context
 function repair(resource: Resource, api: Api, context: Context): void {
   const [check, migrate] = FAMILIES.get(api.kind) ?? [];
   if (!migrate) return;
-  const cause = `This ${api.kind} says ${api.apiVersion}, but is written as for an older version.`;
+  // What v1 refuses in a definition is as often a slip in a new schema as a left-over from v1beta1.
+  const cause =
+    check === "crd"
+      ? `${api.apiVersion} does not accept this definition as it is written.`
+      : `This ${api.kind} says ${api.apiVersion}, but is written as for an older version.`;
   const migration = new ApiMigration(resource, context, api, api, { cause, check, severity: "error" });
   migrate(migration);
   migration.report();

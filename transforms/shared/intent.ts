@@ -27,12 +27,19 @@ export function likelySpelling(field: Field): string | undefined {
 export function likelyPlaces(field: Field, resource: Resource): Field[] {
   const key = field.key as string;
   for (const ring of ringsAround(field.parent as Field, resource)) {
-    const places = ring.filter(({ fields }) => fields?.[key] && fits(field, fields[key])).map(({ map }) => map.at(key));
+    const places = ring
+      .filter(({ map, fields }) => fields?.[key] && fits(field, fields[key]) && !isRivalSource(map, field))
+      .map(({ map }) => map.at(key));
     // A place that is written already is likelier than one that would have to be made.
     const written = places.filter((place) => place.parent?.exists);
     if (places.length > 0) return written.length > 0 ? written : places;
   }
   return [];
+}
+
+/** A volume has one source, so a key of one source cannot be meant for another. */
+function isRivalSource(map: Field, { parent }: Field): boolean {
+  return !map.exists && [map, parent].every((each) => each?.schema?.name?.endsWith("VolumeSource"));
 }
 
 /** The maps one step away, then two, and so on. All the undeclared keys of one map share them. */

@@ -1,4 +1,5 @@
 // pkg/apis/admissionregistration/validation, and the webhook helpers of apiserver/pkg/util/webhook.
+import { expression } from "../expressions.ts";
 import type { Node, Rule } from "../node.ts";
 import { base64, format, labelKey, letterLabel, matching, pathSegment, subdomain } from "../syntax.ts";
 import { isRequired, type Table, type TypeRules } from "../table.ts";
@@ -66,6 +67,12 @@ const rule: TypeRules = {
   resourceNames: [unique(), each(pathSegment)],
 };
 
+const admissionExpression = expression((node) => {
+  const policy = node.within("ValidatingAdmissionPolicySpec");
+  const ofPolicy = ["namespaceObject", "variables", ...(policy?.at("paramKind").exists ? ["params"] : [])];
+  return ["object", "oldObject", "request", "authorizer", ...(policy ? ofPolicy : [])];
+});
+
 const conditions = [unique("name"), atMost(64)];
 const webhook: TypeRules = {
   name: format(
@@ -94,7 +101,7 @@ export const admission: Table = {
   MutatingWebhook: webhook,
   RuleWithOperations: rule,
   NamedRuleWithOperations: rule,
-  MatchCondition: { name: labelKey },
+  MatchCondition: { name: labelKey, expression: admissionExpression },
   ValidatingAdmissionPolicy: { spec: "required" },
   ValidatingAdmissionPolicySpec: {
     self: atLeastOne("validations", "auditAnnotations"),
@@ -109,11 +116,16 @@ export const admission: Table = {
     kind: ["required", format("name", "the name of a kind", (text) => letterLabel.test(text.toLowerCase()))],
   },
   Validation: {
+    expression: admissionExpression,
+    messageExpression: admissionExpression,
     message: format("name", "one line of text", (text) => /^.+$/.test(text.trim())),
     reason: ["filled", choice("Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge")],
   },
-  Variable: { name: matching("name", 'letters, digits and "_", not starting with a digit', /^[A-Za-z_]\w*$/) },
-  AuditAnnotation: { key: labelKey },
+  Variable: {
+    name: matching("name", 'letters, digits and "_", not starting with a digit', /^[A-Za-z_]\w*$/),
+    expression: admissionExpression,
+  },
+  AuditAnnotation: { key: labelKey, valueExpression: admissionExpression },
   ValidatingAdmissionPolicyBinding: { spec: "required" },
   ValidatingAdmissionPolicyBindingSpec: {
     policyName: ["required", subdomain],

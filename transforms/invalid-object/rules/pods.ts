@@ -105,6 +105,10 @@ function podAnnotation(node: Node): void {
   if (SECCOMP.test(key)) seccompProfile(node);
   if (key === "seccomp.security.alpha.kubernetes.io/pod") node.judge(agreesWithSeccompField);
   if (key === "controller.kubernetes.io/pod-deletion-cost" && node.since("1.22")) deletionCost(node);
+  if (key === "kubernetes.io/config.mirror" && !node.outer.outer.beside("spec", "nodeName").isSet)
+    node.refuse("conflict", "Only the kubelet's copy of a static pod may have this annotation. Remove it.", {
+      at: "key",
+    });
   if (!key.startsWith(APP_ARMOR)) return;
   appArmorProfile(node);
   const pod = node.outer.outer.beside("spec");

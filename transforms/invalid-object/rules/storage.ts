@@ -108,7 +108,7 @@ const byte = range(0, 255);
 const mode = notNegative;
 const iqn = matching(
   "name",
-  "an iSCSI name that starts with iqn., eui. or naa.",
+  'an iSCSI name that starts with "iqn.", "eui." or "naa."',
   /^(?=iqn).*iqn\.\d{4}-\d{2}\.[-.A-Za-z\d]+:[^,;*&$|\s]+$|^eui.[A-Za-z\d]{16}$|^naa.[A-Za-z\d]{32}$/,
 );
 const iscsi = {

@@ -1,8 +1,9 @@
 // apiextensions-apiserver/pkg/apiserver/schema: what a CRD's schema may say.
 import type { Value } from "../../../src/plugin/index.ts";
+import { expression } from "../expressions.ts";
 import type { Node, Rule } from "../node.ts";
 import { isRequired } from "../table.ts";
-import { choice, each, forbidden, needs, onlyWith, unique, when } from "../vocabulary.ts";
+import { choice, each, forbidden, inner, needs, onlyWith, unique, when } from "../vocabulary.ts";
 
 type Keywords = Readonly<Record<string, Value | undefined>>;
 
@@ -94,10 +95,13 @@ function fitsItsSchema(node: Node): void {
   const isInRange =
     typeof value !== "number" ||
     (value >= (node.beside("minimum").number ?? value) && value <= (node.beside("maximum").number ?? value));
-  if ((Object.hasOwn(TYPE_TESTS, type) && !TYPE_TESTS[type]?.(value)) || !isListed || !isInRange)
-    refuse(node, "This default does not fit the schema that it belongs to. Correct one of the two.");
+  const say = (problem: string) => refuse(node, `This default ${problem}. Correct it, or its schema.`);
+  if (Object.hasOwn(TYPE_TESTS, type) && !TYPE_TESTS[type]?.(value)) say(`is not of the type ${type}`);
+  else if (!isListed) say("is not one of the values under enum");
+  else if (!isInRange) say("is outside minimum and maximum");
 }
 
+const ruleExpression = expression(() => ["self", "oldSelf"]);
 const typeName = choice(...Object.keys(TYPE_TESTS));
 
 const BY_KEYWORD = new Map<string, readonly Rule[]>([
@@ -126,7 +130,16 @@ const BY_KEYWORD = new Map<string, readonly Rule[]>([
   [MAP_TYPE, [choice("atomic", "granular"), onlyWith("type", "object")]],
   [LIST_TYPE, [choice("atomic", "set", "map"), onlyWith("type", "array"), needs(MAP_KEYS, "map"), atomicItems]],
   [MAP_KEYS, [onlyWith(LIST_TYPE, "map"), unique(), each(mapKey)]],
-  ["x-kubernetes-validations", [each((validation) => isRequired(validation.at("rule")))]],
+  [
+    "x-kubernetes-validations",
+    [
+      each(
+        (validation) => isRequired(validation.at("rule")),
+        inner("rule", ruleExpression),
+        inner("messageExpression", ruleExpression),
+      ),
+    ],
+  ],
 ]);
 
 export function structuralSchema(root: Node): void {

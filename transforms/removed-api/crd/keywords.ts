@@ -6,6 +6,20 @@ export const INT_OR_STRING = "x-kubernetes-int-or-string";
 export const JUNCTORS = ["allOf", "anyOf", "oneOf", "not"] as const;
 export const TYPES = new Set<Value | undefined>(["array", "boolean", "integer", "number", "object", "string"]);
 
+/** The names that programming languages have for those types. */
+const OTHER_NAMES = Object.entries({
+  array: /^(?:array|list)$/i,
+  boolean: /^bool(?:ean)?$/i,
+  integer: /^int(?:eger|32|64)?$/i,
+  number: /^(?:number|float(?:32|64)?|double)$/i,
+  string: /^str(?:ing)?$/i,
+  object: /^object$/i,
+});
+
+export function typeMeantBy(name: Value | undefined): string | undefined {
+  return typeof name === "string" ? OTHER_NAMES.find(([, names]) => names.test(name))?.[0] : undefined;
+}
+
 /** Keywords of JSON Schema that a server reads and then refuses. */
 export const REFUSED = new Set([
   "$ref",

@@ -28,16 +28,16 @@ export class SchemaEditor {
   }
 
   /** Removes what decided nothing about which objects are valid. */
-  remove(path: Path): void {
+  remove(path: Path, step = STEP): void {
     const field = this.at(path);
     if (isGarbled(field.key))
       this.migration.block(`The key ${JSON.stringify(field.key)} cannot be a schema keyword. Correct it first.`, field);
-    else this.migration.change(field, STEP, field.remove());
+    else this.migration.change(field, step, field.remove());
   }
 
   /** Removes a rule, after which more is valid than before. */
   dropRule(path: Path, rule: string): void {
-    this.remove(path);
+    this.remove(path, this.migration.repairing ? `remove ${rule}` : STEP);
     this.migration.warn(
       this.at(path),
       `A v1 schema cannot hold ${rule}. The fix removes that rule, so the server no longer checks it.`,

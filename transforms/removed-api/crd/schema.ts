@@ -3,7 +3,16 @@ import type { Field, Path, Value } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
 import { isHidden, isValueMap, listOf, type ValueMap } from "../fields.ts";
 import { declareWhatBranchesName, migrateJunctors } from "./junctors.ts";
-import { INT_OR_STRING, isRefusedPattern, isSet, PRESERVE, REFUSED, SUPPORTED, TYPES } from "./keywords.ts";
+import {
+  INT_OR_STRING,
+  isRefusedPattern,
+  isSet,
+  PRESERVE,
+  REFUSED,
+  SUPPORTED,
+  TYPES,
+  typeMeantBy,
+} from "./keywords.ts";
 import { SchemaEditor } from "./schema-editor.ts";
 
 const KEEP = `keep unknown fields with ${PRESERVE}`;
@@ -33,7 +42,8 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
   const needsMarker =
     !isIntOrString && (type === undefined || (editor.preserve && type === "object" && !isMapOfValues));
   if (needsMarker && node[PRESERVE] !== true) {
-    editor.set([...path, PRESERVE], true, markerPlacement(node, isRoot), KEEP);
+    const step = editor.migration.repairing && !type ? `mark each field that has no type with ${PRESERVE}` : KEEP;
+    editor.set([...path, PRESERVE], true, markerPlacement(node, isRoot), step);
   } else if (!needsMarker && (node[PRESERVE] === false || (isIntOrString && node[PRESERVE] === true))) {
     editor.remove([...path, PRESERVE]);
   }
@@ -85,6 +95,11 @@ function settleType(editor: SchemaEditor, node: ValueMap, path: Path): Value | u
     editor.set(place, "object", node.properties === undefined ? {} : { before: "properties" });
     return "object";
   }
+  const meant = editor.migration.repairing ? typeMeantBy(node.type) : undefined;
+  if (meant) {
+    editor.set(place, meant, undefined, `write the type ${node.type} as ${meant}`);
+    return meant;
+  }
   if (node.type) editor.dropRule(place, "a type that OpenAPI does not have");
   return undefined;
 }
@@ -110,7 +125,7 @@ function migrateItems(editor: SchemaEditor, node: ValueMap, path: Path, type: Va
   const { items } = node;
   const place = [...path, "items"];
   if (Array.isArray(items) || (type === "array" && !items)) {
-    editor.set(place, { [PRESERVE]: true }, undefined, KEEP);
+    editor.set(place, { [PRESERVE]: true }, undefined, "give each array a schema for its items");
     if (isSet(items)) {
       editor.migration.warn(
         editor.at(place),
