@@ -11,7 +11,7 @@ import { settingsFor } from "../../src/run/fix-options.ts";
 import { fixFiles } from "../../src/run/workspace.ts";
 import { readValues } from "../../src/yaml/index.ts";
 import { chart, filesOf, SERVED } from "../helm/charts.ts";
-import { CONSTRAINTS, HELPERS, RENDERED, VALUES } from "../helm/expressions.ts";
+import { CONSTRAINTS, FILES, HELPERS, RENDERED, VALUES } from "../helm/expressions.ts";
 import { run } from "./support.ts";
 
 const COUNT = Number(process.env.HELM_CHARTS ?? 50);
@@ -45,7 +45,7 @@ async function evaluate(program, templates) {
   const folder = mkdtempSync(join(root, "probe-"));
   write(folder, {
     "Chart.yaml": "apiVersion: v2\nname: probe\nversion: 1.0.0\n",
-    "values.yaml": VALUES,
+    ...FILES, "values.yaml": VALUES,
     "templates/_a.tpl": HELPERS + templates.map((text, index) => `{{ define "t${index}" }}${text}{{ end }}`).join(""),
     "templates/a.yaml": `all:\n${templates.map((_, index) => `- {{ include "t${index}" . | replace "<no value>" "" | toJson }}\n`).join("")}`,
   });

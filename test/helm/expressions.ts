@@ -5,7 +5,11 @@ export const VALUES =
 export const HELPERS = `{{- define "pair" }}{{ .a }}={{ .b }}{{ end }}
 {{- define "down" }}{{ if gt . 0 }}{{ . }}{{ include "down" (sub . 1) }}{{ end }}{{ end }}`;
 
+export const FILES = { "files/a.conf": "on", "files/deep/b.conf": "off" };
+
 export const RENDERED: Record<string, string> = {
+  '{{ .Files.Get "files/a.conf" }} {{ range $name, $_ := .Files.Glob "files/**.{conf,ini}" }}{{ $name }} {{ end }}{{ len (.Files.Glob "*/*") }} {{ not (.Files.Glob "*.yaml") }} {{ untitle "Ab Cd" }}':
+    "on files/a.conf files/deep/b.conf 1 true ab cd",
   "{{ .Values.big }} {{ int .Values.big }} {{ .Values.half }} {{ .Values.absent }}|": "1.234567e+06 1234567 0.5 |",
   "{{ .Values.list }} {{ .Values.map }}": "[b a b] map[a:map[b:x] z:1]",
   "a  {{- /* }} */ -}}  b {{ 1 -}} c": "ab 1c",

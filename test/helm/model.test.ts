@@ -11,7 +11,7 @@ import { settingsFor } from "../../src/run/fix-options.ts";
 import { fixFiles } from "../../src/run/workspace.ts";
 import { findFixtures, readFixture } from "../../src/testing/fixture.ts";
 import { pack } from "./charts.ts";
-import { CONSTRAINTS, HELPERS, RENDERED, VALUES } from "./expressions.ts";
+import { CONSTRAINTS, FILES, HELPERS, RENDERED, VALUES } from "./expressions.ts";
 
 const CHART = "apiVersion: v2\nname: probe\nversion: 1.0.0\n";
 
@@ -27,7 +27,7 @@ const workspaceOf = (files) => ({
 function rendered(template) {
   const files = {
     "Chart.yaml": CHART,
-    "values.yaml": VALUES,
+    ...FILES, "values.yaml": VALUES,
     "templates/_a.tpl": HELPERS,
     "templates/a.yaml": template,
   };

@@ -1,11 +1,11 @@
 // A chart as Helm puts it together to install it: one set of named templates, and each subchart's values.
-import { posix } from "node:path";
 import type { Value } from "../../plugin/index.ts";
 import { get, listAt, mapAt, stringAt } from "../../yaml/values.ts";
 import { partly } from "./capabilities.ts";
 import type { Chart, Dependency, ValuesFile } from "./chart.ts";
+import { filesOf } from "./files.ts";
 import type { Definition } from "./go/syntax.ts";
-import { Dict, deepCopy, format, fromData, type GoValue, Unknown } from "./go/values.ts";
+import { Dict, deepCopy, fromData, type GoValue, Unknown } from "./go/values.ts";
 import type { TemplateFile } from "./template-file.ts";
 
 /** The chart itself, or a subchart under one of its names. */
@@ -110,8 +110,6 @@ export function contextOf(member: Member, template: TemplateFile, values: GoValu
     key.charAt(0).toUpperCase() + key.slice(1),
     typeof value === "number" ? String(value) : fromData(value),
   ]);
-  const read = (name: GoValue) =>
-    format(name).includes("..") ? undefined : chart.files.read(posix.join(chart.folder, format(name)));
   const isOpen = values instanceof Unknown;
   const release = {
     Name: "release",
@@ -132,7 +130,7 @@ export function contextOf(member: Member, template: TemplateFile, values: GoValu
     }),
     Release: isOpen ? new Unknown("the release") : partly(release),
     Template: partly({ Name: nameOf(member, template), BasePath: `${path}/templates` }),
-    Files: partly({ Get: (name: GoValue) => read(name) ?? "" }),
+    Files: filesOf(chart),
     Subcharts: new Unknown(".Subcharts"),
   });
   context.isPartial = isOpen;

@@ -119,6 +119,7 @@ export const STRING_FUNCTIONS: Functions = {
   upper: (text) => string(text).toUpperCase(),
   lower: (text) => string(text).toLowerCase(),
   title: (text) => string(text).replace(/\b[a-z]/g, (letter) => letter.toUpperCase()),
+  untitle: (text) => string(text).replace(/(?<!\S)[A-Z]/g, (letter) => letter.toLowerCase()),
   nospace: (text) => string(text).replace(/\s/g, ""),
   trunc: (size, text) =>
     integer(size) < 0 ? string(text).slice(Number(size)) : string(text).slice(0, Number(integer(size))),
