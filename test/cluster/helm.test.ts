@@ -45,7 +45,8 @@ async function evaluate(program, templates) {
   const folder = mkdtempSync(join(root, "probe-"));
   write(folder, {
     "Chart.yaml": "apiVersion: v2\nname: probe\nversion: 1.0.0\n",
-    ...FILES, "values.yaml": VALUES,
+    ...FILES,
+    "values.yaml": VALUES,
     "templates/_a.tpl": HELPERS + templates.map((text, index) => `{{ define "t${index}" }}${text}{{ end }}`).join(""),
     "templates/a.yaml": `all:\n${templates.map((_, index) => `- {{ include "t${index}" . | replace "<no value>" "" | toJson }}\n`).join("")}`,
   });

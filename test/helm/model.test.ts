@@ -27,7 +27,8 @@ const workspaceOf = (files) => ({
 function rendered(template) {
   const files = {
     "Chart.yaml": CHART,
-    ...FILES, "values.yaml": VALUES,
+    ...FILES,
+    "values.yaml": VALUES,
     "templates/_a.tpl": HELPERS,
     "templates/a.yaml": template,
   };

@@ -5,16 +5,26 @@ import type { Chart } from "./chart.ts";
 import { type Dict, format, type GoValue, giveUp, Unknown } from "./go/values.ts";
 
 const NOT_A_FILE = /^(?:templates|charts)\/|^(?:Chart|values)\.yaml$|\.\./;
-const WILDCARDS: Readonly<Record<string, string>> = { "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|" };
+const WILDCARDS: Readonly<Record<string, string>> = {
+  "**": ".*",
+  "*": "[^/]*",
+  "?": "[^/]",
+  "{": "(?:",
+  "}": ")",
+  ",": "|",
+};
 
 export function filesOf({ folder, files }: Chart): Dict {
   return partly({
     Get: (name: GoValue) => (NOT_A_FILE.test(format(name)) ? "" : (files.read(posix.join(folder, format(name))) ?? "")),
     Glob(pattern: GoValue) {
       const text = format(pattern);
-      if (!/^(?:[\w./?*-]|\{[\w.,-]*\})+$/.test(text) || text.split("*").length > 6) giveUp("the pattern of .Files.Glob");
+      if (!/^(?:[\w./?*-]|\{[\w.,-]*\})+$/.test(text) || text.split("*").length > 6)
+        giveUp("the pattern of .Files.Glob");
       const matcher = new RegExp(`^${text.replace(/\*\*|[*?{},.]/g, (mark) => WILDCARDS[mark] ?? "\\.")}$`);
-      const names = (text.includes("..") ? [] : files.list(posix.join(folder, /^[\w./-]*\//.exec(text)?.[0] ?? "", ".")))
+      const names = (
+        text.includes("..") ? [] : files.list(posix.join(folder, /^[\w./-]*\//.exec(text)?.[0] ?? "", "."))
+      )
         .map((file) => posix.relative(folder, file))
         .filter((name) => matcher.test(name) && !NOT_A_FILE.test(name));
       return partly(Object.fromEntries(names.map((name) => [name, new Unknown("the bytes of a file")])));
