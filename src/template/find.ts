@@ -12,7 +12,7 @@ export interface Placeholder {
 
 const START = /\$\$(?!\{)|\$?\$\{(?!\{)|\$[A-Za-z_]|\$?\{\{|\{%|%\{|\{#/g;
 const GO_TOKEN = /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|\}\}|\{\{/g;
-const PATCH_DIRECTIVE = /\$(?:patch|retainKeys|(?:setElementOrder|deleteFromPrimitiveList)\/\w+)["']?[ \t]*:/y;
+const DOLLAR_KEY = /\$(?:patch|retainKeys|ref|schema|(?:setElementOrder|deleteFromPrimitiveList)\/\w+)["']?[ \t]*:/y;
 const JINJA_CLOSERS: Readonly<Record<string, string>> = { "{%": "%}", "{#": "#}" };
 
 export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
@@ -30,7 +30,7 @@ export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
   };
 
   for (const { 0: mark, index: start } of text.matchAll(START)) {
-    if (start < resume || mark === "$$" || isPatchDirective(text, start)) continue;
+    if (start < resume || mark === "$$" || isDollarKey(text, start)) continue;
     if (limit < start) limit = lineEnd(text, start);
     const after = start + mark.length;
     const jinjaCloser = JINJA_CLOSERS[mark];
@@ -62,10 +62,10 @@ export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
   return found;
 }
 
-/** The keys that steer a strategic merge patch only look like variables. */
-function isPatchDirective(text: string, offset: number): boolean {
-  PATCH_DIRECTIVE.lastIndex = offset;
-  return PATCH_DIRECTIVE.test(text);
+/** The keys that steer a strategic merge patch, and those of JSON Schema, only look like variables. */
+function isDollarKey(text: string, offset: number): boolean {
+  DOLLAR_KEY.lastIndex = offset;
+  return DOLLAR_KEY.test(text);
 }
 
 /** Strings and comments inside an action may hold braces. */
