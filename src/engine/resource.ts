@@ -60,14 +60,15 @@ export class WrittenResource extends WrittenField implements Resource {
 
   get id(): string {
     if (this.ownId) return this.ownId;
-    const { section } = this.reading.around;
+    const { section, source } = this.reading.around;
     const { path } = this;
     const inList = section.item !== undefined && [
       "items",
       section.item,
       ...path.slice(typeof path[0] === "number" ? 1 : 0),
     ];
-    this.ownId = objectIdOf(this.file, section.index, inList || path);
+    const id = objectIdOf(this.file, section.index, inList || path);
+    this.ownId = source.idFor?.(id) ?? id;
     return this.ownId;
   }
 

@@ -93,6 +93,8 @@ export interface Source {
   readonly template?: Template | undefined;
   /** The text configures a tool, and goes to the transforms' `configFile`. */
   readonly config?: (ConfigFile & Pick<ObjectFacts, "restrict">) | undefined;
+  /** Replaces an object's id, when the text is a copy of one that `context.objects` lists under another. */
+  readonly idFor?: ((id: string) => string) | undefined;
   /** Asked about each object, and again after each change. */
   readonly facts?: ((resource: Resource, objectId: string) => ObjectFacts | undefined) | undefined;
 }

@@ -51,7 +51,14 @@ export function installations(context: Context): ReadonlyMap<string, Installatio
     )) {
       for (const id of idsOf(entry.spec)) groups.get(id)?.push(entry) ?? groups.set(id, [entry]);
     }
-    found = new Map([...groups].map(([id, entries]) => [id, describe(JSON.parse(id), entries)]));
+    // Two placeholders that are written differently may give the same id.
+    const shared = [...new Set([...groups.values()].flat())].filter(
+      ({ kind, spec }) => (kind === "Listener" || kind === "Host") && hasHiddenId(spec),
+    );
+    const withShared = (entries: Entry[]) => [
+      ...new Set([...entries, ...(entries.some(({ spec }) => hasHiddenId(spec)) ? shared : [])]),
+    ];
+    found = new Map([...groups].map(([id, entries]) => [id, describe(JSON.parse(id), withShared(entries))]));
     cache.set(key, found);
   }
   return found;
@@ -63,6 +70,11 @@ export function idsOf(spec: Field): string[] {
   return (ids.length > 0 ? ids : ["default"])
     .filter((each) => typeof each !== "object")
     .map((each) => JSON.stringify(String(each)));
+}
+
+function hasHiddenId(spec: Field): boolean {
+  const id = spec.at("ambassador_id");
+  return id.opaque || id.fragments().length > 0 || id.items().some((each) => each.opaque);
 }
 
 function entriesOf(owner: Resource, context: Context): Entry[] {

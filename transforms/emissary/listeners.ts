@@ -1,7 +1,15 @@
 // Ambassador 1 worked out where to listen from its Module, Hosts and TLSContexts. Emissary must be told.
 import { type Context, type Field, Migration, nearest, type Resource, type Value } from "../../src/plugin/index.ts";
 import { inWords } from "../shared/words.ts";
-import { type Entry, type Installation, idsOf, installations, newObject, severityOf } from "./installation.ts";
+import {
+  type Entry,
+  GATHERED,
+  type Installation,
+  idsOf,
+  installations,
+  newObject,
+  severityOf,
+} from "./installation.ts";
 import { CURRENT, operator } from "./operator.ts";
 import { addHosts, linkContext } from "./tls-hosts.ts";
 
@@ -60,7 +68,11 @@ function anchorsOf(installation: Installation): readonly Entry[] {
   let found = anchors.get(installation);
   if (!found) {
     const old = entries.filter(({ isOld }) => isOld);
-    const candidates = old.length > 0 ? old : entries;
+    // By name, since a Kustomize build has its objects in another order than their files.
+    const rank = ({ owner, name }: Entry) => `${GATHERED.indexOf(owner.kind ?? "")} ${name}`;
+    const candidates = (old.length > 0 ? old : entries).toSorted(
+      (a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b)),
+    );
     const first = candidates.find(({ owner }) => !/\.(md|json)$/.test(owner.file)) ?? candidates[0];
     found = modules.length === 0 && first ? [first] : modules;
     anchors.set(installation, found);
