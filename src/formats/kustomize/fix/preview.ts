@@ -1,10 +1,11 @@
 // Runs the transforms over a built object, to learn what it should become, where its fields go and what is wrong with it.
 import { fixText } from "../../../engine/fix.ts";
 import { objectsByKind } from "../../../engine/gathered.ts";
-import type { Settings, TracedFinding } from "../../../engine/types.ts";
+import { objectIdOf } from "../../../engine/sections.ts";
+import type { Settings, Source, TracedFinding } from "../../../engine/types.ts";
 import type { Edit, Path, Resource, Value } from "../../../plugin/index.ts";
 import type { Operation } from "../../../yaml/edit/operations.ts";
-import { get, isList, listAt, startsWith } from "../../../yaml/values.ts";
+import { equal, get, isList, listAt, startsWith } from "../../../yaml/values.ts";
 import type { Build } from "../build/index.ts";
 
 interface Preview {
@@ -26,6 +27,8 @@ export type Previewer = (value: Value, build?: Build) => Preview;
 
 /** The object is previewed as the only item of a List, which unlike a JSON document can gain and lose objects. */
 const ITEM: Path = ["items", 0];
+const PREVIEWED = "the built object";
+const PREVIEWED_ID = objectIdOf(PREVIEWED, 0, ITEM);
 
 export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string, unknown>): Previewer {
   const transforms = chosen.transforms.filter(({ substitutes }) => !substitutes);
@@ -48,7 +51,18 @@ export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string,
       readsOthers = true;
       return (own?.objects ?? settings.objects)?.(kind) ?? [];
     };
-    const preview = previewOf(value, text, { ...settings, objects });
+    // A transform finds the object among the others by its id.
+    let listed: string | undefined;
+    const idFor = (id: string) => {
+      if (!own || id !== PREVIEWED_ID) return id;
+      const kind = String(get(value, "kind"));
+      const ofKind = valuesOf(build, kind);
+      listed ??=
+        objects(kind)[ofKind.includes(value) ? ofKind.indexOf(value) : ofKind.findIndex((each) => equal(each, value))]
+          ?.id;
+      return listed ?? id;
+    };
+    const preview = previewOf(value, text, { ...settings, objects }, idFor);
     (readsOthers ? own?.previews : shared)?.set(text, preview);
     return preview;
   };
@@ -58,13 +72,16 @@ function listOf(items: readonly Value[]): Value {
   return { apiVersion: "v1", kind: "List", items };
 }
 
-function objectsOf({ objects }: Build, settings: Settings, treeFiles: ReadonlyMap<string, unknown>) {
+function valuesOf({ objects }: Build, kind: string): Value[] {
+  return objects.flatMap(({ value }) => (value && get(value, "kind") === kind ? [value] : []));
+}
+
+function objectsOf(build: Build, settings: Settings, treeFiles: ReadonlyMap<string, unknown>) {
   const known = new Map<string, readonly Resource[]>();
   const gather = (kind: string) => {
-    const values = objects.flatMap(({ value }) => (value && get(value, "kind") === kind ? [value] : []));
     const elsewhere = () => settings.objects?.(kind).filter(({ file }) => !treeFiles.has(file)) ?? [];
     return objectsByKind(
-      [{ file: "the build", text: JSON.stringify(listOf(values), undefined, 1) }],
+      [{ file: `the build's ${kind} objects`, text: JSON.stringify(listOf(valuesOf(build, kind)), undefined, 1) }],
       settings,
       elsewhere,
     )(kind);
@@ -72,10 +89,10 @@ function objectsOf({ objects }: Build, settings: Settings, treeFiles: ReadonlyMa
   return (kind: string) => known.get(kind) ?? (known.set(kind, gather(kind)).get(kind) as Resource[]);
 }
 
-function previewOf(value: Value, text: string, settings: Settings): Preview {
+function previewOf(value: Value, text: string, settings: Settings, idFor: Source["idFor"]): Preview {
   const edits: Edit[] = [];
   const accept: Settings["accept"] = (proposal) => edits.push(...proposal.edits) >= 0;
-  const result = fixText({ text, file: "the built object" }, { ...settings, accept });
+  const result = fixText({ text, file: PREVIEWED, idFor }, { ...settings, accept });
   const items = result.changes.length > 0 ? listAt(JSON.parse(result.text), "items") : [value];
   const isRemoved = edits.some(({ op, path }) => op === "removeObject" && startsWith(path, ITEM));
   const follow = (path: Path) =>
@@ -90,7 +107,7 @@ function previewOf(value: Value, text: string, settings: Settings): Preview {
   return {
     value: fixed,
     moved() {
-      afterMove ??= previewOf(value, text, { ...settings, transforms }).value;
+      afterMove ??= previewOf(value, text, { ...settings, transforms }, idFor).value;
       return afterMove;
     },
     added: items.slice(isRemoved ? 0 : 1),
