@@ -3,7 +3,7 @@ import { stringify } from "yaml";
 import { fix } from "../../src/index.ts";
 import { ANSWERS } from "../../transforms/ingress-to-gateway/annotations.ts";
 import { page } from "../../transforms/ingress-to-gateway/page.ts";
-import { convert, ingress, object, PACK } from "./objects.ts";
+import { convert, ingress, object, objectsIn, PACK } from "./objects.ts";
 
 const SHARED = { gateway: "edge/public" };
 const API = "gateway.networking.k8s.io/v1";
@@ -157,6 +157,11 @@ test.each([
     [site(), controllerRelease("ingress-nginx", { "whitelist-source-range": "10.0.0.0/8" })],
     "whitelist-source-range in the HelmRelease ingress-nginx",
   ],
+  [
+    "a client certificate on a host that is a variable",
+    [site(), ingress("other", { "${HOST}": ["/b api"] }, { "auth-tls-secret": "town/ca" })],
+    "protects the whole host",
+  ],
   ["a protection that Flux adds", [site(), fluxPatch("site")], "the Kustomization apps may add auth-url"],
   [
     "a path below that Flux protects",
@@ -240,6 +245,18 @@ test("variables in hosts and names stay as they are written", async () => {
     rules: [{ backendRefs: [{ name: "$APP" }] }],
   });
   expect((await convert(result.text)).findings).toEqual([]);
+});
+
+test("Ingresses still share a host when a variable is substituted in the same run", async () => {
+  const objects = [
+    ingress("site", { "${HOST}": ["/ web"] }, { tls: true }),
+    ingress("api", { "${HOST}": ["/api api"] }),
+  ];
+  const filled = (text) => fix(text, { only: [PACK, "env"], variables: { HOST: "town.example" } });
+  const { text } = await filled(objects.map((each) => stringify(each)).join("---\n"));
+  expect(objectsIn(text)).toEqual(objectsIn((await convert(objects)).text.replaceAll("${HOST}", "town.example")));
+  const again = await filled((await convert(objects)).text);
+  expect(again.findings.filter(({ transform }) => transform === PACK)).toEqual([]);
 });
 
 describe("the redirect to HTTPS", () => {

@@ -26,7 +26,7 @@ ${table("no equivalent", "No standard equivalent: the fix is unsafe")}
 
 ${table("protection", "A protection: no route is written")}`;
   },
-  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Give one run all the Ingresses of a cluster and their overlays, since those of one host affect each other. Keep each Ingress beside its routes, move DNS to the Gateway, and then run again with the option `ingress: replace`.",
+  why: "ingress-nginx was retired in March 2026, and gets no more security fixes. Give one run all the Ingresses of a cluster and their overlays, since those of one host affect each other. Keep each Ingress beside its routes, move DNS to the Gateway, and then run again with the option `ingress: replace`. An option goes under `transforms.ingress-to-gateway` in the config, or in a flag: `--option ingress-to-gateway.gateway=edge/public`.",
   unsafe: `- Routes that answer some request otherwise than ingress-nginx did. The finding says which.
 - A redirect with 301 in place of ingress-nginx's 308. A Gateway that lacks 308 drops the rule, as Traefik 3.7.1 does, so 308 is kept only for a class of Envoy Gateway, Istio, NGINX Gateway Fabric, kgateway, agentgateway or Airlock. The class comes from the Gateway's file or the option \`class\`. For any other that has 308, set \`redirect-codes: extended\`.
 - Removing the Ingress.
@@ -44,7 +44,7 @@ export const checks: Readonly<Record<string, Check>> = {
   protection: {
     description: "An Ingress whose routes would be open to more clients than it is.",
     details:
-      "No route is written, even with `--unsafe`. A protection counts under any annotation prefix; in an overlay, or a patch of Flux or Argo CD; and in the controller's ConfigMap, Service or HelmRelease, if those are in the run. So does a class that looks private. Nor does an Ingress get routes that would take the requests of a protected one, such as `/` above a protected `/admin`. Write the protected route by hand, on the same Gateway and listeners, and the next run converts the rest.",
+      "No route is written, even with `--unsafe`. A protection counts under any annotation prefix; in an overlay, or a patch of Flux or Argo CD; and in the controller's ConfigMap, Service or HelmRelease. Only the files of the run are read, so give it all of these. A class that looks private counts too. Nor does an Ingress get routes that would take the requests of a protected one, such as `/` above a protected `/admin`. Write the protected route by hand, on the same Gateway and listeners, and the next run converts the rest.",
     source: `${NGINX}/nginx-configuration/annotations/`,
   },
   "no-equivalent": {

@@ -5,6 +5,7 @@ import { indexBy } from "./lists.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
 import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
+import { substituted } from "./variables.ts";
 
 export const GROUP = "gateway.networking.k8s.io";
 export const ROUTE_KINDS = ["HTTPRoute", "GRPCRoute", "TLSRoute"];
@@ -32,6 +33,7 @@ export class Run {
   /** Those of ingress-nginx. */
   readonly ingresses: readonly Ingress[];
   readonly options: Context["options"];
+  readonly fill: (text: string) => string;
   private readonly objects: Context["objects"];
   private readonly byHost: Map<string, Ingress[]>;
   /** For each namespace and name, the folders and files that hold a copy. */
@@ -50,10 +52,11 @@ export class Run {
 
   private constructor(context: Context) {
     this.options = context.options;
+    this.fill = (text) => substituted(text, context.variables);
     this.objects = (kind) => context.objects(kind);
     this.everyIngress = this.objects("Ingress")
       .filter(({ apiVersion = "", partial }) => !partial && isIngress(apiVersion, "Ingress"))
-      .map(readIngress)
+      .map((each) => readIngress(each, this.fill))
       // A chart's hosts are for whoever installs it to choose.
       .filter(
         ({ hosts, file }) => !(/\btemplates[/\\]/.test(file) && [...hosts.keys()].some((host) => host.includes("{{"))),
@@ -133,7 +136,7 @@ export class Run {
     return this.once("all", kind, () => {
       return this.objects(kind)
         .filter(({ apiVersion, partial }) => !partial && apiVersion?.startsWith(KINDS[kind] ?? ""))
-        .map((resource) => ({ ...placeOf(resource), resource }));
+        .map((resource) => ({ ...placeOf(resource, this.fill), resource }));
     });
   }
 

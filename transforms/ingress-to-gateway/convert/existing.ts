@@ -14,7 +14,7 @@ function allRoutes(run: Run): Found[] {
 function routesFor(ingress: Ingress, host: string, run: Run): Found[] {
   const byHost = run.once(routesFor, "", () =>
     indexBy(allRoutes(run), ({ resource }) => {
-      const hostnames = textsOf(resource.at("spec", "hostnames"));
+      const hostnames = textsOf(resource.at("spec", "hostnames")).map(run.fill);
       return hostnames.length > 0 ? hostnames : [""];
     }),
   );
@@ -77,7 +77,7 @@ function serves(rule: Field, location: Location, ingress: Ingress, run: Run, cou
   const hasTarget =
     backends.length === 0
       ? redirects.some((name) => setting(ingress, name))
-      : backends.some((each) => each.at("name").text === location.backend?.service);
+      : backends.some((each) => run.fill(each.at("name").text ?? "") === location.backend?.service);
   if (!hasTarget || rule.at("matches", 0, "method").isMap) return hasTarget;
   const pattern = patternOf(location, !!run.server(ingress, location.host).regexFrom);
   const matches = rule.at("matches").items();

@@ -1,4 +1,8 @@
-// One Ingress in, new objects and reasons out.
+// One Ingress in, new objects and reasons out. The steps:
+//   draft.ts     what it would become if it stood alone: its sites, each a hostname with its rules
+//   verdict.ts   whether that still holds beside the Ingresses that get no routes
+//   gateways.ts  the Gateway to write, unless listeners.ts finds one that is there
+//   routes.ts    the sites, packed into routes
 import type { Ingress } from "../nginx/ingress.ts";
 import { Reasons } from "../reasons.ts";
 import { GROUP, type Run } from "../run.ts";

@@ -6,6 +6,7 @@ import { otherController } from "../nginx/class.ts";
 import { controllerSettings } from "../nginx/controller.ts";
 import { annotationAt, type Ingress, protectionsOf } from "../nginx/ingress.ts";
 import type { Run } from "../run.ts";
+import { mayBeEqual } from "../variables.ts";
 import type { Work } from "./types.ts";
 
 /** The controller's settings that guard every Ingress. */
@@ -63,7 +64,9 @@ function checkHosts({ ingress, run, reasons }: Work): void {
   const keyOf = (other: Ingress) => protectionsOf(other).find(guardsWholeHost) ?? "";
   const byHost = run.once(checkHosts, "", () => indexBy(run.ingresses.filter(keyOf), ({ hosts }) => hosts.keys()));
   for (const [host, at] of ingress.hosts) {
-    const other = byHost.get(host)?.find((each) => run.isNeighbour(ingress, each));
+    const other = [...byHost]
+      .flatMap(([theirs, all]) => (mayBeEqual(host, theirs) ? all : []))
+      .find((each) => run.isNeighbour(ingress, each));
     if (!other) continue;
     const message = `No route is written, since ${short(keyOf(other))} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
     reasons.stop("protection", at, message);

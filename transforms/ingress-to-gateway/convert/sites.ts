@@ -2,7 +2,7 @@
 import { annotationAt, flag, setting } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { certificateOf, fillsRoot, locationsOf, pathsNear, type Server, wildcardOf } from "../nginx/server.ts";
-import { filledIn } from "../variables.ts";
+import { withLetters } from "../variables.ts";
 import { backendRef, protocolOf } from "./backends.ts";
 import { redirectFilter, toHttps } from "./filters.ts";
 import { grpcRules, httpRules, plainRules, redirectRule } from "./rules.ts";
@@ -12,7 +12,7 @@ import { HOSTNAME, type Site, type Work } from "./types.ts";
 export function sitesOf(work: Work): Site[] {
   const { ingress, run, reasons } = work;
   const sites = [...ingress.hosts].flatMap(([host, at]) => {
-    if (host && !HOSTNAME.test(filledIn(host).replace(/^\*\./, ""))) {
+    if (host && !HOSTNAME.test(withLetters(host).replace(/^\*\./, ""))) {
       const message = `The host ${host} is no DNS name in lower case, so a cluster would refuse the route. Write the real host, or a variable such as \${HOST}.`;
       return reasons.stop("no-equivalent", [...at, "host"], message) ?? [];
     }
@@ -84,7 +84,7 @@ function aliases({ ingress, run, reasons }: Work, server: Server, site: Site): S
 
 function wwwRedirect(work: Work, { host, members, wwwFrom, certificate: main }: Server): Site[] {
   const { ingress, run } = work;
-  if (wwwFrom !== ingress || !HOSTNAME.test(filledIn(host))) return [];
+  if (wwwFrom !== ingress || !HOSTNAME.test(withLetters(host))) return [];
   const other = host.startsWith("www.") ? host.slice(4) : `www.${host}`;
   if (ingress.hosts.has(other) || run.neighbours(ingress, other).length > 0) return [];
   const certificate = main && { ...main, isGuess: certificateOf(other, members)?.isGuess !== false };

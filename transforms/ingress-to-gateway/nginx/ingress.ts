@@ -1,7 +1,7 @@
 // An Ingress of any version, as plain data.
 import type { Field, Path, Resource, Value } from "../../../src/plugin/index.ts";
 import { answerTo, isOff, PREFIX } from "../annotations.ts";
-import { filledIn, hasVariable } from "../variables.ts";
+import { hasVariable, withLetters } from "../variables.ts";
 
 /** Where an object stands. The namespace is undefined when it is left to whoever applies the file. */
 export interface Placed {
@@ -54,17 +54,20 @@ export function isIngress(apiVersion: string, kind: string): boolean {
   return kind === "Ingress" && /^(?:networking\.k8s\.io\/|extensions\/|$)/.test(apiVersion);
 }
 
-export function placeOf(resource: Resource): Placed {
-  const metadata = resource.at("metadata");
-  const namespace = metadata.at("namespace").text || undefined;
-  return { file: resource.file, name: metadata.at("name").text ?? "", namespace };
+type Fill = (text: string) => string;
+
+export function placeOf(resource: Resource, fill: Fill): Placed {
+  const [name = "", namespace] = ["name", "namespace"].map((key) => fill(resource.at("metadata", key).text ?? ""));
+  return { file: resource.file, name, namespace: namespace || undefined };
 }
 
-export function readIngress(resource: Resource): Ingress {
+/** `fill` substitutes the variables in a text. */
+export function readIngress(resource: Resource, fill: Fill = (text) => text): Ingress {
   const spec = resource.at("spec");
+  const textOf = ({ text }: Field) => text && fill(text);
   const annotations = new Map<string, string>();
-  for (const { key, text = "" } of resource.at("metadata", "annotations").entries()) {
-    annotations.set(String(key), text);
+  for (const field of resource.at("metadata", "annotations").entries()) {
+    annotations.set(String(field.key), textOf(field) ?? "");
   }
   const rules = spec.at("rules").items();
   const fallback = [spec.at("defaultBackend"), spec.at("backend")].find(({ isMap }) => isMap);
@@ -76,30 +79,31 @@ export function readIngress(resource: Resource): Ingress {
       ? [["name"], ["port", "number"], ["port", "name"]].map((path) => field.at("service", ...path))
       : [field.at("serviceName"), field.at("servicePort")];
     const port = ports.find(({ state }) => state !== "absent") ?? field;
-    return { service: name.text, port: port.number ?? port.text, at: within(field), portAt: within(port) };
+    return { service: textOf(name), port: port.number ?? port.text, at: within(field), portAt: within(port) };
   };
 
   const locations = rules.flatMap((rule) => {
-    const host = rule.at("host").text ?? (rule.at("host").opaque ? "{{ host }}" : "");
+    const host = textOf(rule.at("host")) ?? (rule.at("host").opaque ? "{{ host }}" : "");
     if (!hosts.has(host)) hosts.set(host, within(rule));
     return rule
       .at("http", "paths")
       .items()
       .map((entry) => ({
         host,
-        path: entry.at("path").text || "/",
+        path: textOf(entry.at("path")) || "/",
         isExact: entry.at("pathType").string === "Exact",
         backend: readBackend(entry.at("backend")),
         at: within(entry),
       }));
   });
-  const unknown = unknownFields(resource);
+  const isFilled = (field: Field) => textOf(field) !== field.text && !hasVariable(textOf(field) ?? "");
+  const unknown = unknownFields(resource).filter((field) => !isFilled(field));
   const isKept = (field: Field) =>
-    NAME_FIELD.test(within(field).join(".")) && !field.conditional && /^[\w.*-]+$/.test(filledIn(field.text ?? ""));
+    NAME_FIELD.test(within(field).join(".")) && !field.conditional && /^[\w.*-]+$/.test(withLetters(field.text ?? ""));
   return {
-    ...placeOf(resource),
+    ...placeOf(resource, fill),
     id: resource.id,
-    className: spec.at("ingressClassName").text || annotations.get("kubernetes.io/ingress.class") || undefined,
+    className: textOf(spec.at("ingressClassName")) || annotations.get("kubernetes.io/ingress.class") || undefined,
     labels: resource.at("metadata", "labels").value ?? undefined,
     annotations,
     hosts,
@@ -109,7 +113,10 @@ export function readIngress(resource: Resource): Ingress {
     tls: spec
       .at("tls")
       .items()
-      .map((entry) => ({ hosts: textsOf(entry.at("hosts")), secret: entry.at("secretName").text || undefined })),
+      .map((entry) => ({
+        hosts: textsOf(entry.at("hosts")).map(fill),
+        secret: textOf(entry.at("secretName")) || undefined,
+      })),
     unread: unknown.filter((field) => !isKept(field)).map(within),
     variable: unknown.find(isKept)?.text,
   };
