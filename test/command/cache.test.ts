@@ -26,6 +26,7 @@ const USES_LIBRARY = "dependencies: [{name: library, version: 1.0.0, repository:
 const helper = (version) => `{{- define "version" -}}${version}{{- end -}}\n`;
 const TEMPLATE = deployment(1, '{{ include "version" . }}');
 const NO_SELECTOR = deployment(1).replace(/ {2}selector:\n.*\n/, "");
+const KNOWN = { file: "k8s/a.yaml", object: "Deployment/app-1", check: "removed-api/workload", field: "apiVersion" };
 const saying = (text) => `export const text = "${text}";`;
 const SPEAKER = `import { text } from "./text.mjs";
 export default { name: "speaker", description: "Tests.", resource: (resource, context) => context.report(resource.at("kind"), text) };`;
@@ -92,8 +93,8 @@ describe("the cache", { timeout: 60_000 }, () => {
     {
       what: "the baseline",
       flags: ["--baseline", "known.json"],
-      files: { "k8s/a.yaml": "kind: [\n", "known.json": "" },
-      edit: { "known.json": '{"version": 1, "findings": [{"file": "k8s/a.yaml", "check": "syntax/invalid-yaml"}]}' },
+      files: { "k8s/a.yaml": deployment(1), "known.json": "" },
+      edit: { "known.json": JSON.stringify({ version: 1, findings: [KNOWN] }) },
     },
     {
       what: "a module that a plugin imports",
