@@ -2,7 +2,7 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isRefusedLater } from "../invalid-value/unvalidated.ts";
 import { fieldAt, survey, type Visit } from "../shared/schema-walk.ts";
-import { certaintyIn, isNamedAsPatch, isSentAsWritten } from "./certainty.ts";
+import { certaintyIn, isSentAsWritten, mayBePatch } from "./certainty.ts";
 import { checks } from "./checks.ts";
 import { checkImmutable } from "./immutable.ts";
 import { type Fault, Node, Trial } from "./node.ts";
@@ -44,7 +44,7 @@ function reportFaults(resource: Resource, context: Context, judge: (root: Field,
   };
   const faults = faultsOf(resource, certaintyIn(resource, context.cluster));
   if (faults.length === 0) return;
-  const isPatch = faults.some(({ check }) => check === "required") && isNamedAsPatch(resource);
+  const isPatch = faults.some(({ check }) => check === "required") && mayBePatch(resource, context);
   if (resource.incomplete || isPatch || !isSentAsWritten(resource)) {
     context.notChecked("completed by another tool");
     return;

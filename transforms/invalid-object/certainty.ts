@@ -1,5 +1,5 @@
 // Whether what a rule read is what the server will read. This is asked only once a rule has found a fault.
-import type { Cluster, Resource } from "../../src/plugin/index.ts";
+import type { Cluster, Context, Resource } from "../../src/plugin/index.ts";
 import { isUnvalidated } from "../invalid-value/unvalidated.ts";
 import { fieldAt, hasType, isUnderCondition, type Visit } from "../shared/schema-walk.ts";
 import type { Node } from "./node.ts";
@@ -16,9 +16,21 @@ export function isSentAsWritten(resource: Resource): boolean {
   return !NOT_SENT_AS_WRITTEN.test(resource.source);
 }
 
-/** A file such as `patches/api.yaml` or `more-memory.patch.yaml`, as kubeadm and `kubectl patch` read. */
-export function isNamedAsPatch({ file }: Resource): boolean {
-  return /(?:^|[\\/])patches[\\/]|(?:^|[-_.\\/])patch(?:es)?[-_.][^\\/]*$/i.test(file);
+/** Such as `patches/api.yaml` or `more-memory.patch.yaml`, as kubeadm and `kubectl patch` read. */
+const NAMED_AS_PATCH = /(?:^|[\\/])patches[\\/]|(?:^|[-_.\\/])patch(?:es)?[-_.][^\\/]*$/i;
+const folderOf = (file: string) => file.replace(/[^\\/]*$/, "");
+
+/** For an object that lacks a required field. A script may add a file to the kustomization beside it, as a patch. */
+export function mayBePatch({ file }: Resource, context: Context): boolean {
+  if (NAMED_AS_PATCH.test(file)) return true;
+  const folder = folderOf(file);
+  const kustomizations = context.objects("Kustomization").filter((each) => /kustomization[^\\/]*$/i.test(each.file));
+  const lists = (each: Resource) =>
+    each
+      .at("resources")
+      .items()
+      .some(({ text }) => text?.endsWith(file.slice(folder.length)));
+  return kustomizations.some((each) => folderOf(each.file) === folder) && !kustomizations.some(lists);
 }
 
 export function certaintyIn(resource: Resource, cluster: Cluster): (read: Node, faulty: Node) => boolean {

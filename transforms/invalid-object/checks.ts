@@ -6,7 +6,7 @@ const VALIDATION = "https://github.com/kubernetes/kubernetes/blob/v1.34.0/pkg/ap
 export const page: Page = {
   finds: `What the API server refuses when it creates an object, by the rules of the target release: missing fields, bad names, values out of range, and fields that contradict each other.
 
-It judges only what it can see. It is silent about a value that holds a variable or a template action, about a patch (also one that only its file's or folder's name marks as such), and about a fault of a Kustomize base that its overlays mend. A placeholder such as \`<HOSTNAME>\`, which nothing fills, is an error.
+It judges only what it can see. It is silent about a value that holds a variable or a template action, about a patch (also a part of an object in a file that is named as a patch, or that the kustomization beside it does not list), and about a fault of a Kustomize base that its overlays mend. A placeholder such as \`<HOSTNAME>\`, which nothing fills, is an error.
 
 It does not check the types in CEL, and knows nothing of your cluster's admission webhooks, quotas, feature gates or address ranges.`,
   cures: [": Invalid value:", " is invalid: "],

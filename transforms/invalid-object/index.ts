@@ -8,7 +8,7 @@ export default defineTransform({
   description: "Find what the API server's own validation refuses, beyond the schema's types.",
   page,
   checks: { ...checks, ...customChecks },
-  gathers,
+  gathers: (has) => ["Kustomization", ...gathers(has)],
   // An object at a removed version is judged once it has been migrated.
   concerns: (apiVersion, kind, cluster) => cluster.serves(apiVersion, kind) || isCustom(apiVersion, kind, cluster),
   resource(resource, context) {

@@ -19,7 +19,7 @@ const COMPLETED = "completed by another tool";
 const CHECKS = { pruned: "custom-field", rule: "custom-rule" } as Partial<Record<Fault["kind"], string>>;
 
 export const gathers = (has: (kind: string) => boolean) =>
-  has("CustomResourceDefinition") ? ["CustomResourceDefinition", "MutatingWebhookConfiguration", "Kustomization"] : [];
+  has("CustomResourceDefinition") ? ["CustomResourceDefinition", "MutatingWebhookConfiguration"] : [];
 
 /** A CRD's group has a dot in it. */
 export function isCustom(apiVersion: string, kind: string, cluster: Cluster): boolean {
@@ -36,7 +36,9 @@ interface Verdict {
 export function checkCustom(resource: Resource, context: Context): void {
   const annotation = (name: string) => resource.at("metadata", "annotations", `config.kubernetes.io/${name}`);
   const configuresTool = annotation("function").exists || (annotation("local-config").text ?? "false") !== "false";
-  if (resource.partial || configuresTool) return;
+  // A generator may make a CRD of every type in a package, those of a tool's settings included.
+  const isSettings = ["metadata", "spec"].every((key) => resource.at(key).state === "absent");
+  if (resource.partial || configuresTool || isSettings) return;
   const obstacle = judgeObject(resource, context);
   if (obstacle) context.notChecked(obstacle);
 }
