@@ -77,14 +77,21 @@ function configText({ packs, vendored, generated, definitions }: Survey, target:
   const pattern = (path: string) => `/${path.replace(/[\\*?[\]]/g, "\\$&")}`;
   const ignored = list("ignore", [...vendored].map(pattern), "vendor/");
   const suggested = generated.map((file) => `#  - ${scalar(pattern(file))}\n`).join("");
+  const { dormant = [] } = chooseSettings({});
+  // A pack with options asks for a decision, so the user turns it on.
+  const choices = dormant.filter(({ name, options }) => options && packs.has(name)).map(({ name }) => name);
+  const chosen = [...packs].filter((name) => !choices.includes(name)).sort();
+  const offered = choices.map(
+    (name) => `# ${name} also applies. Read \`manifix explain ${name}\` before you add it.\n`,
+  );
   return `# The cluster's release. Change it to the one that \`kubectl version\` shows for the server.
 target: "${target}"
 
 # Unknown keys are errors, as they are for kubectl.
 strict: true
 
-# Packs migrate operators' objects.${packs.size > 0 ? " These found something. Keep those whose operator you have upgraded." : ""}
-${list("packs", [...packs].sort(), chooseSettings({}).dormant?.[0]?.name ?? "")}
+# Packs migrate operators' objects.${chosen.length > 0 ? " These found something. Keep those whose operator you have upgraded." : ""}
+${list("packs", chosen, dormant[0]?.name ?? "")}${offered.join("")}
 # Custom resources are checked against these CRDs, also in a run on a few files.
 ${list("crds", crds, "crds/")}
 # Paths to leave alone, written as in .gitignore.${vendored.size > 0 ? " These look like copies of other projects." : ""}

@@ -6,9 +6,7 @@ import { toInput } from "./input.ts";
 import type { Job } from "./jobs.ts";
 import { tryRead } from "./read.ts";
 
-const WHEN_NAMED = quoted(
-  "A folder's search does not rewrite this kind of file. Name the file, or migrate it by hand.",
-);
+const WHEN_NAMED = quoted("To have it migrated, give this file's own path to manifix.");
 const NEVER = quoted("manifix does not rewrite this kind of file, so migrate it by hand.");
 
 /** Jobs that only note the removed versions in files that are not rewritten. */

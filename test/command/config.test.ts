@@ -133,11 +133,13 @@ test("--fail-on judges the files as they stand, and writes nothing", () => {
 test("init writes a config that opens, and never over another", () => {
   const { run, read } = project({
     "a.yaml": CERTIFICATE,
+    "b.yaml": "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: a}\nspec: {ingressClassName: nginx}\n",
     "crds/a.yaml": OLD_DEFINITION,
     "x [1]: y/vendor/a.yaml": OLD_ROLE,
   });
   expect(run(["init", "--target", "1.30"]).status).toBe(0);
   expect(parse(read(".manifix.yaml"))).toMatchObject({ target: "1.30", packs: ["cert-manager"], crds: ["crds/"] });
+  expect(read(".manifix.yaml")).toContain("# ingress-to-gateway also applies.");
   expect(JSON.parse(run([".", "--format", "json"]).stdout).findings.map(({ file }) => file)).not.toContain(
     "x [1]: y/vendor/a.yaml",
   );
