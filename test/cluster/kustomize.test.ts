@@ -99,7 +99,7 @@ test.for(SEEDS)("no safe fix breaks or alters a build of tree %i", async (seed, 
   const migrated = await fixed(files, options);
   for (const [index, { status, stdout, stderr }] of (await buildAll(migrated)).entries()) {
     expect(status, stderr).toBe(0);
-    if (index < leaves.length) await expectSameButFixed(before[index].stdout, stdout, folders[index]);
+    await expectSameButFixed(before[index].stdout, stdout, folders[index]);
   }
   expect(await fixed(migrated, options), "a second run").toEqual(migrated);
 

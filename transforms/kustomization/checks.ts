@@ -38,7 +38,7 @@ export const checks: Record<string, Check> = {
   vars: deprecated(
     "vars",
     "replacements",
-    "Each var becomes a replacement for the fields that use it. A var is filled in at the very end of a build and a replacement is not, so there is no fix in a base, or for a generated name. Nor is there for a var in the middle of a text that no single delimiter sets it off from.",
+    "Each var becomes a replacement for the fields that use it. A var is filled in at the very end of a build and a replacement is not, so there is no fix for a generated name, or in a base whose overlays use the var or change its value. Nor is there for a var that is never used, or that no single delimiter sets off from the text around it.",
   ),
   "patch-as-string": {
     description: "An entry of `patches` is a bare file name or a bare patch, which Kustomize 5 cannot read.",

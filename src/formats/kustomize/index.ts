@@ -3,8 +3,9 @@ import { posix } from "node:path";
 import type { FileGroup, Format, Workspace } from "../../engine/format.ts";
 import { fixTree } from "./fix/index.ts";
 import { includedBy, KUSTOMIZATION_NAMES, type Kustomization, type OtherOverlays } from "./model.ts";
+import { readDeployers } from "./read/deployers.ts";
 import { readKustomizations } from "./read/tree.ts";
-
+import { sparePatches } from "./spare-patches.ts";
 import { unreadableKustomizations } from "./unreadable.ts";
 
 const BASE_NAMES = ["base", "_base", "bases", "common"];
@@ -26,25 +27,44 @@ function findTrees(workspace: Workspace): FileGroup[] {
   const unreadableOverlay = (file: string) =>
     unreadable.find(({ mentions }) => mentions.has(posix.dirname(file)))?.files[0];
 
-  const trees = connected(all).flatMap((kustomizations): FileGroup[] => {
-    const files = [...new Set(kustomizations.flatMap((each) => each.files))].filter((file) => given.has(file));
+  const deployed = readDeployers(
+    workspace,
+    all.map(({ file }) => posix.dirname(file)),
+  );
+  const deployers = (file: string) => deployed.get(posix.dirname(file)) ?? [];
+  // A deployer's file joins the tree, so that a change to it is a change to the tree for the cache.
+  const filesOf = (each: Kustomization) => [...each.files, ...deployers(each.file).map(({ file }) => file)];
+
+  const trees = connected(all, filesOf).flatMap((kustomizations): FileGroup[] => {
+    const files = [...new Set(kustomizations.flatMap(filesOf))].filter((file) => given.has(file));
     // Read again when its turn comes, so that only one tree is in memory at a time.
     const own = kustomizations.map(({ file }) => posix.dirname(file));
     const fix: FileGroup["fix"] = (settings) => {
       const known = new Map<string, string | undefined>();
       const read = (file: string) => (known.has(file) ? known : known.set(file, workspace.read(file))).get(file);
       const texts = new Map(files.flatMap((file) => (read(file) === undefined ? [] : [[file, read(file) as string]])));
-      return fixTree({ folders: own, texts, read, resolve, otherOverlays, unreadableOverlay }, settings);
+      return fixTree({ folders: own, texts, read, resolve, otherOverlays, deployers, unreadableOverlay }, settings);
     };
     return files.length > 0 ? [{ files, fix }] : [];
   });
   const claimed = new Set(trees.flatMap(({ files }) => files));
-  return [...trees, ...unreadable.filter(({ files }) => !files.some((file) => claimed.has(file)))];
+  const isFree = (file: string) => !claimed.has(file);
+  const unlisted = workspace.files.filter(
+    (file) => isFree(file) && !KUSTOMIZATION_NAMES.includes(posix.basename(file)),
+  );
+  return [
+    ...trees,
+    ...unreadable.filter(({ files }) => files.every(isFree)),
+    ...sparePatches(unlisted, all, workspace),
+  ];
 }
 
 /** The sets of kustomizations that include one another or share a file. */
-function connected(kustomizations: readonly Kustomization[]): Kustomization[][] {
-  const linksOf = (each: Kustomization) => [...each.files, ...includedBy(each).map(({ file }) => file)];
+function connected(
+  kustomizations: readonly Kustomization[],
+  filesOf: (each: Kustomization) => string[],
+): Kustomization[][] {
+  const linksOf = (each: Kustomization) => [...filesOf(each), ...includedBy(each).map(({ file }) => file)];
   const users = new Map<string, Kustomization[]>();
   for (const each of kustomizations) {
     for (const file of linksOf(each)) (users.get(file) ?? users.set(file, []).get(file))?.push(each);

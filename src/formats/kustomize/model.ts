@@ -3,6 +3,7 @@ import type { Value } from "../../plugin/index.ts";
 import type { Snippet } from "./read/snippets.ts";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+export const YAML_OR_JSON = /\.(?:ya?ml|json)$/;
 
 export interface Kustomization {
   readonly file: string;
@@ -22,6 +23,8 @@ export interface Kustomization {
   readonly unseen: readonly UnseenSource[];
   /** The entry that names each of its bases and components. */
   readonly entries: ReadonlyMap<Kustomization, Snippet>;
+  /** The YAML and JSON files whose text its generators copy. */
+  readonly embedded: readonly string[];
   /** Every file that it names, and its own. */
   readonly files: readonly string[];
 }
@@ -41,6 +44,8 @@ export interface UnseenSource {
 export interface Generator {
   /** Located at the generator's entry. A Secret's data is not read. */
   readonly object: Snippet;
+  /** The paths under its `files`, as they are written. */
+  readonly paths: readonly string[];
   readonly behavior: string;
   readonly addsHash: boolean;
 }
@@ -153,6 +158,17 @@ export function includedBy({ resources, components }: Kustomization): Kustomizat
   return [...resources.filter((resource) => "root" in resource), ...components];
 }
 
+export function manifestsOf({ resources }: Kustomization): Snippet[] {
+  return resources.filter((resource): resource is Snippet => !("root" in resource));
+}
+
+/** An object of Flux or Argo CD that patches a kustomization's build. */
+export interface Deployer {
+  readonly file: string;
+  /** What its patches select. */
+  readonly targets: readonly Value[];
+}
+
 /** Kustomizations that include one another or share a file. */
 export interface Tree {
   readonly folders: readonly string[];
@@ -163,6 +179,7 @@ export interface Tree {
   /** The path by which the run knows a folder. */
   resolve(folder: string): string;
   otherOverlays(kustomizationFile: string): OtherOverlays;
+  deployers(kustomizationFile: string): readonly Deployer[];
   /** A kustomization that is not valid YAML, and that seems to include this one. */
   unreadableOverlay(kustomizationFile: string): string | undefined;
 }

@@ -31,9 +31,6 @@ export interface Build {
   readonly unseen: UnseenSource | undefined;
 }
 
-/** Accumulates a kustomization, or a variant of it that includes the same bases. */
-export type Accumulate = (variant: Kustomization) => Accumulation;
-
 /** Stands for the hash that Kustomize adds to a generated name. */
 const HASH_SUFFIX = "-0000000000";
 const MANAGED_BY = ["metadata", "labels", "app.kubernetes.io/managed-by"];
@@ -54,18 +51,17 @@ export function buildTree(kustomizations: readonly Kustomization[], inFull = fal
 /** Visits each kustomization after all that it includes. */
 export function visitTree(
   kustomizations: readonly Kustomization[],
-  visit: (kustomization: Kustomization, accumulation: Accumulation, isLeaf: boolean, accumulate: Accumulate) => void,
+  visit: (kustomization: Kustomization, accumulation: Accumulation, isLeaf: boolean) => void,
 ): void {
   const included = new Set(kustomizations.flatMap(includedBy));
   const order = basesFirst(kustomizations).filter((each) => !(each.isComponent && included.has(each)));
   const lastUser = new Map(order.flatMap((user) => basesOf(user).map((base) => [base, user])));
   const firstUser = new Map(order.toReversed().flatMap((user) => basesOf(user).map((base) => [base, user])));
   const accumulated = new Map<Kustomization, Accumulation>();
-  // In a circle of bases, the last finds nothing in the first.
-  const accumulateOne: Accumulate = (variant) => accumulate(variant, (base) => accumulated.get(base) ?? NOTHING);
   for (const kustomization of order) {
-    const accumulation = accumulateOne(kustomization);
-    visit(kustomization, accumulation, !included.has(kustomization), accumulateOne);
+    // In a circle of bases, the last finds nothing in the first.
+    const accumulation = accumulate(kustomization, (base) => accumulated.get(base) ?? NOTHING);
+    visit(kustomization, accumulation, !included.has(kustomization));
     // What several overlays share is built now, and only once.
     const isShared = firstUser.get(kustomization) !== lastUser.get(kustomization);
     if (included.has(kustomization))
@@ -136,7 +132,7 @@ function ownObjects({ resources, actions, vars }: Kustomization, accumulation: A
 }
 
 /** Its bases, and those of its components. */
-function basesOf(kustomization: Kustomization): Kustomization[] {
+export function basesOf(kustomization: Kustomization): Kustomization[] {
   const reached = new Set([kustomization]);
   for (const { components } of reached) for (const component of components) reached.add(component);
   return [...reached].flatMap(({ resources }) => resources.filter((resource) => "root" in resource));

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { includedBy, type Kustomization } from "../model.ts";
+import { itemsAt } from "../read/snippets.ts";
 import { retirementOf } from "./build-errors.ts";
 import type { FixedTree, TreeNotice } from "./types.ts";
 
-/** The bases that were not given, and the sources that cannot be read. */
+/** The bases and manifests that were not given, and the sources that cannot be read. */
 export function* skippedSources({ baseline, builds, settings }: FixedTree): Iterable<TreeNotice> {
   const { texts, read } = baseline.tree;
   const retired = new Map<string, string>();
@@ -13,7 +14,14 @@ export function* skippedSources({ baseline, builds, settings }: FixedTree): Iter
       if (problem) retired.set(object.origin.file, problem);
     }
   }
-  for (const { file, entries, unseen } of baseline.kustomizations.filter((each) => texts.has(each.file))) {
+  for (const { file, root, entries, unseen } of baseline.kustomizations.filter((each) => texts.has(each.file))) {
+    for (const at of retired.size > 0 ? itemsAt(root, "resources") : []) {
+      const path = posix.join(posix.dirname(file), String(at.value));
+      const problem = retired.get(path);
+      if (!problem) continue;
+      const message = `${at.value} was not checked, and it holds a removed API version. Add ${path} to the paths that you give manifix.`;
+      yield { at, topic: "retired-version", severity: "error", message, notes: [`${problem}.`] };
+    }
     for (const [base, at] of entries) {
       if (texts.has(base.file)) continue;
       const remedy = `Add ${posix.dirname(base.file)} to the paths that you give manifix.`;

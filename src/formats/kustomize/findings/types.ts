@@ -3,7 +3,7 @@ import type { Severity } from "../../../plugin/index.ts";
 import type { Build } from "../build/index.ts";
 import type { Attempt } from "../fix/attempt.ts";
 import type { Baseline } from "../fix/baseline.ts";
-import type { Fault, Pair } from "../fix/compare.ts";
+import type { Pair } from "../fix/compare.ts";
 import type { Snippet } from "../read/snippets.ts";
 
 export interface FixedTree {
@@ -12,7 +12,6 @@ export interface FixedTree {
   /** After the fixes. */
   readonly builds: readonly Build[];
   readonly pairs: readonly Pair[];
-  readonly faults: readonly Fault[];
   readonly settings: Settings;
 }
 

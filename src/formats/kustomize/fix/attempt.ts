@@ -34,7 +34,7 @@ export class Attempt {
   readonly unsafeMoves = new Set<string>();
   private readonly objectEdits = new Map<string, Map<string, readonly Edit[]>>();
 
-  /** `follow` gives the adjustments. By default they follow from this attempt's own fixes. */
+  /** `follow` gives the adjustments, once the manifests and patches are fixed. */
   constructor(
     private readonly baseline: Baseline,
     private readonly restrict: Restrict,
@@ -60,15 +60,16 @@ export class Attempt {
       const config: Source["config"] = root && {
         role: "kustomization",
         facts: facts.get(file),
-        restrict: (_, check) => restrict(idOf(root), check),
+        restrict: (_, check) => this.restrictionOn(file, idOf(root), check),
       };
       const result = this.fix({ file, text: earlier?.text ?? original, config }, settings, root && idOf(root));
       this.results.set(file, earlier ? chained(earlier, result) : result);
     }
   }
 
-  /** The adjustments that its fixes call for. */
-  static follow(baseline: Baseline, { outcomes }: Attempt): Adjustment[] {
+  /** The edits that keep targets, JSON patches and field paths aimed at the manifests that it has fixed. */
+  adjustmentsForFixes(): Adjustment[] {
+    const { baseline, outcomes } = this;
     const changed = [...outcomes].flatMap(([id, { manifest }]): [string, Value][] =>
       manifest && !equal(manifest.value, baseline.manifests.get(id)?.value) ? [[id, manifest.value]] : [],
     );
@@ -87,7 +88,8 @@ export class Attempt {
         restrict: (edits: readonly Edit[], check: string) => {
           const whole = edits.filter(({ op }) => op.endsWith("Object"));
           if (whole.length > 0) this.objectEdits.set(id, (this.objectEdits.get(id) ?? new Map()).set(check, whole));
-          return this.restrict(id, check) ?? (whole.length > 0 ? this.baseline.restrictionOnAdding(id) : undefined);
+          const onAdding = whole.length > 0 ? this.baseline.restrictionOnAdding(id) : undefined;
+          return this.restrictionOn(source.file, id, check) ?? onAdding;
         },
       });
     const result = fixText({ ...source, facts }, settings);
@@ -97,6 +99,11 @@ export class Attempt {
       if (finding.applied && id) (this.applied.get(id) ?? this.applied.set(id, []).get(id))?.push(finding);
     }
     return result;
+  }
+
+  private restrictionOn(file: string, id: string, check: string): Restriction | undefined {
+    const own = this.restrict(id, check);
+    return own?.to === "none" ? own : (this.baseline.restrictionOnFile(file) ?? own);
   }
 
   private workByFile(): Map<string, FileWork> {

@@ -3,11 +3,12 @@ import type { ObjectFacts, Restriction } from "../../../engine/types.ts";
 import type { Resource, Value } from "../../../plugin/index.ts";
 import { stringAt } from "../../../yaml/values.ts";
 import { type Build, buildTree } from "../build/index.ts";
-import { type BuiltObject, isLive, type LiveObject, rebuilt, type Step } from "../build/objects.ts";
-import { includedBy, type Kustomization, type Tree } from "../model.ts";
+import { isLive, type LiveObject, rebuilt, type Step } from "../build/objects.ts";
+import { type Kustomization, manifestsOf, type Tree } from "../model.ts";
 import { idOf, type Snippet } from "../read/snippets.ts";
 import { type ParseCache, readKustomizations } from "../read/tree.ts";
 import type { Previewer } from "./preview.ts";
+import { restrictionsIn, underUnreadable } from "./restrictions.ts";
 
 export class Baseline {
   readonly kustomizations: readonly Kustomization[];
@@ -20,11 +21,14 @@ export class Baseline {
   /** The same steps, by the id of that manifest. */
   readonly stepsById = new Map<string, Step[]>();
   /** By id, the limits that hold whatever the fix. */
-  readonly restrictions = new Map<string, Restriction>();
-  /** By id, the deployed object that a manifest's fixes are made to suit. */
+  readonly restrictions: ReadonlyMap<string, Restriction>;
+  /** By id, the built object that a manifest's fixes are made to suit. At first it is the first that is deployed. */
   readonly suited = new Map<string, LiveObject>();
   /** By id, the file of the kustomization that lists a manifest. */
   private readonly listers = new Map<string, string>();
+  /** By file, that of a kustomization whose generator copies it. */
+  private readonly embedders = new Map<string, string>();
+  private readonly deployed = new Set<LiveObject>();
   private readonly incomplete = new Set<string>();
   private readonly parsed: ParseCache = new Map();
 
@@ -34,16 +38,18 @@ export class Baseline {
   ) {
     this.kustomizations = this.reread(new Map());
     this.builds = buildTree(this.kustomizations);
-    for (const { file, resources } of this.kustomizations) {
-      for (const resource of resources) {
-        if ("root" in resource) continue;
-        this.manifests.set(idOf(resource), resource);
-        this.listers.set(idOf(resource), file);
+    for (const kustomization of this.kustomizations) {
+      const { file, actions, embedded } = kustomization;
+      for (const manifest of manifestsOf(kustomization)) {
+        this.manifests.set(idOf(manifest), manifest);
+        this.listers.set(idOf(manifest), file);
       }
+      for (const action of actions) if (action.type === "merge") this.patches.set(idOf(action.patch), action.patch);
+      for (const each of embedded) this.embedders.set(each, file);
     }
     for (const build of this.builds) if (build.isLeaf) this.survey(build);
-    this.restrictStrayPatches();
-    this.restrictUnderUnreadable();
+    for (const [manifest] of underUnreadable(this)) this.incomplete.add(idOf(manifest));
+    this.restrictions = restrictionsIn(this);
   }
 
   /** The tree's kustomizations, with these texts in place of the files. */
@@ -65,6 +71,13 @@ export class Baseline {
     return { to: "unsafe", reason };
   }
 
+  restrictionOnFile(file: string): Restriction | undefined {
+    const embedder = this.embedders.get(file);
+    if (embedder === undefined) return undefined;
+    const reason = `a generator in ${embedder} copies this file, so a fix changes that ConfigMap or Secret and any hash in its name. Check what reads it`;
+    return { to: "unsafe", reason };
+  }
+
   factsOf(id: string, resource: Resource): ObjectFacts {
     if (this.patches.has(id)) return { partial: true };
     if (!this.manifests.has(id)) return {};
@@ -72,7 +85,7 @@ export class Baseline {
     const build = () => object && this.builtFrom(resource, object);
     let built: Value | undefined;
     return {
-      incomplete: !object || this.incomplete.has(id),
+      incomplete: !object || !this.deployed.has(object) || this.incomplete.has(id),
       // Most objects have nothing to fix, and no transform asks.
       get built() {
         built ??= build();
@@ -93,9 +106,9 @@ export class Baseline {
     const isUnfinished = this.isUnfinished(kustomization);
     for (const object of objects) {
       const id = idOf(object.origin);
+      if (isLive(object)) this.deployed.add(object);
       if (isLive(object) && !this.suited.has(id)) this.suited.set(id, object);
       if (isUnfinished || object.unmodelled) this.incomplete.add(id);
-      if (object.unmodelled) this.restrictUnmodelled(object);
       const own = this.stepsById.get(id) ?? [];
       this.stepsById.set(id, own);
       const unseen: Step[] = [];
@@ -103,53 +116,6 @@ export class Baseline {
       for (const step of unseen.reverse()) {
         this.steps.set(step, object.origin);
         own.push(step);
-      }
-    }
-  }
-
-  private restrictUnmodelled({ origin, lastStep, unmodelled }: BuiltObject): void {
-    const reason = `the build depends on ${unmodelled}, which manifix cannot follow. Compare the output of kustomize build before and after`;
-    const sources = [origin];
-    for (let step = lastStep; step; step = step.previous)
-      if (step.action?.type === "merge") sources.push(step.action.patch);
-    for (const id of sources.map(idOf))
-      if (!this.restrictions.has(id)) this.restrictions.set(id, { to: "unsafe", reason });
-  }
-
-  private restrictUnderUnreadable(): void {
-    const overlays = new Map<Kustomization, string>();
-    for (const kustomization of this.kustomizations) {
-      const overlay = this.tree.unreadableOverlay(kustomization.file);
-      if (overlay) overlays.set(kustomization, overlay);
-    }
-    for (const [kustomization, overlay] of overlays) {
-      for (const base of includedBy(kustomization)) overlays.set(base, overlay);
-      const reason = `${overlay} may patch this object, and cannot be read. Repair that file first`;
-      for (const id of kustomization.resources.flatMap((each) => ("root" in each ? [] : [idOf(each)]))) {
-        this.incomplete.add(id);
-        if (!this.restrictions.has(id)) this.restrictions.set(id, { to: "unsafe", reason });
-      }
-    }
-  }
-
-  /** A patch whose object is not here cannot be changed together with it. */
-  private restrictStrayPatches(): void {
-    const reached = new Set(
-      [...this.steps.keys()].flatMap(({ action }) => (action?.type === "merge" ? [idOf(action.patch)] : [])),
-    );
-    const unseenBy = new Map(this.builds.map(({ kustomization, unseen }) => [kustomization, unseen]));
-    for (const kustomization of this.kustomizations) {
-      for (const action of kustomization.actions) {
-        if (action.type !== "merge") continue;
-        const id = idOf(action.patch);
-        this.patches.set(id, action.patch);
-        if (reached.has(id)) continue;
-        const unseen = unseenBy.get(kustomization);
-        const where = unseen ? `may come from ${unseen.description}` : "is in none of these files";
-        this.restrictions.set(id, {
-          to: "none",
-          reason: `the object of this patch ${where}. Change the patch when that object changes`,
-        });
       }
     }
   }

@@ -1,6 +1,5 @@
 // Compares each object that the fixed files build with the fix of the object that the original files built.
-import type { Value } from "../../../plugin/index.ts";
-import { difference, equal, get, isList, isMap, spellPath, stringAt } from "../../../yaml/values.ts";
+import { difference, equal, get, spellPath, stringAt } from "../../../yaml/values.ts";
 import { specsIn } from "../build/field-specs.ts";
 import type { Build } from "../build/index.ts";
 import { namesReferredTo } from "../build/name-references.ts";
@@ -21,16 +20,19 @@ export interface Pair {
   readonly check: string | undefined;
 }
 
-/** From mild to grave: the target takes the result but it differs, the target refuses it, or the build breaks. */
-export const LEVELS = ["differs", "refused", "breaks"] as const;
+/**
+ * From mild to grave: only a base goes wrong, when it is built without its overlays; the cluster takes the result but it
+ * differs; the cluster refuses it; the build breaks.
+ */
+export const LEVELS = ["base", "differs", "refused", "breaks"] as const;
 
 export interface Fault {
   readonly pair: Pair;
   readonly level: (typeof LEVELS)[number];
   /** A clause, such as "spec.replicas would differ in the build of prod/kustomization.yaml". */
   readonly cause: string;
-  /** In a base that the target refused anyway, only fields are missing that its overlays supply. */
-  readonly suitsOverlays?: boolean;
+  /** It may only come from leaving out an unsafe move of the object or of a patch. */
+  readonly waits?: boolean;
 }
 
 export function pairsOf(
@@ -93,10 +95,7 @@ export function faultOf(pair: Pair, preview: Previewer): Fault | undefined {
   }
   const field = spellPath(path) || "the object";
   const cause = refusal ? `the cluster would refuse ${field} in ${build}` : `${field} would differ in ${build}`;
-  if (oldBuild.isLeaf) return fault(refusal ? "refused" : "differs", cause);
-  const suitsOverlays =
-    hasMoved && mover?.severity === "error" && isWithin(after.value, [expected.value, before.value]);
-  return { ...fault("differs", cause), suitsOverlays };
+  return fault(!oldBuild.isLeaf ? "base" : refusal ? "refused" : "differs", cause);
 }
 
 /** A patch, replacement or var that applied to the object and no longer does, or a patch that does only now. */
@@ -161,15 +160,4 @@ function hasNamesake(object: LiveObject, build: Build): boolean {
     identities.set(build, counts);
   }
   return (identities.get(build)?.get(identityOf(object)) ?? 0) > 1;
-}
-
-/** Whether each scalar of a value is also in one of the others. */
-function isWithin(value: Value, others: readonly (Value | undefined)[]): boolean {
-  if (!isMap(value) && !isList(value)) return others.includes(value);
-  return Object.entries(value).every(([key, child]) =>
-    isWithin(
-      child,
-      others.map((other) => get(other, key)),
-    ),
-  );
 }

@@ -1,16 +1,13 @@
 // Works out, by building both ways, which deprecated fields of a kustomization can be rewritten with the same result.
 // The answers reach the transforms as the `facts` of the config file.
 import type { Value } from "../../../plugin/index.ts";
-import { equal, get, listAt, spellPath } from "../../../yaml/values.ts";
-import type { Accumulation } from "../build/accumulate.ts";
-import { type Accumulate, finisher, visitTree } from "../build/index.ts";
-import { type BuiltObject, stepsOf } from "../build/objects.ts";
+import { get, listAt, spellPath } from "../../../yaml/values.ts";
 import { unquotedMetadata } from "../build/strategic-merge.ts";
 import type { Action, JsonPatch, Kustomization } from "../model.ts";
-import { readReplacement } from "../read/actions.ts";
 import { itemsAt, settingOf, snippetAt } from "../read/snippets.ts";
 import type { Baseline } from "./baseline.ts";
-import { replacementsForVars } from "./vars-as-replacements.ts";
+import { Layers } from "./layers.ts";
+import { varsRewrite } from "./vars-as-replacements.ts";
 
 const NEEDS_FACTS = ["commonLabels", "patchesStrategicMerge", "patchesJson6902", "vars"];
 
@@ -31,12 +28,12 @@ export function deprecatedFieldFacts(baseline: Baseline, texts: ReadonlyMap<stri
     fieldSpecs.some(({ section }) => section === "labels"),
   );
 
-  const answer = (kustomization: Kustomization, built?: Built) => {
-    const { unseen } = built?.accumulation ?? {};
-    const json = placeForJsonPatches(kustomization, built);
-    const vars = built?.isLast
-      ? varsRewrite(kustomization, built)
-      : { obstacle: "overlays may change the values after a replacement has copied them" };
+  const layers = new Layers(kustomizations);
+
+  for (const kustomization of kustomizations.filter(isAsked)) {
+    const unseen = layers.accumulationOf(kustomization)?.unseen;
+    const json = placeForJsonPatches(kustomization, layers);
+    const vars = varsRewrite(kustomization, layers, baseline);
     const configurer = labelConfigurer?.file ?? (unseen?.mayConfigure ? unseen.description : undefined);
     const obstacles = {
       commonLabels: configurer && `the configurations of ${configurer} may give labels other fields than commonLabels`,
@@ -55,22 +52,8 @@ export function deprecatedFieldFacts(baseline: Baseline, texts: ReadonlyMap<stri
       jsonPatchesGoTo: json ?? "patches",
       replacements: vars.replacements ?? [],
     });
-  };
-  for (const kustomization of kustomizations)
-    if (kustomization.isComponent && isAsked(kustomization)) answer(kustomization);
-  visitTree(kustomizations, (kustomization, accumulation, isLeaf, accumulate) => {
-    if (kustomization.isComponent || !isAsked(kustomization)) return;
-    answer(kustomization, { accumulation, accumulate, isLast: isLeaf && !baseline.isUnfinished(kustomization) });
-  });
+  }
   return facts;
-}
-
-/** A component has none, since its objects depend on what includes it. */
-interface Built {
-  readonly accumulation: Accumulation;
-  readonly accumulate: Accumulate;
-  /** No overlay runs after it. */
-  readonly isLast: boolean;
 }
 
 /** Under `patches`, a null label is removed and a number stays a number. Here they become strings. */
@@ -87,7 +70,7 @@ function mergePatchObstacle({ actions }: Kustomization): string | undefined {
 }
 
 /** `patches` runs before the namespace, names, labels and annotations are set, and `transformers` runs last of all. */
-function placeForJsonPatches(kustomization: Kustomization, built: Built | undefined): string | undefined {
+function placeForJsonPatches(kustomization: Kustomization, layers: Layers): string | undefined {
   const { root, actions } = kustomization;
   const count = itemsAt(root, "patchesJson6902").length;
   const own = actions
@@ -97,9 +80,9 @@ function placeForJsonPatches(kustomization: Kustomization, built: Built | undefi
   const [first, last] = [actions.indexOf(own[0] as Action), actions.indexOf(own.at(-1) as Action)];
   const [earlier, later] = [actions.slice(0, first), actions.slice(last + 1)];
   const has = (...keys: string[]) => keys.some((key) => snippetAt(root, key));
-  const isKnown = own.length === count && built && isFullyModelled(built.accumulation);
+  const isKnown = own.length === count && layers.isFullyModelled(kustomization);
   const keeps = (reordered: Action[]) =>
-    !!isKnown && buildsAlike(kustomization, { ...kustomization, actions: reordered }, built);
+    isKnown && !layers.firstToDiffer(kustomization, { ...kustomization, actions: reordered });
 
   const setters = earlier.findIndex(({ type }) => type === "setter");
   const remembering = own.map((patch) => ({ ...patch, remembersName: true }));
@@ -118,45 +101,4 @@ function affectsReferences({ patch, target }: JsonPatch): boolean {
     /^(?:\/kind|\/metadata(?:\/name|\/namespace)?)?$/.test(String(settingOf(operation, "path"))),
   );
   return renames || /^(?:ServiceAccount|undefined)$/.test(String(settingOf(target.value, "kind")));
-}
-
-function varsRewrite(kustomization: Kustomization, built: Built): { obstacle?: string; replacements?: Value[] } {
-  const { root, vars, actions } = kustomization;
-  const { accumulation } = built;
-  if (vars.length === 0) return {};
-  const gap =
-    accumulation.unseen?.description ??
-    finished(kustomization, accumulation).find(({ unmodelled }) => unmodelled)?.unmodelled;
-  if (gap) return { obstacle: `manifix cannot follow ${gap}` };
-  const replacements = replacementsForVars(vars, accumulation);
-  if (typeof replacements === "string") return { obstacle: replacements };
-  const added = replacements.flatMap((value) => readReplacement({ ...root, value }));
-  const variant = { ...kustomization, vars: [], actions: actions.toSpliced(kustomization.firstPlugin, 0, ...added) };
-  const isAlike = isFullyModelled(accumulation) && buildsAlike(kustomization, variant, built);
-  return isAlike
-    ? { replacements }
-    : {
-        obstacle:
-          "replacements would give other values, as they run before name hashes are added and keep the type of their target",
-      };
-}
-
-function isFullyModelled({ objects, unseen }: Accumulation): boolean {
-  return !unseen && !objects.some((object) => object.unmodelled || hasFailed(object));
-}
-
-function hasFailed(object: BuiltObject): boolean {
-  return stepsOf(object).some(({ outcome }) => outcome === "failed");
-}
-
-function finished(kustomization: Kustomization, accumulation: Accumulation): BuiltObject[] {
-  return accumulation.objects.map(finisher(kustomization, accumulation));
-}
-
-function buildsAlike(original: Kustomization, variant: Kustomization, { accumulation, accumulate }: Built): boolean {
-  const [before, after] = [finished(original, accumulation), finished(variant, accumulate(variant))];
-  return before.every((object, index) => {
-    const other = after[index];
-    return !!other && !hasFailed(other) && equal(object.value, other.value);
-  });
 }

@@ -64,12 +64,12 @@ export class Holds {
   /** A fix that suits the build with the fault may suit the others too. In the end, the best of those tried is kept. */
   private refit(id: string, fault: Fault): boolean {
     const { suited } = this.baseline;
-    const { before, oldBuild } = fault.pair;
+    const { before } = fault.pair;
     const current = suited.get(id);
     const tried = this.fittings.get(id) ?? new Map<LiveObject, number>();
     if (!current || tried.has(current)) return false;
     this.fittings.set(id, tried.set(current, rankOf(fault)));
-    const isNew = oldBuild.isLeaf && isLive(before) && !tried.has(before) && tried.size < MAX_FITTINGS;
+    const isNew = isLive(before) && !tried.has(before) && tried.size < MAX_FITTINGS;
     const [best = current] = [...tried].sort(([, a], [, b]) => a - b)[0] ?? [];
     suited.set(id, isNew ? before : best);
     return suited.get(id) !== current;
@@ -81,7 +81,7 @@ export class Holds {
     const sources = own.some((source) => attempt.applied.has(source)) ? own : [...attempt.applied.keys()];
     // Where a patch only waits for --unsafe, its object can wait with it.
     const waits = this.withholdsUnsafe && sources.some((source) => attempt.unsafeMoves.has(source));
-    const fault: Fault = waits ? { ...found, level: "differs" } : found;
+    const fault: Fault = waits ? { ...found, level: "differs", waits } : found;
     const findings = sources.flatMap((source) => attempt.applied.get(source) ?? []);
     // A move to another version is the fix most worth keeping, so it is suspected last.
     const movers = findings.flatMap(({ check, movesTo }) => (movesTo ? [check] : []));
@@ -112,10 +112,17 @@ export class Holds {
     return looser.length > 0;
   }
 
-  private restrictionFor({ level, cause, pair }: Fault): Restriction {
+  private restrictionFor({ level, cause, pair, waits }: Fault): Restriction {
     const missing = snippetsOf(pair.before.origin, stepsOf(pair.before)).find(
       ({ file }) => !this.baseline.tree.texts.has(file),
     );
+    if (waits)
+      return { to: "unsafe", reason: "an object and its patches move together, and one of those moves is unsafe" };
+    if (level === "base")
+      return {
+        to: "unsafe",
+        reason: `with this fix, ${cause}. It suits the overlays: apply it if that base is never deployed without one`,
+      };
     if (level === "differs")
       return {
         to: "unsafe",
@@ -127,7 +134,10 @@ export class Holds {
     return { to: "none", reason: `it is not fixed, because ${cause}. ${remedy}` };
   }
 
-  private sourcesOf({ pair: { before, after, oldBuild } }: Fault, { adjustments, outcomes }: Attempt): string[] {
+  private sourcesOf(
+    { pair: { before, after, oldBuild } }: Fault,
+    { adjustments, outcomes, applied }: Attempt,
+  ): string[] {
     // What it is made of in its other builds has to stay with it too.
     const snippets = snippetsOf(before.origin, this.baseline.stepsById.get(idOf(before.origin)) ?? stepsOf(before));
     const own = new Set(snippets.map(idOf));
@@ -141,7 +151,10 @@ export class Holds {
     const others = adjustments.flatMap(({ snippet, causes }) =>
       own.has(idOf(snippet)) && !causes.includes(idOf(before.origin)) ? causes : [],
     );
-    return [...new Set([...own, ...readNow, ...others, ...roots])];
+    const embedded = [...(before.isGenerated ? applied : [])].flatMap(([id, [finding]]) =>
+      finding && this.baseline.restrictionOnFile(finding.file) ? [id] : [],
+    );
+    return [...new Set([...own, ...readNow, ...others, ...roots, ...embedded])];
   }
 }
 

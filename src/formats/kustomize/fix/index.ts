@@ -17,7 +17,7 @@ export function fixTree(tree: Tree, settings: Settings): Result[] {
   const holds = new Holds(baseline);
   const counterparts = new Counterparts(baseline);
   const restrict: Restrict = (id, check) => holds.restriction(id, check, settings.unsafe === true);
-  const follow = (attempt: Attempt) => [...Attempt.follow(baseline, attempt), ...counterparts.neededBy(attempt)];
+  const follow = (attempt: Attempt) => [...attempt.adjustmentsForFixes(), ...counterparts.neededBy(attempt)];
   let inFull: Build[] | undefined;
 
   function compare({ results, outcomes }: Attempt): { builds: readonly Build[]; pairs: Pair[] } {
@@ -29,15 +29,16 @@ export function fixTree(tree: Tree, settings: Settings): Result[] {
     return { builds, pairs: pairsOf((hasAdded && inFull) || baseline.builds, builds, outcomes) };
   }
 
+  // Each round tries the fixes, builds, and holds back more of those that cause a fault, until none is left.
   for (;;) {
     const attempt = new Attempt(baseline, restrict, plain, follow);
     const { builds, pairs } = compare(attempt);
     const additions = counterparts.revise(pairs, attempt);
     if (additions.hasChanged) continue;
     const faults = [...additions.faults, ...pairs.flatMap((pair) => faultOf(pair, baseline.preview) ?? [])];
-    const counts = ({ suitsOverlays, level }: Fault) =>
-      !suitsOverlays && (holds.withholdsUnsafe || level !== "differs");
+    const counts = ({ level }: Fault) => holds.withholdsUnsafe || level === "refused" || level === "breaks";
     if (holds.revise(faults.filter(counts), attempt)) continue;
+    // The safe fixes are settled. Now the unsafe ones come in, which may alter a build but not break it.
     if (settings.unsafe && holds.withholdsUnsafe && holds.hasUnsafe) {
       holds.withholdsUnsafe = false;
       continue;
@@ -45,6 +46,6 @@ export function fixTree(tree: Tree, settings: Settings): Result[] {
     const { results } = settings.variables
       ? new Attempt(baseline, restrict, settings, () => attempt.adjustments)
       : attempt;
-    return withTreeFindings(results, { baseline, attempt, builds, pairs, faults, settings });
+    return withTreeFindings(results, { baseline, attempt, builds, pairs, settings });
   }
 }

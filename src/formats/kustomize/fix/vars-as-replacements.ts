@@ -5,11 +5,46 @@ import type { Accumulation } from "../build/accumulate.ts";
 import { keyOf, tokenFor, tokensOf } from "../build/field-paths.ts";
 import { specsIn, updateFields } from "../build/field-specs.ts";
 import { isLive, type LiveObject, nameOf } from "../build/objects.ts";
-import type { Var } from "../model.ts";
+import type { Kustomization, Var } from "../model.ts";
+import { readReplacement } from "../read/actions.ts";
 import { textOf } from "../read/snippets.ts";
+import type { Baseline } from "./baseline.ts";
+import type { Layers } from "./layers.ts";
 
-/** One replacement for each var, or why one of them cannot be written. The caller checks that the build is the same. */
-export function replacementsForVars(vars: readonly Var[], { objects, fieldSpecs }: Accumulation): Value[] | string {
+/** One replacement for each var, if the kustomization and all its overlays then build the same. */
+export function varsRewrite(
+  kustomization: Kustomization,
+  layers: Layers,
+  baseline: Baseline,
+): { obstacle?: string; replacements?: Value[] } {
+  const { root, vars, actions, firstPlugin } = kustomization;
+  if (vars.length === 0) return {};
+  const accumulation = layers.accumulationOf(kustomization);
+  const builds = [kustomization, ...layers.overlaysOf(kustomization)];
+  const mayHaveMore = (each: Kustomization) =>
+    baseline.isUnfinished(each) || baseline.tree.unreadableOverlay(each.file);
+  if (!accumulation || builds.some(mayHaveMore))
+    return { obstacle: "overlays may use a var, or change its value after a replacement has copied it" };
+  for (const each of builds) {
+    const gap = layers.gapIn(each);
+    if (gap) return { obstacle: `manifix cannot follow ${gap}` };
+  }
+  const replacements = replacementsForVars(vars, accumulation);
+  if (typeof replacements === "string") return { obstacle: replacements };
+  const added = replacements.flatMap((value) => readReplacement({ ...root, value }));
+  const variant = { ...kustomization, vars: [], actions: actions.toSpliced(firstPlugin, 0, ...added) };
+  const differing = layers.firstToDiffer(kustomization, variant, builds.slice(1));
+  if (!differing) return { replacements };
+  return {
+    obstacle:
+      differing === kustomization
+        ? "replacements would give other values, as they run before name hashes are added and keep the type of their target"
+        : `${differing.file} uses a var, or changes its value after a replacement has copied it`,
+  };
+}
+
+/** One replacement for each var, or why one of them cannot be written. */
+function replacementsForVars(vars: readonly Var[], { objects, fieldSpecs }: Accumulation): Value[] | string {
   const specs = specsIn("varReference", fieldSpecs);
   const uses = objects.filter(isLive).flatMap((object) => {
     const found = new Map<string, { object: LiveObject; path: Path; text: string }>();
@@ -36,7 +71,8 @@ export function replacementsForVars(vars: readonly Var[], { objects, fieldSpecs 
         return `a replacement cannot write $(${name}) into the middle of ${spellPath(path)} in ${object.origin.file}`;
       targets.push({ select: selectorFor(object), fieldPaths: [fieldPathFor(object.value, path)], ...options });
     }
-    if (targets.length === 0) return `the var ${name} is never used, and a replacement needs a target`;
+    if (targets.length === 0)
+      return `the var ${name} is not used in the build of this kustomization, and a replacement needs a target`;
     const identity = ["kind", "name", "namespace"]
       .map((key) => [key, textOf(source.target.value, key)])
       .filter(([, text]) => text);

@@ -28,6 +28,7 @@ export function readGenerator(
   const value = { apiVersion: "v1", kind, metadata, ...(kind === "ConfigMap" && { data: dataOf(entry.value, read) }) };
   return {
     object: { ...entry, value },
+    paths: filesOf(entry.value).map(([, path]) => path),
     behavior: textOf(entry.value, "behavior"),
     addsHash: !options.some((each) => settingOf(each, "disableNameSuffixHash") === true),
   };
@@ -40,12 +41,16 @@ function dataOf(entry: Value, read: (path: string) => string | undefined): Value
     .map((line) => line.trimStart())
     .filter((line) => line !== "" && !line.startsWith("#"));
   const literals = listed("literals").map(splitPair);
-  const files = listed("files").map((file) => (file.includes("=") ? splitPair(file) : [posix.basename(file), file]));
   return Object.fromEntries([
     ...lines.map(splitPair),
     ...literals.map(([key, text]) => [key, text.replace(/^(["'])(.*)\1$/s, "$2")]),
-    ...files.map(([key, file = ""]) => [key, read(file) ?? null]),
+    ...filesOf(entry).map(([key, file]) => [key, read(file) ?? null]),
   ]);
+}
+
+function filesOf(entry: Value): [key: string, path: string][] {
+  const files = listAt(settingOf(entry, "files")).map(String);
+  return files.map((file) => (file.includes("=") ? splitPair(file) : [posix.basename(file), file]));
 }
 
 function splitPair(pair: string): [key: string, value: string] {

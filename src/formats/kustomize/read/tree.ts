@@ -7,6 +7,7 @@ import {
   type Kustomization,
   type Unmodelled,
   type UnseenSource,
+  YAML_OR_JSON,
 } from "../model.ts";
 import { type LoadDocuments, readActions, readTransformer, readVar, unmodelledPlugin, unreadable } from "./actions.ts";
 import { readConfiguration } from "./configurations.ts";
@@ -129,6 +130,7 @@ class TreeReader {
       // A validator changes nothing, but may fail the build over a fix.
       ...plugins("validators", (plugin) => [unmodelledPlugin(plugin)]),
     ];
+    const embedded = generators.flatMap(({ paths }) => paths.filter((path) => YAML_OR_JSON.test(path)).map(pathOf));
     const vars = itemsAt(root, "vars").flatMap(readVar);
     return {
       resources,
@@ -140,7 +142,8 @@ class TreeReader {
       vars,
       unseen,
       entries,
-      files,
+      embedded,
+      files: [...files, ...embedded],
     };
   }
 
@@ -184,7 +187,7 @@ function pluginEntries(root: Snippet, key: string): Snippet[] {
 function unseenResource(entry: Snippet, folderKind = "base"): UnseenSource {
   // A URL may carry a token before its host.
   const name = String(entry.value).replace(/\/\/[^/]*@/, "//");
-  const [isFile, isRemote] = [/\.(?:ya?ml|json)$/.test(name), REMOTE.test(name)];
+  const [isFile, isRemote] = [YAML_OR_JSON.test(name), REMOTE.test(name)];
   const description = `the ${isRemote ? "remote" : "unreadable"} ${isFile ? "file" : folderKind} ${name}`;
   return { entry, description, isRemote, mayConfigure: !isFile };
 }
