@@ -212,3 +212,11 @@ test("an edit is refused when its text does not read back as the value that it s
   document.value.b = 3;
   expect(() => edit([document], [[{ op: "set", path: ["a"], value: 5 }]])).toThrow("did not read back");
 });
+
+test("a plugin runs in place of a built-in transform of its name", async () => {
+  const pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n";
+  const own = plugin((resource, { report }) => report(resource, "Mine."), { name: "invalid-object" });
+  expect((await fix(pod)).findings).not.toEqual([]);
+  expect((await fix(pod, { plugins: [own] })).findings).toMatchObject([{ message: "Mine." }]);
+  await expect(fix(pod, { plugins: [own, { ...own }] })).rejects.toThrow("two transforms are named");
+});

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { project } from "./support/command.ts";
 import { ROOT } from "./support/docs.ts";
 
-const PUBLIC = ["index", "plugin/index", "plugin/cluster", "plugin/field", "plugin/transform", "testing/index"];
+const CONTRACT = ["index", "cluster", "field", "transform", "migration", "operator", "outline", "queries"];
+const PUBLIC = ["index", ...CONTRACT.map((name) => `plugin/${name}`), "testing/index"];
 
 test("the public types are those that were promised", async () => {
   const { root, read } = project();
