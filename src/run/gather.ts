@@ -18,9 +18,7 @@ export function gather(
     // Every file is read, since the caller may measure it.
     const text = read(file);
     if (text === undefined || !isWholeYaml(file)) continue;
-    const kinds = kindsIn(text);
-    // An old kustomization does not state its kind.
-    if (KUSTOMIZATION_NAMES.includes(file.slice(file.lastIndexOf("/") + 1))) kinds.add("Kustomization");
+    const kinds = kindsIn(withType(file, text));
     for (const kind of kinds) {
       const others = filesByKind.get(kind);
       if (others) others.push(file);
@@ -34,5 +32,13 @@ export function gather(
     ),
   );
   const wanted = new Set([...new Set(kinds)].flatMap((kind) => filesByKind.get(kind) ?? []));
-  return files.filter((file) => wanted.has(file)).map((file) => ({ file, text: read(file) ?? "" }));
+  return files.filter((file) => wanted.has(file)).map((file) => ({ file, text: withType(file, read(file) ?? "") }));
+}
+
+/** A kustomization need not state its type, and is then no object. */
+function withType(file: string, text: string): string {
+  if (!KUSTOMIZATION_NAMES.includes(file.slice(file.lastIndexOf("/") + 1))) return text;
+  const lines = ["apiVersion: kustomize.config.k8s.io/v1beta1", "kind: Kustomization"];
+  const missing = lines.filter((line) => !new RegExp(`^\uFEFF?${line.split(" ")[0]}`, "m").test(text));
+  return [text, ...missing].join("\n");
 }
