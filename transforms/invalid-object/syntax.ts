@@ -17,6 +17,13 @@ function keyIn({ key, outer, root }: Node): string {
   return isShown ? `The key ${JSON.stringify(key)} of ${outer.label}` : `This key of ${outer.label}`;
 }
 
+function oddCharactersIn(text: string): string {
+  const kinds = { capitals: /[A-Z]/, underscores: /_/, spaces: / / };
+  return Object.entries(kinds)
+    .flatMap(([name, pattern]) => (pattern.test(text) ? name : []))
+    .join(" or ");
+}
+
 /** `wanted` completes "must be …". */
 export function format(check: CheckName, wanted: string, test: (text: string, node?: Node) => boolean): Format {
   const rule = (node: Node) => {
@@ -30,6 +37,8 @@ export function format(check: CheckName, wanted: string, test: (text: string, no
       node.refuse(check, `${label} starts or ends with white space. Remove that.`, {
         unsafe: (field) => [field.set(trimmed)],
       });
+    else if (/lower.case/.test(wanted) && test(text.toLowerCase().replace(/[_ ]/g, "-"), node))
+      node.refuse(check, `${label} is ${shown}, but may not hold ${oddCharactersIn(text)}. Use lower case and "-".`);
     else node.refuse(check, `${label} is ${shown}, but must be ${wanted}.`);
   };
   const keyRule = (entry: Node) =>

@@ -17,8 +17,10 @@ export function checkKind(resource: Resource, { cluster, report }: Context): voi
     .filter(({ edits }) => edits <= (letters.length > 6 ? 2 : 0))
     .sort((a, b) => a.edits - b.edits);
   if (!nearest) return;
-  const message = `${apiVersion} has no such kind. ${field.substituted ? "Check its spelling." : `Write ${nearest.meant}.`}`;
+  const message = `${apiVersion} has no such kind. ${field.substituted ? "Check its spelling." : `Write kind: ${nearest.meant}.`}`;
   const edits = [field.set(nearest.meant)];
-  const details = nearest.edits === 0 ? { safe: edits } : { severity: "warning" as const, unsafe: edits };
+  // The files of other tools seldom have an object's metadata.
+  const severity = resource.at("metadata", "name").exists ? ("error" as const) : ("warning" as const);
+  const details = nearest.edits === 0 ? { safe: edits } : { severity, unsafe: edits };
   report(field, message, { check: "kind", ...details });
 }

@@ -1,4 +1,5 @@
-import type { Api, Cluster, Context, Resource } from "../../src/plugin/index.ts";
+import { editDistance } from "../../src/plugin/edit-distance.ts";
+import type { Api, Cluster, Context, Field, Resource } from "../../src/plugin/index.ts";
 import { diagnose, servedApis } from "./diagnose.ts";
 import { measureFit } from "./shape.ts";
 
@@ -12,6 +13,13 @@ export function checkObject(resource: Resource, { cluster, report }: Context): v
   const field = resource.at("apiVersion");
   const fault = diagnose(field, kind, cluster);
   if (!fault || !isNamed(resource)) return;
+
+  const misspelt = fault.type === "absent" ? misspeltKey(resource, kind, cluster) : undefined;
+  if (misspelt) {
+    const message = `This object has ${misspelt.key} in place of apiVersion, so kubectl refuses it. Rename the key.`;
+    report(misspelt, message, { check, at: "key", safe: [misspelt.rename("apiVersion")] });
+    return;
+  }
 
   const fits = (depth: number) =>
     cluster.apis(kind).map((api) => measureFit(resource.value, cluster.schema(api.apiVersion, kind), depth));
@@ -43,6 +51,16 @@ export function checkObject(resource: Resource, { cluster, report }: Context): v
   else if (fault.type === "version")
     report(field, `${message}, unless the cluster is newer than ${cluster.release}.`, doubtful);
   else report(field, `${message}.`, { check, safe: edits });
+}
+
+/** Such as `piVersion`, which a paste into an editor leaves. Another case or separator is a fault of syntax. */
+function misspeltKey(resource: Resource, kind: string, cluster: Cluster): Field | undefined {
+  return resource.entries().find(({ key, string }) => {
+    const letters = String(key)
+      .toLowerCase()
+      .replace(/[^a-z]/g, "");
+    return !!string && !!cluster.api(string, kind) && [1, 2].includes(editDistance(letters, "apiversion"));
+  });
 }
 
 function isNamed(resource: Resource): boolean {

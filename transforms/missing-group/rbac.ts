@@ -24,7 +24,7 @@ function checkParty(party: Field, { report }: Context): void {
   const field = party.at("apiGroup");
   // The server fills in an empty group.
   if (right === undefined || !field.string || field.string === right) return;
-  const message = `The cluster refuses this apiGroup for a ${kind}. Use "${right}".`;
+  const message = `The apiGroup of a ${kind} must be ${right ? right : '""'}, or the cluster refuses the binding. Correct it.`;
   // Another product's group, such as OpenShift's, may have a role of the same name.
   const foreign = field.string.includes(".") && !field.string.split("/")[0]?.endsWith("k8s.io");
   report(field, message, { check: "role-binding", [foreign ? "unsafe" : "safe"]: [field.set(right)] });

@@ -11,6 +11,7 @@ export const checks = {
     severity,
     cures: [
       'no matches for kind "…" in version "…"',
+      'The Kubernetes API could not find version "…" of',
       "resource mapping not found for name: … ensure CRDs are installed first",
     ],
   },

@@ -1,6 +1,7 @@
 // A fault in words. No message holds a value of the object: any of them may be a secret.
 import { editDistance } from "../../../src/plugin/edit-distance.ts";
 import type { Edit, Field, Value } from "../../../src/plugin/index.ts";
+import { labelOf } from "../../shared/paths.ts";
 import { FORMATS } from "./formats.ts";
 import type { Fault } from "./judge.ts";
 import { isMap, itemsOf, type JsonSchema, propertyOf } from "./schema.ts";
@@ -33,15 +34,17 @@ const MOST_CHOICES = 12;
 
 /** `field` is at the fault's path in an object of this kind. */
 export function wordingOf(fault: Fault, field: Field, kind: string): Wording {
-  const name = fault.path.length === 0 ? `This ${kind}` : nameOf(field);
+  const name = fault.path.length === 0 ? `This ${kind}` : labelOf(field);
   switch (fault.kind) {
     case "required": {
-      const holder = fault.path.length > 1 ? ` in ${nameOf(field.parent as Field)}` : "";
-      return { message: `The ${kind} CRD requires ${name}${holder}. ${field.exists ? "Give it a value" : "Add it"}.` };
+      const holder = fault.path.length > 1 ? ` in ${labelOf(field.parent as Field)}` : "";
+      return {
+        message: `The ${kind} CRD requires ${field.key}${holder}. ${field.exists ? "Give it a value" : "Add it"}.`,
+      };
     }
     case "duplicate": {
       const same = fault.keys.length > 0 ? `has the same ${joined(fault.keys, "and")} as` : "is the same as";
-      const first = nameOf((field.parent as Field).at(fault.first));
+      const first = labelOf((field.parent as Field).at(fault.first));
       return {
         message: `${name} ${same} ${first}, which the ${kind} CRD does not allow. Change or remove one of them.`,
       };
@@ -76,10 +79,6 @@ const clipped = (text: string) => (text.length > LONGEST_QUOTE ? `${text.slice(0
 
 export function joined(words: readonly unknown[], conjunction: "and" | "or"): string {
   return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}` : String(words[0]);
-}
-
-function nameOf({ key, parent }: Field): string {
-  return typeof key === "number" && parent ? `${nameOf(parent)}[${key}]` : String(key);
 }
 
 interface Demand {

@@ -151,7 +151,14 @@ export const services: Table = {
       notForExternalName,
       each(isRequired, familyOfAddress),
       unique(),
-      when((node) => node.beside("ipFamilyPolicy").text === "SingleStack", atMost(1)),
+      when(
+        (node) => node.beside("ipFamilyPolicy").text === "SingleStack" && node.size > 1,
+        (node) =>
+          node.refuse(
+            "conflict",
+            "A SingleStack Service has one IP family. Remove one, or use ipFamilyPolicy: PreferDualStack.",
+          ),
+      ),
     ],
     ipFamilyPolicy: ["filled", notForExternalName],
     externalName: when(typeIs("ExternalName"), externalName),
