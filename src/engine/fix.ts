@@ -115,8 +115,9 @@ export function fixText(source: Source, settings: Settings, generation = 0): Res
 
   /** The document with what follows from its fixes: a template's other branches, and whole objects added or removed. */
   function finished({ rope, readings, additions }: Rounds, around: Surroundings, findings: TracedFinding[]): Rope {
-    const [reading] = readings;
-    const hasMoved = reading && findings.some(({ applied, movesTo }) => applied && movesTo !== undefined);
+    const reading = readings[0];
+    const hasMoved =
+      reading && around.template && findings.some(({ applied, movesTo }) => applied && movesTo !== undefined);
     const moved = (hasMoved && around.template?.afterMove(rope, reading, settings.cluster)) || rope;
     return additions.appliedTo(moved, (added, offset) => {
       if (generation >= MAX_GENERATIONS) return added;

@@ -12,8 +12,9 @@ import { TransformError } from "./types.ts";
 
 /** What the readings of a document report about one field. It is applied in all of them or in none. */
 export interface Fix {
-  /** The most cautious comes first. */
-  readonly reports: readonly [Report, ...Report[]];
+  readonly reports: readonly Report[];
+  /** The most cautious of them, which speaks for all. */
+  readonly lead: Report;
   kind: Report["fix"];
   /** Why it is unsafe or withheld, when that is not the transform's own verdict. */
   reason: string | undefined;
@@ -22,8 +23,9 @@ export interface Fix {
   applied: boolean;
 }
 
-function newFix(reports: Fix["reports"]): Fix {
-  return { reports, kind: reports[0].fix, reason: undefined, onRequest: false, known: undefined, applied: false };
+function newFix(reports: readonly Report[]): Fix {
+  const lead = reports[0] as Report;
+  return { reports, lead, kind: lead.fix, reason: undefined, onRequest: false, known: undefined, applied: false };
 }
 
 export function groupReports(reports: readonly Report[], branches: number): Fix[] {
@@ -38,7 +40,7 @@ export function groupReports(reports: readonly Report[], branches: number): Fix[
   }
   const caution = ({ fix }: Report) => ["safe", "unsafe", null].indexOf(fix);
   return [...groups.values()].map((group) => {
-    const sorted = group.toSorted((a, b) => caution(b) - caution(a)) as [Report, ...Report[]];
+    const sorted = group.toSorted((a, b) => caution(b) - caution(a));
     return newFix(sorted);
   });
 }
@@ -49,7 +51,7 @@ export function newVersion(report: Report): string | undefined {
   return found?.op === "set" ? String(found.value) : undefined;
 }
 
-export function changesIdentity({ reports: [report] }: Fix): boolean {
+export function changesIdentity({ lead: report }: Fix): boolean {
   return report.edits.some((edit) => isAt(edit, report, "apiVersion") || isAt(edit, report, "kind"));
 }
 
@@ -72,9 +74,9 @@ export function withoutOverlaps(
   let parents: string[] = [];
   let transform: Transform | undefined;
   for (const fix of fixes) {
-    if (transform !== fix.reports[0].check.transform) {
+    if (transform !== fix.lead.check.transform) {
       for (const parent of parents) touched.add(parent);
-      [transform, parents] = [fix.reports[0].check.transform, []];
+      [transform, parents] = [fix.lead.check.transform, []];
     }
     const chains = fix.reports.flatMap(({ edits, branch }) =>
       edits.flatMap(pathsOf).map((path) => prefixesOf(branch, path)),
@@ -135,7 +137,7 @@ export function applyFixes(
     }
   };
   attempt(fixes);
-  for (const { reports } of accepted) additions.take(reports[0]);
+  for (const { lead } of accepted) additions.take(lead);
   return edited;
 }
 
@@ -154,7 +156,7 @@ function addTextualEdits(report: Report, additions: Additions, edits: Operation[
 }
 
 /** Throws for an edit that was never possible, which is the transform's fault. */
-function causeOf(error: Refusal | ImpossibleEdit, { reports: [{ resource, check }] }: Fix): string {
+function causeOf(error: Refusal | ImpossibleEdit, { lead: { resource, check } }: Fix): string {
   if (!(error instanceof ImpossibleEdit)) return error.message;
   const path = error.obstacle?.slice(resource.path.length);
   const obstacle = path && resource.at(...path);

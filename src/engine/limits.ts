@@ -10,8 +10,7 @@ const SOPS = "an edit would break this file's SOPS checksum: decrypt it, fix it 
 const NONCHARACTER = "the value holds a Unicode noncharacter from U+FDD0 to U+FDEF: encode it";
 
 /** `unsafe` says why no fix is safe in this document. */
-export function limitOf({ reports }: Fix, unsafe: string | undefined): Restriction | undefined {
-  const [report] = reports;
+export function limitOf({ reports, lead: report }: Fix, unsafe: string | undefined): Restriction | undefined {
   const { resource, edits, check } = report;
   const { substitutes } = check.transform;
   if (resource.at("sops", "mac").exists) return { to: "none", reason: SOPS };

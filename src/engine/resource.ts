@@ -113,10 +113,11 @@ export class WrittenResource extends WrittenField implements Resource {
   containers(): Field[] {
     const spec = this.podSpec();
     if (!spec) return [];
-    return spec
-      .at("containers")
-      .items()
-      .concat(spec.at("initContainers").items(), spec.at("ephemeralContainers").items());
+    return [
+      ...spec.at("containers").items(),
+      ...spec.at("initContainers").items(),
+      ...spec.at("ephemeralContainers").items(),
+    ];
   }
 
   duplicated(): Field[] {

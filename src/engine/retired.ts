@@ -2,8 +2,6 @@ import { retirement } from "../kube/retirement.ts";
 import type { Cluster } from "../plugin/index.ts";
 import type { Notice } from "./format.ts";
 
-export { retirement };
-
 /** Warns of the removed versions, found line by line, in a text that an obstacle keeps from being migrated. */
 export function retirementNotices(text: string, start: number, cluster: Cluster, obstacle: string): Notice[] {
   const keys = [...text.matchAll(/^(?:---|([ \t>-]*)(apiVersion|kind):[ \t]*["']?)([\w./-]*)/gm)];

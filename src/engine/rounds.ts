@@ -18,6 +18,7 @@ import { type FindingIdentity, TransformError } from "./types.ts";
 
 /** In how many rounds one transform may change one document. */
 const MAX_ROUNDS = 50;
+const NO_FIXES: readonly Fix[] = [];
 
 export class Rounds {
   readonly findings: Located[] = [];
@@ -29,7 +30,8 @@ export class Rounds {
   hasSubstituted = false;
   /** Objects are named as they were before substitution, since a name may come from a variable. */
   private readonly originals: readonly Reading[];
-  private readonly changesBy = new Map<Transform, number>();
+  /** A transform is listed once for each round in which it changed something. */
+  private readonly changers: Transform[] = [];
   private redact: ((message: string, field: Field) => string) | undefined;
 
   /** `unsafe` says why no fix is safe here. */
@@ -51,6 +53,7 @@ export class Rounds {
     for (const transform of transforms) {
       if (!transform.substitutes || isForeign) continue;
       const fixes = this.fixesOf(transform);
+      if (fixes.length === 0) continue;
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
     }
@@ -73,7 +76,7 @@ export class Rounds {
   /** Whether it changed anything. If so, what was found and not fixed is out of date, and is never placed or worded. */
   private round(): boolean {
     const { transforms, plugins } = this.around.settings;
-    const found = this.fixesFrom(envelopeReports(this.readings));
+    const found = this.fixesFrom(envelopeReports(this.readings)).slice();
     const pending: Fix[] = [];
     // Whole objects come last, so that they are made from what the other fixes leave.
     const last: Fix[] = [];
@@ -85,10 +88,11 @@ export class Rounds {
       if (isPlugin && this.applySome(pending)) return true;
       const fixes = this.fixesOf(transform);
       if (fixes.length === 0) continue;
+      const earlier = found.slice();
       for (const fix of fixes) {
-        if (fix.reports[0].check.declared?.defers && found.some((other) => outranks(other, fix))) continue;
+        if (fix.lead.check.declared?.defers && earlier.some((other) => outranks(other, fix))) continue;
         found.push(fix);
-        if (this.isAllowed(fix)) (fix.reports[0].edits.some(isObjectEdit) ? last : pending).push(fix);
+        if (this.isAllowed(fix)) (fix.lead.edits.some(isObjectEdit) ? last : pending).push(fix);
       }
       // The later transforms would judge the object by its old version.
       if ((isPlugin || pending.some(changesIdentity)) && this.applySome(pending)) return true;
@@ -98,12 +102,12 @@ export class Rounds {
     return false;
   }
 
-  private fixesOf(transform: Transform): Fix[] {
+  private fixesOf(transform: Transform): readonly Fix[] {
     return this.fixesFrom(gatherReports(transform, this.readings, this.unchecked));
   }
 
-  private fixesFrom(reports: readonly Report[]): Fix[] {
-    if (reports.length === 0) return [];
+  private fixesFrom(reports: readonly Report[]): readonly Fix[] {
+    if (reports.length === 0) return NO_FIXES;
     const wanted = reports.filter((report) => this.isWanted(report));
     return groupReports(wanted, this.readings.length);
   }
@@ -114,7 +118,7 @@ export class Rounds {
   }
 
   /** The namespace and the field are worked out only for a baseline. */
-  private identityOf({ reports: [{ check, resource, field }] }: Fix): FindingIdentity {
+  private identityOf({ lead: { check, resource, field } }: Fix): FindingIdentity {
     const { source, settings } = this.around;
     const original = resource.reading.resourceWithId(resource.id) && this.original(resource);
     const namespace = settings.isKnown && original?.at("metadata", "namespace").text;
@@ -127,7 +131,7 @@ export class Rounds {
     const { settings } = this.around;
     fix.known = settings.isKnown?.(this.identityOf(fix));
     if (!fix.kind) return false;
-    const [{ check, severity }] = fix.reports;
+    const { check, severity } = fix.lead;
     const limit = limitOf(fix, this.unsafe);
     if (limit) Object.assign(fix, { kind: limit.to === "none" ? null : "unsafe", reason: limit.reason });
     const isAskedFor = check.declared?.onRequest === "or-unsafe" && (settings.unsafe || fix.kind === "unsafe");
@@ -135,7 +139,7 @@ export class Rounds {
     return !fix.known && !fix.onRequest && (fix.kind === "safe" || (fix.kind === "unsafe" && !!settings.unsafe));
   }
 
-  private isAccepted({ kind, reports: [{ check, resource, edits }] }: Fix): boolean {
+  private isAccepted({ kind, lead: { check, resource, edits } }: Fix): boolean {
     const { accept } = this.around.settings;
     if (!accept || !kind) return kind !== null;
     return accept({ transform: check.transform.name, check: check.id, fix: kind, objectId: resource.id, edits });
@@ -166,17 +170,16 @@ export class Rounds {
         if (version) report.resource.facts.computedVersion?.moveTo(version);
       }
     }
-    const transforms = new Set(applied.map(({ reports }) => reports[0].check.transform));
+    const transforms = new Set(applied.map(({ lead }) => lead.check.transform));
     for (const transform of transforms) this.countChange(transform);
-    this.rope = this.rope.edited(edited.strands, applied[0]?.reports[0].check.transform.substitutes, edited.text);
+    this.rope = this.rope.edited(edited.strands, applied[0]?.lead.check.transform.substitutes, edited.text);
     this.readings = edited.variants.map((document) => new Reading(document, this.rope, this.around));
     return true;
   }
 
   private countChange(transform: Transform): void {
-    const count = (this.changesBy.get(transform) ?? 0) + 1;
-    this.changesBy.set(transform, count);
-    if (count > MAX_ROUNDS) {
+    this.changers.push(transform);
+    if (this.changers.filter((each) => each === transform).length > MAX_ROUNDS) {
       throw new TransformError(transform.name, this.around.source.file, "its fixes never remove their own cause");
     }
   }
@@ -186,7 +189,7 @@ export class Rounds {
   }
 
   private keep(fix: Fix): void {
-    const redact = fix.reports[0].check.transform.substitutes ? undefined : this.redact;
+    const redact = fix.lead.check.transform.substitutes ? undefined : this.redact;
     for (const finding of describe(fix, this.identityOf(fix), redact)) this.findings.push(finding);
   }
 
@@ -199,10 +202,9 @@ export class Rounds {
   }
 }
 
-/** Another transform has reported the same field, and no less gravely unless it has the fix. */
-function outranks({ reports: [first] }: Fix, { reports: [second] }: Fix): boolean {
+/** An earlier transform has reported the same field, and no less gravely unless it has the fix. */
+function outranks({ lead: first }: Fix, { lead: second }: Fix): boolean {
   return (
-    first.check.transform !== second.check.transform &&
     first.resource.id === second.resource.id &&
     String(first.field.path) === String(second.field.path) &&
     (first.severity === "error" || first.severity === second.severity || first.fix !== null)

@@ -1,4 +1,8 @@
+import { remembered } from "../text/remembered.ts";
+
+const minors = new Map<string, number>();
+
 /** The second number of a release such as "1.22", by which releases are ordered. */
 export function minorOf(release: string): number {
-  return Number.parseInt(release.slice(release.indexOf(".") + 1), 10);
+  return remembered(minors, release, () => Number(release.split(".")[1]));
 }

@@ -62,7 +62,8 @@ export function mapAt(root: Value | undefined, ...path: Path): ValueMap {
 
 /** A copy with `value` at `path`, sharing the rest. Undefined removes a map's key; missing parents become maps. */
 export function put(root: Value | undefined, path: Path, value: Value | undefined): Value {
-  const [key, rest] = [path[0], path.slice(1)];
+  const key = path[0];
+  const rest = path.slice(1);
   if (key === undefined) return value ?? null;
   const child = rest.length > 0 ? put(get(root, key), rest, value) : value;
   if (isList(root)) return root.map((item, index) => (index === Number(key) ? (child ?? null) : item));

@@ -6,8 +6,9 @@ import { put } from "../values.ts";
 import type { Operation, Rewrite } from "./operations.ts";
 
 /** Undefined unless the one edit puts a line of text in place of a scalar in a block. */
-export function swapScalar(document: Document, [edit, other]: readonly Operation[]): Rewrite | undefined {
-  if (!document.isSimple || other || edit?.op !== "set" || edit.options || edit.ifAbsent) return undefined;
+export function swapScalar(document: Document, edits: readonly Operation[]): Rewrite | undefined {
+  const edit = edits[0];
+  if (!document.isSimple || edits.length > 1 || edit?.op !== "set" || edit.options || edit.ifAbsent) return undefined;
   const { entry, exact } = document.locate(edit.path);
   if (!entry || !exact || entry.flow || typeof edit.value !== "string" || edit.value.includes("\n")) return undefined;
   const { type, start, end } = entry.value;

@@ -120,7 +120,9 @@ export class Cursor {
     if (comment)
       this.comments.push({ start: text.indexOf("#", start), end: text.indexOf("#", start) + comment.length });
 
-    let [line, end, own] = [body, -1, -1];
+    let line = body;
+    let end = -1;
+    let own = -1;
     while (line < text.length) {
       let first = line;
       while (codes[first] === SPACE) first++;

@@ -5,7 +5,7 @@ import { COLON, type Cursor, isBlank } from "./cursor.ts";
 import { type Entry, type Node, newNode } from "./layout.ts";
 
 const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w./-]/.test(String.fromCharCode(code))));
-const SLOTS = 4096;
+const SLOTS = 2 ** 14;
 const known: string[] = new Array(SLOTS).fill("");
 
 /** The plain key of letters, digits and `_./-` that starts at the cursor and ends in a colon, if there is one. */

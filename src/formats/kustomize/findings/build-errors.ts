@@ -1,4 +1,4 @@
-import { retirement } from "../../../engine/retired.ts";
+import { retirement } from "../../../kube/retirement.ts";
 import type { Cluster, Path } from "../../../plugin/index.ts";
 import { equal, get, stringAt } from "../../../yaml/values.ts";
 import { isLocalConfig } from "../build/index.ts";

@@ -1,4 +1,4 @@
-import { retirement } from "../../../engine/retired.ts";
+import { retirement } from "../../../kube/retirement.ts";
 import type { Cluster, Value } from "../../../plugin/index.ts";
 import type { Kustomization, Reference } from "../model.ts";
 import { idOf, type Snippet, textOf } from "../read/snippets.ts";
