@@ -8,11 +8,13 @@ const WORKLOADS = "Pod PodTemplate Deployment StatefulSet DaemonSet ReplicaSet R
 
 export default defineTransform({
   name: "dead-image",
-  description: "Find images whose registry is frozen or closed, in pods, kustomizations and a chart's values.",
+  description:
+    "Find images whose registry is frozen or closed, in pods, kustomizations, a chart's values and kubeadm's configuration.",
   checks: CHECKS,
   gathers: (has) => (has("Kustomization") ? WORKLOADS : []),
-  concerns: (_, kind) => WORKLOADS.includes(kind),
+  concerns: (apiVersion, kind) => WORKLOADS.includes(kind) || apiVersion.startsWith("kubeadm.k8s.io/"),
   resource(resource, context) {
+    if (resource.kind === "ClusterConfiguration") checkRegistry(resource.at("imageRepository"), context);
     for (const container of resource.containers()) checkImage(container.at("image"), undefined, context);
   },
   configFile(root, { role }, context) {
@@ -26,6 +28,13 @@ function checkImage(image: Field, tag: string | undefined, context: Context): vo
   const found = diagnose(image.text ?? "", tag);
   if (found)
     context.report(image, found.message, { check: found.check, safe: found.move && [image.replace([found.move])] });
+}
+
+/** Unsafe, because kubeadm looks for CoreDNS at another path in the registry that is its default. */
+function checkRegistry(registry: Field, context: Context): void {
+  const found = diagnose(registry.text ?? "");
+  if (found?.move)
+    context.report(registry, found.message, { check: found.check, unsafe: [registry.replace([found.move])] });
 }
 
 /** An entry's `name` selects the pods that it changes, so it must move exactly when their images do. */
