@@ -32,6 +32,11 @@ import { setterOf } from "./setters.ts";
 export interface Accumulation {
   readonly objects: readonly BuiltObject[];
   readonly fieldSpecs: readonly ConfiguredSpec[];
+  /**
+   * How many of those, from the first, displace a wider field spec: those of its first base, or its own if it has no
+   * base, and all of them once a component has run.
+   */
+  readonly mergedSpecs?: number | undefined;
   readonly vars: readonly Var[];
   /** One of the sources that cannot be read, and one that may configure if there is any. */
   readonly unseen: UnseenSource | undefined;
@@ -72,12 +77,15 @@ export function accumulate(
   let result: Accumulation = {
     objects: generators.reduce(generate, limited([inherited.objects, ...listed].flat(), kustomization)),
     fieldSpecs: union([...bases.map((base) => base.fieldSpecs), fieldSpecs]),
+    mergedSpecs: includers.length > 0 ? inherited.mergedSpecs : (bases[1]?.fieldSpecs ?? fieldSpecs).length,
     vars: union(bases.map((base) => base.vars)),
     unseen: unseen.find(({ mayConfigure }) => mayConfigure) ?? unseen[0],
   };
   const chain = [...includers, kustomization];
-  for (const component of components)
-    if (!chain.includes(component)) result = accumulate(component, baseOf, result, chain);
+  for (const component of components.filter((each) => !chain.includes(each))) {
+    result = accumulate(component, baseOf, result, chain);
+    result = { ...result, mergedSpecs: result.fieldSpecs.length };
+  }
   for (const action of actions) result = { ...result, objects: perform(action, result) };
   return {
     ...result,
@@ -117,7 +125,7 @@ function deferred(base: Accumulation, setters: readonly Setter[]): Accumulation 
   };
 }
 
-function perform(action: Action, { objects, fieldSpecs, unseen }: Accumulation): readonly BuiltObject[] {
+function perform(action: Action, { objects, fieldSpecs, mergedSpecs, unseen }: Accumulation): readonly BuiltObject[] {
   const each = (change: (object: LiveObject) => BuiltObject) =>
     objects.map((object) => (isLive(object) ? change(object) : object));
   switch (action.type) {
@@ -133,7 +141,7 @@ function perform(action: Action, { objects, fieldSpecs, unseen }: Accumulation):
         action.reaches?.(object.value) === false ? object : withUnmodelled(object, action.description),
       );
     case "setter": {
-      const set = setterOf(action, fieldSpecs);
+      const set = setterOf(action, fieldSpecs, mergedSpecs);
       const isConfigurable = unseen?.mayConfigure && action.sections.length > 0;
       const gap = isConfigurable ? `the configurations that ${unseen.description} may bring` : undefined;
       return each((object) => withUnmodelled(set(object), gap));

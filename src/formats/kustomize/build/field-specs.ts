@@ -11,13 +11,25 @@ function isShadowed(spec: FieldSpec, by: FieldSpec): boolean {
   return by.path === spec.path && isOfType(spec, by);
 }
 
-/** Kustomize's own and the configured ones. It sorts them with the most specific first, so those win. */
-export function specsIn(section: SpecSection, configured: readonly ConfiguredSpec[]): readonly ConfiguredSpec[] {
+/**
+ * Kustomize's own and the configured ones. Each time it merges a list into another, it sorts the most specific first and
+ * so drops the wider ones with their path. `merged` counts the configured ones that have been through that.
+ */
+export function specsIn(
+  section: SpecSection,
+  configured: readonly ConfiguredSpec[],
+  merged = configured.length,
+): readonly ConfiguredSpec[] {
   const own = configured.filter((spec) => spec.section === section);
   if (own.length === 0) return defaultSpecs(section);
   if (section === "nameReference") return [...defaultSpecs(section), ...own];
   const all = withMoreSpecs(defaultSpecs(section), own);
-  return all.filter((spec) => !own.some((other) => other !== spec && all.includes(other) && isShadowed(spec, other)));
+  const winners = configured.slice(0, merged).filter((spec) => all.includes(spec));
+  // Webhook configurations sort after all other kinds, and after no kind.
+  const sortsFirst = (other: FieldSpec, spec: FieldSpec) => spec.kind || !other.kind.endsWith("WebhookConfiguration");
+  return all.filter(
+    (spec) => !winners.some((other) => other !== spec && isShadowed(spec, other) && sortsFirst(other, spec)),
+  );
 }
 
 export function withMoreSpecs<T extends FieldSpec>(specs: readonly T[], more: readonly T[]): readonly T[] {

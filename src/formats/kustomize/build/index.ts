@@ -72,11 +72,11 @@ export function visitTree(
 
 /** Does to an object what Kustomize does at the end of a build: name hashes, name references and vars. */
 export function finisher({ root }: Kustomization, accumulation: Accumulation): (object: BuiltObject) => BuiltObject {
-  const { fieldSpecs, vars, unseen } = accumulation;
+  const { fieldSpecs, mergedSpecs, vars, unseen } = accumulation;
   const live = accumulation.objects.filter(isLive);
   const resolveNames = referenceResolver(live.map(withHash), specsIn("nameReference", fieldSpecs));
   const named = (object: LiveObject) => resolveNames(withHash(object));
-  const resolveVars = varResolver(live, vars, specsIn("varReference", fieldSpecs), named);
+  const resolveVars = varResolver(live, vars, specsIn("varReference", fieldSpecs, mergedSpecs), named);
   const references = fieldSpecs.flatMap((spec) => spec.references ?? []);
   const addsLabel = listAt(settingOf(root.value, "buildMetadata")).includes("managedByLabel");
 

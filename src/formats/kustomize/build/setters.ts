@@ -16,8 +16,15 @@ import { isOfType, matches, typeOf } from "./selectors.ts";
 
 const KEEPS_ITS_NAME = /^(?:CustomResourceDefinition|APIService|Namespace)$/;
 
-export function setterOf(setter: Setter, configured: readonly ConfiguredSpec[]): (object: LiveObject) => BuiltObject {
-  const inSections = setter.sections.map((section) => specsIn(section, configured));
+export function setterOf(
+  setter: Setter,
+  configured: readonly ConfiguredSpec[],
+  merged?: number,
+): (object: LiveObject) => BuiltObject {
+  // An entry of `labels`, which is the one with a fallback, merges them all once more.
+  const inSections = setter.sections.map((section) =>
+    specsIn(section, configured, setter.fallback ? undefined : merged),
+  );
   const specs = [...inSections, setter.fallback ? [setter.fallback] : []].reduce(
     withMoreSpecs<FieldSpec>,
     setter.specs,

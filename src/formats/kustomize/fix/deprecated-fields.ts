@@ -2,9 +2,10 @@
 // The answers reach the transforms as the `facts` of the config file.
 import type { Value } from "../../../plugin/index.ts";
 import { get, listAt, spellPath } from "../../../yaml/values.ts";
+import { specsIn } from "../build/field-specs.ts";
 import { unquotedMetadata } from "../build/strategic-merge.ts";
 import type { Action, JsonPatch, Kustomization } from "../model.ts";
-import { itemsAt, settingOf, snippetAt } from "../read/snippets.ts";
+import { itemsAt, settingOf, snippetAt, textOf } from "../read/snippets.ts";
 import type { Baseline } from "./baseline.ts";
 import { Layers } from "./layers.ts";
 import { varsRewrite } from "./vars-as-replacements.ts";
@@ -21,13 +22,10 @@ export function deprecatedFieldFacts(baseline: Baseline, texts: ReadonlyMap<stri
     baseline.tree.texts.has(file) && NEEDS_FACTS.some((key) => snippetAt(root, key));
   if (!baseline.kustomizations.some(isAsked)) return facts;
   const kustomizations = texts.size > 0 ? baseline.reread(texts) : baseline.kustomizations;
-  const annotator = kustomizations.find(({ root }) =>
-    listAt(settingOf(root.value, "buildMetadata")).includes("transformerAnnotations"),
-  );
-  const labelConfigurer = kustomizations.find(({ fieldSpecs }) =>
-    fieldSpecs.some(({ section }) => section === "labels"),
-  );
-
+  const asking = (option: string) =>
+    kustomizations.find(({ root }) => listAt(settingOf(root.value, "buildMetadata")).includes(option));
+  const [namesTransformers, namesOrigins] = [asking("transformerAnnotations"), asking("originAnnotations")];
+  const labelConfigurer = kustomizations.find(configuresLabelsApart);
   const layers = new Layers(kustomizations);
 
   for (const kustomization of kustomizations.filter(isAsked)) {
@@ -35,25 +33,44 @@ export function deprecatedFieldFacts(baseline: Baseline, texts: ReadonlyMap<stri
     const json = placeForJsonPatches(kustomization, layers);
     const vars = varsRewrite(kustomization, layers, baseline);
     const configurer = labelConfigurer?.file ?? (unseen?.mayConfigure ? unseen.description : undefined);
+    const annotator = kustomization.actions.some(replacesAnnotations) ? namesOrigins : undefined;
     const obstacles = {
       commonLabels: configurer && `the configurations of ${configurer} may give labels other fields than commonLabels`,
       patchesStrategicMerge: mergePatchObstacle(kustomization),
       patchesJson6902: json
-        ? undefined
+        ? annotator && recordedBy(annotator)
         : "its patches must run after the labels and names are set, and before replicas, images and replacements",
       vars: vars.obstacle,
     };
-    const recorded =
-      annotator && `buildMetadata in ${annotator.file} writes the name of each transformer into the build`;
+    const named = Object.entries(obstacles).flatMap(([key, own]) => {
+      const obstacle = namesTransformers ? recordedBy(namesTransformers) : own;
+      return obstacle ? [[key, obstacle]] : [];
+    });
     facts.set(kustomization.file, {
-      obstacles: Object.fromEntries(
-        Object.entries(obstacles).flatMap(([key, own]) => (recorded || own ? [[key, recorded || own || ""]] : [])),
-      ),
+      obstacles: Object.fromEntries(named),
       jsonPatchesGoTo: json ?? "patches",
       replacements: vars.replacements ?? [],
     });
   }
   return facts;
+}
+
+function recordedBy({ file }: Kustomization): string {
+  return `buildMetadata in ${file} writes the names of transformers into the build`;
+}
+
+/** An object that loses its annotations loses its origin, and Kustomize then gives it the patch's transformer as one. */
+function replacesAnnotations(action: Action): boolean {
+  const isWhole = (operation: Value) => /^(?:\/metadata(?:\/annotations)?)?$/.test(textOf(operation, "path"));
+  return action.type === "json" && listAt(action.patch.value).some(isWhole);
+}
+
+/** `labels` has field specs of its own, and drops one of `commonLabels` where a narrower one has its path. */
+function configuresLabelsApart({ fieldSpecs }: Kustomization): boolean {
+  return (
+    fieldSpecs.some(({ section }) => section === "labels") ||
+    specsIn("commonLabels", fieldSpecs).length < specsIn("commonLabels", fieldSpecs, 0).length
+  );
 }
 
 /** Under `patches`, a null label is removed and a number stays a number. Here they become strings. */

@@ -44,8 +44,11 @@ export function varsRewrite(
 }
 
 /** One replacement for each var, or why one of them cannot be written. */
-function replacementsForVars(vars: readonly Var[], { objects, fieldSpecs }: Accumulation): Value[] | string {
-  const specs = specsIn("varReference", fieldSpecs);
+function replacementsForVars(
+  vars: readonly Var[],
+  { objects, fieldSpecs, mergedSpecs }: Accumulation,
+): Value[] | string {
+  const specs = specsIn("varReference", fieldSpecs, mergedSpecs);
   const uses = objects.filter(isLive).flatMap((object) => {
     const found = new Map<string, { object: LiveObject; path: Path; text: string }>();
     updateFields(object.value, specs, (field, _, path) => {
