@@ -32,7 +32,7 @@ export function describe(
   redact: ((message: string, field: Field) => string) | undefined,
 ): Located[] {
   const found: Located[] = [];
-  const seen = fix.reports.length > 1 ? new Set<number | string>() : undefined;
+  const seen = new Set<number | string>();
   const { kind, applied, onRequest, known } = fix;
   for (const report of fix.reports) {
     const { resource, check, details } = report;
@@ -40,8 +40,8 @@ export function describe(
     const clean = (text: string) => unmask(redact ? redact(text, report.field) : text);
     const transform = check.transform.name;
     const offset = offsetOf(report);
-    if (!seen?.has(offset)) {
-      seen?.add(offset);
+    if (!seen.has(offset)) {
+      seen.add(offset);
       const { message, notes } = wordsOf(report, fix);
       found.push({
         offset,
@@ -65,8 +65,8 @@ export function describe(
     for (const { field, severity = "warning", once, message: text } of applied ? (details.warnings ?? []) : []) {
       const offset = reading.offsetOf(field.path);
       const message = clean(text);
-      if (seen?.has(offset + message)) continue;
-      seen?.add(offset + message);
+      if (seen.has(offset + message)) continue;
+      seen.add(offset + message);
       found.push({
         offset,
         transform,
