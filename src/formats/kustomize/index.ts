@@ -5,7 +5,7 @@ import { fixTree } from "./fix/index.ts";
 import { includedBy, KUSTOMIZATION_NAMES, type Kustomization, type OtherOverlays } from "./model.ts";
 import { readDeployers } from "./read/deployers.ts";
 import { readKustomizations } from "./read/tree.ts";
-import { sparePatches } from "./spare-patches.ts";
+import { unlistedFiles } from "./unlisted.ts";
 import { unreadableKustomizations } from "./unreadable.ts";
 
 const BASE_NAMES = ["base", "_base", "bases", "common"];
@@ -55,7 +55,7 @@ function findTrees(workspace: Workspace): FileGroup[] {
   return [
     ...trees,
     ...unreadable.filter(({ files }) => files.every(isFree)),
-    ...sparePatches(unlisted, all, workspace),
+    ...unlistedFiles(unlisted, all, workspace),
   ];
 }
 
