@@ -17,6 +17,7 @@ test.each([
   ["no-break spaces as indentation", NAMESPACE.replace("  ", "\u00A0\u00A0"), "4:1", "U+00A0"],
   ["a no-break space after a colon", NAMESPACE.replace(" ", "\u00A0"), "1:12", "no-break"],
   ["four dashes", `${NAMESPACE}----\n${NAMESPACE}`, "5:1", "three dashes"],
+  ["an indented separator", `${NAMESPACE}  ---\n${NAMESPACE}`, "5:3", "must start its line"],
   ["a missing space", NAMESPACE.replace(" ", ""), "1:11", "space must follow the colon"],
   ["more values than a cluster could store", `${NAMESPACE}x: [${"1,".repeat(800_000)}]\n`, "1:1", "limit"],
 ])("%s is an error at its place, and nothing is edited", async (_, text, place, cause) => {

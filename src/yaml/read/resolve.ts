@@ -32,10 +32,10 @@ export function resolveValues(root: Node): void {
 
   function follow(alias: Node, target: Node): Bulk {
     const bulk = anchored.get(target);
-    if (!bulk) throw new ReadError(alias.start, "this alias is inside its own anchor: write the value out");
+    if (!bulk) throw new ReadError(alias.start, "This alias is inside its own anchor. Write the value out.");
     aliased += bulk.size;
     if (aliased > MAX_ALIASED_VALUES) {
-      throw new ReadError(alias.start, `aliases expand past the limit of ${MAX_ALIASED_VALUES} values: use fewer`);
+      throw new ReadError(alias.start, `The aliases expand past the limit of ${MAX_ALIASED_VALUES} values. Use fewer.`);
     }
     return { ...bulk };
   }
@@ -66,6 +66,6 @@ function mergedEntries({ value, start }: Entry): Entry[] {
   const sources = value.type === "list" ? value.entries.map((item) => item.value).reverse() : [value];
   return sources.flatMap((source) => {
     if (isMap(source.value)) return effectiveEntries(source.target ?? source);
-    throw new ReadError(start, "<< merges something that is not a map: point it at a map");
+    throw new ReadError(start, "<< merges something that is not a map. Point it at a map.");
   });
 }

@@ -15,24 +15,22 @@ const STRAY_TEXT: readonly [RegExp, string][] = [
     new RegExp(`(?<=^ *(?:[\\w./-]+:|-)?)${WIDE_SPACE.source}`, "m"),
     "This is a no-break or wide space, which YAML does not take for a space. Replace each with a plain space.",
   ],
+];
+
+/** These are harmless inside a string of several lines, so they count only beside the parser's error. */
+const SLIPS: readonly [RegExp, string][] = [
   [/(?<=^[ \t]*|["\d\]},{[e][ \t]+)\/[/*](?=[^"\n]*$)/m, COMMENT],
+  [/(?<=^ +)---[ \t]*\r?$/m, "A document separator must start its line. Remove the spaces before it."],
+  [/(?<=^ *(?:- +)?[A-Za-z][\w./-]*):(?![\s/]|.*:\s)./m, "A space must follow the colon after a key. Add one."],
 ];
 
 /** The parser stumbles only some way after stray text, so the whole document is searched for the cause. */
 export function strayTextIn(text: string, stumbledAt: number): ReadError | undefined {
-  const start = lineStart(text, stumbledAt);
-  const previous = lineStart(text, Math.max(0, start - 1));
-  const near = text.slice(previous, lineEnd(text, stumbledAt));
-  const found = (sign: RegExp) =>
-    sign === STRAY_TEXT.at(-1)?.[0] ? offsetIn(near, sign, previous) : text.search(sign);
-  for (const [sign, cause] of STRAY_TEXT) if (found(sign) >= 0) return new ReadError(found(sign), cause);
-  const colon = offsetIn(near, /(?<=^ *(?:- +)?[A-Za-z][\w./-]*):(?![\s/]|.*:\s)./m, previous);
-  return colon < 0 ? undefined : new ReadError(colon, "A space must follow the colon after a key. Add one.");
-}
-
-function offsetIn(text: string, sign: RegExp, start: number): number {
-  const index = text.search(sign);
-  return index < 0 ? index : start + index;
+  const nearStart = lineStart(text, Math.max(0, lineStart(text, stumbledAt) - 1));
+  const near = text.slice(nearStart, lineEnd(text, stumbledAt));
+  for (const [sign, cause] of STRAY_TEXT) if (sign.test(text)) return new ReadError(text.search(sign), cause);
+  for (const [sign, cause] of SLIPS) if (sign.test(near)) return new ReadError(nearStart + near.search(sign), cause);
+  return undefined;
 }
 
 /** YAML reads a `//` comment in JSON as the start of the next key, or the end of a number. Throws a ReadError. */

@@ -50,7 +50,7 @@ function attempt(text: string, known: Variant["decide"], skipped: readonly strin
     }
     count = Math.max(count, (documents.at(-1) as Document).structure.variants);
     if (count > MAX_VARIANTS)
-      throw new ReadError(0, `its branches nest past the limit of ${MAX_VARIANTS} cases: split it`);
+      throw new ReadError(0, `The branches of this template nest past the limit of ${MAX_VARIANTS} cases. Split it.`);
   }
   return { documents };
 }
