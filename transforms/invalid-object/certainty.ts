@@ -21,8 +21,9 @@ const NAMED_AS_PATCH = /(?:^|[\\/])patches[\\/]|(?:^|[-_.\\/])patch(?:es)?[-_.][
 const folderOf = (file: string) => file.replace(/[^\\/]*$/, "");
 
 /** For an object that lacks a required field. A script may add a file to the kustomization beside it, as a patch. */
-export function mayBePatch({ file }: Resource, context: Context): boolean {
-  if (NAMED_AS_PATCH.test(file)) return true;
+export function mayBePatch(resource: Resource, context: Context): boolean {
+  const { file } = resource;
+  if (NAMED_AS_PATCH.test(file) || isShapedAsPatch(resource)) return true;
   const folder = folderOf(file);
   const kustomizations = context.objects("Kustomization").filter((each) => /kustomization[^\\/]*$/i.test(each.file));
   const lists = (each: Resource) =>
@@ -31,6 +32,18 @@ export function mayBePatch({ file }: Resource, context: Context): boolean {
       .items()
       .some(({ text }) => text?.endsWith(file.slice(folder.length)));
   return kustomizations.some((each) => folderOf(each.file) === folder) && !kustomizations.some(lists);
+}
+
+/** A workload that only names its containers, with no image, selector or pod labels, is a patch that a script applies. */
+function isShapedAsPatch(resource: Resource): boolean {
+  const [spec, containers] = [resource.at("spec"), resource.containers()];
+  return (
+    resource.apiVersion === "apps/v1" &&
+    containers.length > 0 &&
+    containers.every((container) => !container.at("image").exists) &&
+    !spec.at("selector").exists &&
+    !spec.at("template", "metadata", "labels").exists
+  );
 }
 
 export function certaintyIn(resource: Resource, cluster: Cluster): (read: Node, faulty: Node) => boolean {

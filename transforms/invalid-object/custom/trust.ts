@@ -27,6 +27,13 @@ export function isAppliedWith(definition: Resource, resource: Resource): boolean
   );
 }
 
+/** Each chart has its own releases, so a template may be meant for another release of the chart with the CRD. */
+export function isOfAnotherChart(definition: Resource, resource: Resource): boolean {
+  const own = /^(.*[\\/])templates[\\/]/.exec(resource.file)?.[1];
+  const other = /^(.*[\\/])(?:templates|crds)[\\/]/.exec(definition.file)?.[1];
+  return !definition.given && !!own && !!other && !own.startsWith(other) && !other.startsWith(own);
+}
+
 const patchers = new WeakMap<Resource, Resource | undefined>();
 
 /** A kustomization that may change the CRD's versions or their schemas. */

@@ -1,7 +1,7 @@
 // An object at a version that its CRD does not serve, or has deprecated.
 import type { Context, Resource } from "../../../src/plugin/index.ts";
 import { type Definition, maturity, type Version } from "./definitions.ts";
-import { isAppliedWith, patcherOf } from "./trust.ts";
+import { isAppliedWith, isOfAnotherChart, patcherOf } from "./trust.ts";
 import { joined, sentence } from "./wording.ts";
 
 /** `fits` tells whether a version takes the object as it stands, and keeps all of it. */
@@ -37,11 +37,15 @@ export function reportVersion(
     : choices.length > 0
       ? `Move to ${names}, and check the object's fields against that version.`
       : "Upgrade the CRD.";
-  const isCertain = !current && !resource.incomplete && !definitions.some((each) => patcherOf(each.resource, context));
+  const isForeign = definitions.every((each) => isOfAnotherChart(each.resource, resource));
+  const isCertain = !current && !resource.incomplete && !isForeign && !definitions.some((each) => patcherOf(each.resource, context));
   context.report(field, `${crd} ${current ? "has deprecated" : "does not serve"} ${name}. ${remedy}`, {
     check: "custom-version",
     severity: isCertain ? "error" : current && choices.length === 0 ? "note" : "warning",
-    notes: current?.deprecationWarning ? [`The CRD says: ${sentence(current.deprecationWarning)}`] : [],
+    notes: [
+      ...(current?.deprecationWarning ? [`The CRD says: ${sentence(current.deprecationWarning)}`] : []),
+      ...(isForeign ? [`The CRD is in ${definitions[0]?.resource.file}. An earlier release of that chart may serve ${name}.`] : []),
+    ],
     unsafe: destination && [field.set(`${group}/${destination.name}`)],
   });
 }
