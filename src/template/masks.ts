@@ -12,7 +12,6 @@ const FIRST_MASK = 0xfdd0;
 const FIRST_PUNCTUATION = 5;
 
 const ANY_MASK = /[\uFDD0-\uFDEF]/;
-const EVERY_MASK = /[\uFDD0-\uFDEF]/g;
 
 /** Matches each action, in masked text. */
 export const ACTION = /[\uFDD0-\uFDD2][^\uFDD3]*\uFDD3/g;
@@ -35,7 +34,16 @@ export function isFragment(value: unknown): value is string {
 
 export function unmask(text: string): string {
   if (!hasMask(text)) return text;
-  return text.replace(EVERY_MASK, (mask) => PLAIN[mask.charCodeAt(0) - FIRST_MASK] ?? mask);
+  // This is several times as fast as `replace` with a function.
+  let result = "";
+  let position = 0;
+  for (let index = 0; index < text.length; index++) {
+    const mask = text.charCodeAt(index) - FIRST_MASK;
+    if (mask < 0 || mask >= PLAIN.length) continue;
+    result += text.slice(position, index) + PLAIN[mask];
+    position = index + 1;
+  }
+  return result + text.slice(position);
 }
 
 /** A variable's quotes and backslashes stay in sight, since they belong to the YAML around it. */

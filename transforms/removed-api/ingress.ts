@@ -1,5 +1,6 @@
 import type { Field } from "../../src/plugin/index.ts";
 import type { ApiMigration } from "./api-migration.ts";
+import { isHidden } from "./fields.ts";
 
 const PLACEHOLDER = /\{\{.*?\}\}|\{%.*?%\}|\$\{.*?\}|\$\w+/g;
 
@@ -32,14 +33,29 @@ function addPathType(migration: ApiMigration, path: Field): void {
 
 function migrateBackend(migration: ApiMigration, backend: Field): void {
   const step = "turn serviceName and servicePort into service.name and service.port";
-  migration.moveTo(backend.at("serviceName"), backend.at("service", "name"), { step });
+  const [name, port, service] = [backend.at("serviceName"), backend.at("servicePort"), backend.at("service")];
+  const hasOnlyThese = name.exists && port.exists && backend.entries().length === 2 && !isHidden(backend);
+  if (hasOnlyThese && name.conditional !== port.conditional && !migration.repairing) {
+    // The key `service` has to stand above the template's branches, so they move under it together.
+    if (isNumberInQuotes(port)) migration.change(port, step, port.set(Number(port.string)));
+    const moves = [
+      backend.moveTo(service),
+      service.at("serviceName").rename("name"),
+      service.at("servicePort").moveTo(service.at("port", portKey(migration, port))),
+    ];
+    migration.change(name, step, ...moves);
+    return;
+  }
+  migration.moveTo(name, service.at("name"), { step });
 
-  const port = backend.at("servicePort");
   if (!migration.has(port)) return;
-  // No port may be named "80", so the number was meant.
-  if (port.string !== undefined && /^\d+$/.test(port.string))
-    migration.change(port, step, port.set(Number(port.string)));
-  migration.moveTo(port, backend.at("service", "port", portKey(migration, port)), { step });
+  if (isNumberInQuotes(port)) migration.change(port, step, port.set(Number(port.string)));
+  migration.moveTo(port, service.at("port", portKey(migration, port)), { step });
+}
+
+/** No port may be named "80", so the number was meant. */
+function isNumberInQuotes({ string }: Field): boolean {
+  return string !== undefined && /^\d+$/.test(string);
 }
 
 function portKey(migration: ApiMigration, port: Field): string {

@@ -6,6 +6,7 @@ import { ReadError } from "../../yaml/errors.ts";
 import { readValues } from "../../yaml/index.ts";
 import { listAt, stringAt } from "../../yaml/values.ts";
 import { type Files, unpack } from "./archive.ts";
+import { ignoredBy } from "./helmignore.ts";
 import { semverCompare } from "./semver.ts";
 import { TemplateFile } from "./template-file.ts";
 
@@ -15,6 +16,8 @@ export interface Chart {
   /** Its `Chart.yaml`. */
   readonly metadata: Value | undefined;
   readonly templates: readonly TemplateFile[];
+  /** The files in `templates` that `.helmignore` leaves out. */
+  readonly ignored?: readonly string[];
   readonly defaults: ValuesFile;
   readonly dependencies: readonly Dependency[];
   readonly files: Files;
@@ -38,7 +41,8 @@ export interface Dependency {
 export class ChartReader {
   constructor(private readonly workspace: Workspace) {}
 
-  read(folder: string, files: Files = this.workspace): Chart {
+  /** Helm does not read the `.helmignore` of a chart that `isIncluded` in another's folder. */
+  read(folder: string, files: Files = this.workspace, isIncluded = false): Chart {
     const metadata = readData(files, posix.join(folder, "Chart.yaml")).data;
     const declared = declaredDependencies(files, folder, metadata);
     const included = this.included(folder, files);
@@ -50,8 +54,11 @@ export class ChartReader {
       return chart ? [{ chart, key: stringAt(entry, "alias") ?? chart.name, declared: entry }] : [];
     });
     const undeclared = included.filter((chart) => !dependencies.some((each) => each.chart === chart));
-    const templates = files.list(posix.join(folder, "templates")).flatMap((file) => {
-      const text = files.read(file);
+    const isIgnored = ignoredBy(isIncluded ? undefined : files.read(posix.join(folder, ".helmignore")));
+    const listed = files.list(posix.join(folder, "templates"));
+    const ignored = listed.filter((file) => isIgnored(folder === "." ? file : file.slice(folder.length + 1)));
+    const templates = listed.flatMap((file) => {
+      const text = ignored.includes(file) ? undefined : files.read(file);
       return text === undefined ? [] : new TemplateFile(file, text);
     });
     return {
@@ -59,6 +66,7 @@ export class ChartReader {
       name: stringAt(metadata, "name") ?? posix.basename(folder),
       metadata,
       templates,
+      ignored,
       defaults: readData(files, posix.join(folder, "values.yaml")),
       dependencies: [...dependencies, ...undeclared.map((chart) => ({ chart, key: chart.name }))],
       files,
@@ -78,9 +86,9 @@ export class ChartReader {
     const parent = posix.join(folder, "charts");
     return files.list(parent).flatMap((file) => {
       const name = file.slice(parent.length + 1);
-      if (/^[^/_.][^/]*\/Chart\.yaml$/.test(name)) return this.read(posix.dirname(file), files);
+      if (/^[^/_.][^/]*\/Chart\.yaml$/.test(name)) return this.read(posix.dirname(file), files, true);
       const packed = /^[^/_.][^/]*\.tgz$/.test(name) ? unpack(file, files.bytes(file)) : undefined;
-      return packed ? this.read(file, packed) : [];
+      return packed ? this.read(file, packed, true) : [];
     });
   }
 

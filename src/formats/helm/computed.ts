@@ -51,7 +51,7 @@ export function computedType(
     return united(all.flatMap((exploration) => linesOf(key).map((line) => exploration.choicesOf(line))));
   };
   const kinds = choicesOf("kind", explorations);
-  const isRetired = (version: string) => kinds.texts.some((kind) => retirement(cluster, version, kind));
+  const isRetired = (version: string) => kinds.texts.some((kind) => isOutdated({ version, kind }, cluster));
   let versions = choicesOf("apiVersion", explorations);
   if (versions.isOpen || versions.texts.some(isRetired)) {
     // Installed by itself, a subchart may lack a value or a helper that its parent supplies.
@@ -60,7 +60,7 @@ export function computedType(
   }
   const types = versions.texts.flatMap((version) => kinds.texts.map((kind) => ({ version, kind })));
   const isSimple = types.length === 1 && !kinds.isOpen;
-  const isOld = types.every(({ version, kind }) => retirement(cluster, version, kind));
+  const isOld = types.every((type) => isOutdated(type, cluster));
   return {
     file: template.file,
     objectId: resource.id,
@@ -69,6 +69,11 @@ export function computedType(
     kinds,
     types: isSimple || isOld ? types : [],
   };
+}
+
+function isOutdated({ version, kind }: ObjectType, cluster: Cluster): boolean {
+  const deprecated = cluster.api(version, kind)?.deprecated;
+  return !!retirement(cluster, version, kind) || (!!deprecated && cluster.atLeast(deprecated));
 }
 
 export function united(all: readonly Choices[]): Choices {

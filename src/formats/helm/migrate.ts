@@ -1,7 +1,7 @@
 // Fixes the files of one chart together.
 import { fixText } from "../../engine/fix.ts";
 import type { Notice } from "../../engine/format.ts";
-import { withNotices } from "../../engine/result.ts";
+import { untouchedResult, withNotices, withUnchecked } from "../../engine/result.ts";
 import type { Result, Settings } from "../../engine/types.ts";
 import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
@@ -23,6 +23,8 @@ export function migrateChart(installs: Installs, files: readonly string[], setti
     const [first, ...others] = installs.placesIn(installs.main).get(file) ?? [];
     const text = first ? undefined : installs.chart.files.read(file);
     if (first) fixers.set(file, new TemplateFixer([first, ...others], installs, settings));
+    else if (text !== undefined && installs.chart.ignored?.includes(file))
+      values.push(withUnchecked(untouchedResult(file, text), "in .helmignore"));
     else if (text !== undefined) values.push(fixText({ file, text, config: { role: "helm-values" } }, settings));
   }
   const all = [...fixers.values()];

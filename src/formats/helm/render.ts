@@ -125,7 +125,7 @@ function renderTemplate(
 ): Rendering[] {
   const { parsed, typeLines } = template;
   if (!parsed || template.text.length > MAX_SIZE) return [];
-  const switchedOn: Span[] = isOptional(member) ? [{ start: 0, end: Infinity }] : [];
+  const forced: Branch[] = [];
   const kindIn = ({ start, end }: Branch) => startingIn(typeLines, start, end).find(({ key }) => key === "kind");
   let isGuessed = false;
   let exploration: Exploration | undefined;
@@ -139,15 +139,25 @@ function renderTemplate(
     explores: false,
     namedTemplate: release.likeliestTemplate,
     onBranch(branch, truth, block) {
-      if (truth || !canSwitchOn(branch, block)) return truth;
-      switchedOn.push(branch);
+      if (truth) return truth;
+      if (forced.some((outer) => isCaseOf(outer, branch, block))) return true;
+      if (!canSwitchOn(branch, block)) return truth;
+      forced.push(branch);
       return true;
     },
     onGuess: () => {
       isGuessed = true;
     },
   });
+  const switchedOn = isOptional(member) ? [{ start: 0, end: Infinity }] : forced;
   return [new Rendering(template, toText(output), switchedOn, isGuessed)];
+}
+
+/** As in `if or A B` around `if A … else if B`: values that switch the object on also take one of those branches. */
+function isCaseOf(outer: Branch, { start, condition }: Branch, { branches }: Block): boolean {
+  const isInside = outer.start < start && start < outer.end;
+  const isChoice = branches.length > 1 && branches.every(({ keyword }) => keyword === "if");
+  return isInside && isChoice && outer.condition.includes(condition);
 }
 
 /** A chart leaves a value empty for its user to supply. */

@@ -28,7 +28,13 @@ export interface Edited {
 export function edit(variants: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
   const rewrites = variants.map((document, index) => rewriteOf(document, edits[index] ?? []));
   const { text: old, hasPlaceholders } = variants[0] as Document;
-  const splices = () => rewrites.flatMap(({ strands }) => new Rope(strands).splices(old));
+  // A variant may shift a branch that it hides. The one that shows the branch knows what else changes there.
+  const isOthers = (offset: number, own: number) =>
+    isInStatement(variants[own] as Document, offset) && variants.some((other) => !isInStatement(other, offset));
+  const splices = () =>
+    rewrites.flatMap(({ strands }, index) =>
+      new Rope(strands).splices(old).filter(({ start, end }) => !(isOthers(start, index) && isOthers(end, index))),
+    );
   const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splices(), old);
   let text = "";
   for (const strand of strands) text += strand.text;
@@ -42,6 +48,10 @@ export function edit(variants: readonly Document[], edits: readonly (readonly Op
     verify(before, text, (rewrites[index] as Rewrite).expected, variants.length > 1),
   );
   return { strands, text, variants: verified };
+}
+
+function isInStatement({ structure }: Document, offset: number): boolean {
+  return offset < (structure.between(0, offset).at(-1)?.end ?? 0);
 }
 
 function rewriteOf(document: Document, edits: readonly Operation[]): Rewrite {

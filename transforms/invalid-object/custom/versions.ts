@@ -38,13 +38,16 @@ export function reportVersion(
       ? `Move to ${names}, and check the object's fields against that version.`
       : "Upgrade the CRD.";
   const isForeign = definitions.every((each) => isOfAnotherChart(each.resource, resource));
-  const isCertain = !current && !resource.incomplete && !isForeign && !definitions.some((each) => patcherOf(each.resource, context));
+  const isCertain =
+    !current && !resource.incomplete && !isForeign && !definitions.some((each) => patcherOf(each.resource, context));
   context.report(field, `${crd} ${current ? "has deprecated" : "does not serve"} ${name}. ${remedy}`, {
     check: "custom-version",
     severity: isCertain ? "error" : current && choices.length === 0 ? "note" : "warning",
     notes: [
       ...(current?.deprecationWarning ? [`The CRD says: ${sentence(current.deprecationWarning)}`] : []),
-      ...(isForeign ? [`The CRD is in ${definitions[0]?.resource.file}. An earlier release of that chart may serve ${name}.`] : []),
+      ...(isForeign
+        ? [`The CRD is in ${definitions[0]?.resource.file}. An earlier release of that chart may serve ${name}.`]
+        : []),
     ],
     unsafe: destination && [field.set(`${group}/${destination.name}`)],
   });

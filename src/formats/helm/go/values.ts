@@ -60,7 +60,9 @@ export class Text {
   }
 
   get origins(): Origin[] {
-    return [...new Set(this.segments.flatMap(({ origins }) => origins))];
+    const all = new Set<Origin>();
+    for (const { origins } of this.segments) for (const origin of origins) all.add(origin);
+    return [...all];
   }
 
   slice(start: number, end: number): Text {
@@ -212,7 +214,10 @@ export function toText(value: GoValue | undefined): Text {
 }
 
 export function join(texts: readonly (Text | string)[]): Text {
-  return new Text(
-    texts.flatMap((text) => (typeof text !== "string" ? text.segments : text ? { text, origins: [] } : [])),
-  );
+  const segments: Segment[] = [];
+  for (const text of texts) {
+    if (typeof text !== "string") for (const segment of text.segments) segments.push(segment);
+    else if (text) segments.push({ text, origins: [] });
+  }
+  return new Text(segments);
 }
