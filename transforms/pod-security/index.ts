@@ -38,6 +38,7 @@ export default defineTransform({
       details: [
         "The fix labels it with the strictest level that all of its workloads in the run meet. A workload that names no",
         "namespace counts for each Namespace in its folder or above. `kube-system` gets no label, nor does one with no workload.",
+        "A policy under a folder such as `examples`, `samples` or `docs` counts only for the Namespaces of its own sample.",
         "",
         "It is unsafe, because pods from elsewhere, such as an operator's, must meet the level too. To see which would not,",
         `run \`kubectl label --dry-run=server --overwrite namespace NAME ${ENFORCE}=LEVEL\`.`,
@@ -71,7 +72,7 @@ function removePolicy(policy: Resource, context: Context): void {
   const defaults = policyDefaults(policy);
   if (defaults.length > 0)
     notes.push(`Pods no longer get these from the policy, so set them yourself: ${defaults.join(", ")}.`);
-  const namespaces = undefinedNamespaces(context);
+  const namespaces = undefinedNamespaces(policy, context);
   if (namespaces.length > 0) {
     const more = namespaces.length - MOST_NAMESPACES_NAMED;
     const named = namespaces.slice(0, MOST_NAMESPACES_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");

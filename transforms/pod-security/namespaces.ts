@@ -1,6 +1,8 @@
 // Finds the level that the run's workloads meet, namespace by namespace.
 import type { Context, Resource } from "../../src/plugin/index.ts";
 import { LEVELS, podLevel, type Verdict } from "./pod-level.ts";
+import { leavingPolicies } from "./policy.ts";
+import { reachAmong } from "./reach.ts";
 
 export const ENFORCE = "pod-security.kubernetes.io/enforce";
 export const WORKLOADS = [
@@ -22,6 +24,8 @@ interface Judged extends Verdict {
 interface Neediest {
   readonly byNamespace: Map<string, Judged>;
   readonly byFolder: Map<string, Judged>;
+  readonly workloads: readonly Resource[];
+  readonly reaches: ReturnType<typeof reachAmong>;
 }
 
 const surveys = new WeakMap<readonly Resource[], Neediest>();
@@ -31,7 +35,8 @@ export function labelNamespace(namespace: Resource, context: Context): void {
   if (namespace.partial || label.exists || namespace.built.at("metadata", "labels", ENFORCE).exists) return;
   // The cluster's own pods run there, and need every privilege.
   if (namespace.name === "kube-system") return;
-  const { byNamespace, byFolder } = survey(context);
+  const { byNamespace, byFolder, reaches } = survey(context);
+  if (!leavingPolicies(context).some((policy) => reaches(policy, namespace))) return;
   // A workload that names no namespace may be meant for one that is defined beside or above it.
   const nearby = [...byFolder].flatMap(([folder, judged]) => (folder.startsWith(folderOf(namespace)) ? judged : []));
   const neediest = nearby.reduce(needier, byNamespace.get(namespace.at("metadata", "name").text ?? ""));
@@ -58,11 +63,13 @@ export function labelNamespace(namespace: Resource, context: Context): void {
   });
 }
 
-/** The namespaces that have workloads in the run and no Namespace object, such as "shop (baseline)". */
-export function undefinedNamespaces(context: Context): string[] {
+/** The namespaces that have workloads in the policy's reach and no Namespace object, such as "shop (baseline)". */
+export function undefinedNamespaces(policy: Resource, context: Context): string[] {
+  const { byNamespace, workloads, reaches } = survey(context);
+  const reached = new Set(workloads.filter((workload) => reaches(policy, workload)).map(namespaceOf));
   const defined = new Set(context.objects("Namespace").map((each) => each.at("metadata", "name").text));
-  return [...survey(context).byNamespace].flatMap(([name, { level }]) =>
-    defined.has(name) || name === "kube-system" || !level ? [] : `${name} (${level})`,
+  return [...byNamespace].flatMap(([name, { level }]) =>
+    !reached.has(name) || defined.has(name) || name === "kube-system" || !level ? [] : `${name} (${level})`,
   );
 }
 
@@ -70,8 +77,9 @@ function survey(context: Context): Neediest {
   const key = context.objects("PodSecurityPolicy");
   const known = surveys.get(key);
   if (known) return known;
-  const result: Neediest = { byNamespace: new Map(), byFolder: new Map() };
   const workloads = WORKLOADS.flatMap((kind) => context.objects(kind));
+  const reaches = reachAmong([...key, ...context.objects("Namespace"), ...workloads]);
+  const result: Neediest = { byNamespace: new Map(), byFolder: new Map(), workloads, reaches };
   const inline = inlinePatches(context);
   const verdicts = new Map<Resource, Judged>();
   // A patch file is read as a workload that names no namespace, so it also counts for its namesakes.
