@@ -22,6 +22,18 @@ test.each([".", "**/*.yaml"])("a search of %s leaves test data alone, and says s
   expect(DEPLOYED.map(read)).toEqual(DEPLOYED.map(() => NEW_ROLE));
 });
 
+test("a search leaves a folder alone only if its name says that the files are wrong on purpose", () => {
+  const fileIn = (folder) => `${folder}/a.yaml`;
+  const left = ["hack/invalid-examples/roles", "cel-tests", "negative_cases", "tests/invalid", "conformance/tests"];
+  const fixed = ["invalid-token-sweeper", "load-tests", "examples", "apps/invalid", "conformance"];
+  const { run, read } = project(Object.fromEntries([...left, ...fixed].map((folder) => [fileIn(folder), OLD_ROLE])));
+  run([".", "--write"]);
+  expect(left.map(fileIn).map(read)).toEqual(left.map(() => OLD_ROLE));
+  expect(fixed.map(fileIn).map(read)).toEqual(fixed.map(() => NEW_ROLE));
+  run([...left, "--write"]);
+  expect(left.map(fileIn).map(read)).toEqual(left.map(() => NEW_ROLE));
+});
+
 test("test data that is named is fixed, except by the hook", () => {
   const { run, read } = withTests();
   const [hook] = parse(readFileSync(join(ROOT, ".pre-commit-hooks.yaml"), "utf8"));
