@@ -39,7 +39,7 @@ export interface Environment {
   wants?(action: Action): boolean;
   /** Called with what an action of the outermost template writes. */
   onOutput?(action: Action, output: Output): void;
-  /** Called where an install would stop at a `fail`, or ask the cluster. */
+  /** Called where an install would stop at a `fail` or a missing map, or ask the cluster. */
   onGuess?(): void;
   /** Called with strings whose content decides something, and is not just written out. */
   onInspect?(origins: readonly Origin[]): void;
@@ -243,7 +243,11 @@ class Execution {
     let value = from === "." ? dot : typeof from === "string" ? this.variable(from)?.value : this.pipeline(from, dot);
     if (value === undefined) return new Unknown(`the variable ${from}`);
     if (typeof from !== "string") this.assign(from, [value]);
-    for (const key of keys) value = this.field(value, key);
+    for (const [index, key] of keys.entries()) {
+      // Helm stops at `.Values.a.b` until the user supplies `a`.
+      if (index > 0 && value === null) this.environment.onGuess?.();
+      value = this.field(value, key);
+    }
     const method = value;
     return typeof method === "function" ? combine(operands, (all) => method(...all), false) : value;
   }
