@@ -1,12 +1,15 @@
 // Objects that transforms read beside the one that they are fixing.
-import type { Field, Resource } from "../plugin/index.ts";
+import type { Context, Field, Resource } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
+import { remembered } from "../text/remembered.ts";
 import { ReadError } from "../yaml/errors.ts";
 import { ropeOf } from "../yaml/index.ts";
 import { readVariants } from "../yaml/read/variants.ts";
 import { Reading } from "./reading.ts";
-import { maskedText, sectionsOf } from "./sections.ts";
+import { maskedText, type Section, sectionsOf } from "./sections.ts";
 import type { Settings, Source } from "./types.ts";
+
+type Objects = Context["objects"];
 
 const KIND = /kind["']?:[ \t]*["']?([A-Z]\w*?)(?:List)?\b/g;
 
@@ -18,21 +21,31 @@ export function kindsIn(text: string): Set<string> {
   return kinds;
 }
 
+/** A document that may hold objects of some kind. It is parsed when they are first asked for. */
+interface Candidate {
+  readonly kinds: ReadonlySet<string>;
+  readonly read: () => Reading | undefined;
+  objects?: readonly Resource[];
+}
+
 /** Reads the objects of a kind when it is first asked for. `others` gives the objects that follow them. */
-export function objectsByKind(
-  sources: readonly Source[],
-  settings: Settings,
-  others = settings.given,
-): (kind: string) => readonly Resource[] {
+export function objectsByKind(sources: readonly Source[], settings: Settings, others = settings.given): Objects {
   let known: Map<string, readonly Resource[]> | undefined;
-  return (kind) => {
+  let candidates: Map<string, Candidate[]> | undefined;
+  return (kind, about) => {
     known ??= new Map();
-    const objects = known.get(kind) ?? [
-      ...sources.flatMap((source) => (source.text.includes(kind) ? objectsIn(source, settings, kind) : [])),
-      ...(others?.(kind) ?? []),
-    ];
-    known.set(kind, objects);
-    return objects;
+    return remembered(known, `${kind} ${about}`, () => {
+      candidates ??= new Map();
+      const all = remembered(candidates, kind, () => sources.flatMap((source) => candidatesIn(source, settings, kind)));
+      // `kindsIn` sees only kinds of the usual spelling.
+      const [wanted] = about === undefined ? [] : kindsIn(`kind: ${about}`);
+      const objects = all.flatMap((each) => {
+        if (wanted !== undefined && !each.kinds.has(wanted)) return [];
+        each.objects ??= each.read()?.resources.filter((resource) => resource.kind === kind) ?? [];
+        return each.objects;
+      });
+      return [...objects, ...(others?.(kind, about) ?? [])];
+    });
   };
 }
 
@@ -57,32 +70,31 @@ export function liveLookup(sources: readonly Source[], settings: Settings): NonN
 
 /** The root of each document in a string of YAML. Undefined if one of them cannot be read. */
 export function parseFields(text: string, settings: Settings): Field[] | undefined {
-  const readings = [...readingsOf({ file: "", text }, settings)];
+  const source = { file: "", text };
+  const readings = [...sectionsOf(source, undefined)].map((section) => readingOf(source, section, settings));
   return readings.every((each) => each !== undefined) ? readings.map(({ root }) => root) : undefined;
 }
 
-function objectsIn(source: Source, settings: Settings, kind: string): Resource[] {
-  const mentionsKind = (text: string) => text.includes(kind) && kindsIn(text).has(kind.replace(/List$/, ""));
-  return [...readingsOf(source, settings, mentionsKind)]
-    .flatMap((reading) => reading?.resources ?? [])
-    .filter((resource) => resource.kind === kind);
+function candidatesIn(source: Source, settings: Settings, kind: string): Candidate[] {
+  const { text, format } = source;
+  if (!text.includes(kind)) return [];
+  return [...sectionsOf(source, format?.findYaml?.(text, settings.cluster).regions)].flatMap((section) => {
+    const original = text.slice(section.start, section.end);
+    const kinds = original.includes(kind) && !hasMask(original) ? kindsIn(original) : undefined;
+    return kinds?.has(kind.replace(/List$/, "")) ? { kinds, read: () => readingOf(source, section, settings) } : [];
+  });
 }
 
 /** A template is read along its first branches. What cannot be read is reported when its own file is fixed. */
-function* readingsOf(source: Source, settings: Settings, isWanted?: (text: string) => boolean) {
-  const { file, text, format } = source;
-  const regions = format?.findYaml?.(text, settings.cluster).regions;
-  for (const section of sectionsOf(source, regions)) {
-    const original = text.slice(section.start, section.end);
-    if (isWanted && (!isWanted(original) || hasMask(original))) continue;
-    const template = section.syntax === "helm" ? (source.template ?? settings.templateOf?.(file, text)) : undefined;
-    const rope = ropeOf(maskedText(text, section));
-    try {
-      const [document] = readVariants(rope.text, template?.decide).documents;
-      yield document && new Reading(document, rope, { source, settings, section, template, objects: undefined });
-    } catch (error) {
-      if (!(error instanceof ReadError)) throw error;
-      yield undefined;
-    }
+function readingOf(source: Source, section: Section, settings: Settings): Reading | undefined {
+  const { file, text } = source;
+  const template = section.syntax === "helm" ? (source.template ?? settings.templateOf?.(file, text)) : undefined;
+  const rope = ropeOf(maskedText(text, section));
+  try {
+    const [document] = readVariants(rope.text, template?.decide).documents;
+    return document && new Reading(document, rope, { source, settings, section, template, objects: undefined });
+  } catch (error) {
+    if (error instanceof ReadError) return undefined;
+    throw error;
   }
 }

@@ -15,7 +15,7 @@ export interface Surroundings {
   readonly section: Section;
   readonly template: Template | undefined;
   /** The run's objects of a kind. Undefined for a document that is itself only read, and not fixed. */
-  readonly objects: ((kind: string) => readonly Resource[]) | undefined;
+  readonly objects: ((kind: string, about?: string) => readonly Resource[]) | undefined;
 }
 
 export class Reading {

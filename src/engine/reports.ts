@@ -124,10 +124,10 @@ function createContext(
     syntax,
     placeholder: (text) =>
       /^\{\{-.*\bnindent \d+ \}\}$/.test(text) ? FRAGMENT + maskAction(text) : maskPlaceholders(text, syntax),
-    objects(kind) {
+    objects(kind, about) {
       const { gathers = [] } = transform;
       if (typeof gathers !== "function" && !gathers.includes(kind)) throw new Error(`add ${kind} to its \`gathers\``);
-      return objects?.(kind) ?? [];
+      return objects?.(kind, about) ?? [];
     },
     parse: (text) => parseFields(text, settings),
     notChecked: (reason) => void unchecked.set(resource.id, String(reason)),

@@ -1,5 +1,4 @@
 import type { AddOptions, Edit, Field, Resource, Schema, Transform, Value } from "../plugin/index.ts";
-import { unmask } from "../template/masks.ts";
 import { isList, isMap, startsWith } from "../yaml/values.ts";
 import { WrittenField } from "./field.ts";
 import type { Reading } from "./reading.ts";
@@ -73,7 +72,7 @@ export class WrittenResource extends WrittenField implements Resource {
   }
 
   get source(): string {
-    return unmask(this.reading.document.text);
+    return this.reading.document.source;
   }
 
   get incomplete(): boolean {

@@ -18,9 +18,9 @@ export interface Settings {
   readonly unsafe?: boolean;
   readonly variables?: ReadonlyMap<string, string> | undefined;
   /** The run's objects of a kind, for `context.objects`. Default: those in the text that is being fixed. */
-  readonly objects?: ((kind: string) => readonly Resource[]) | undefined;
+  readonly objects?: ((kind: string, about?: string) => readonly Resource[]) | undefined;
   /** Objects of a kind that the user gave beside the files to fix. */
-  readonly given?: ((kind: string) => readonly Resource[]) | undefined;
+  readonly given?: ((kind: string, about?: string) => readonly Resource[]) | undefined;
   /** The object that the cluster has in place of this one. */
   readonly live?: ((resource: Resource) => Resource | undefined) | undefined;
   /** What can be known about a template that comes without the files around it. */

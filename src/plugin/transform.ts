@@ -50,8 +50,9 @@ export interface Context {
   /**
    * The run's objects of a kind that the transform `gathers`, in any group, as they were written before any fix. They
    * come in the order of their files and cannot be edited. Each call gives the same array, so it can key a WeakMap.
+   * With `about`, those that do not name that other kind may be left out unread, as when looking for one CRD.
    */
-  objects(kind: string): readonly Resource[];
+  objects(kind: string, about?: string): readonly Resource[];
   /** The documents in a string of YAML, such as an annotation's, to read only. Undefined if it is not YAML. */
   parse(text: string): Field[] | undefined;
   /** Counts this object in the summary as not checked. The reason is a few words, such as "no CRD". */

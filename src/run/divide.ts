@@ -42,9 +42,9 @@ export class Jobs {
   ) {
     this.workspace = workspaceAt(".", plan.paths, { held, trace: this.trace });
     const objects = objectsByKind(plan.gathered, settings[0]);
-    this.objects = (kind) => {
+    this.objects = (kind, about) => {
       this.trace.note(`kind ${kind}`, () => this.digestOfKind(kind));
-      return objects(kind);
+      return objects(kind, about);
     };
   }
 

@@ -1,5 +1,5 @@
 import type { Path, Value } from "../plugin/index.ts";
-import { hasMask } from "../template/masks.ts";
+import { hasMask, unmask } from "../template/masks.ts";
 import { Structure, type Variant } from "../template/structure.ts";
 import { ReadError } from "./errors.ts";
 import { attachFragments } from "./read/fragments.ts";
@@ -33,6 +33,7 @@ export class Document {
   readonly layout: Layout;
   /** Each item of a `List` asks for these. */
   private repeated: Path[] | undefined = undefined;
+  private unmasked: string | undefined = undefined;
   private indexes: Map<Node, Map<string | undefined, Entry>> | undefined = undefined;
 
   /** The text has its placeholders masked, and ends its last line. Throws a ReadError. */
@@ -48,7 +49,7 @@ export class Document {
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
     this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-    const scanned = scanLayout(this.visibleText);
+    const scanned = scanLayout(this.visibleText, this.isTemplate);
     this.isSimple = scanned !== undefined && !this.isTemplate;
     this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
     refuseJsonComments(this.layout.root, this.visibleText);
@@ -57,6 +58,12 @@ export class Document {
       resolveValues(this.layout.root);
     }
     this.value = this.layout.root.value;
+  }
+
+  /** The text as it is written. */
+  get source(): string {
+    this.unmasked ??= this.hasPlaceholders ? unmask(this.text) : this.text;
+    return this.unmasked;
   }
 
   get isTemplate(): boolean {

@@ -17,6 +17,8 @@ export interface OldDefault {
   readonly options?: SetOptions;
 }
 
+const COPIES_VALUE = /^(?:toYaml\s+([$.][\w.]*)|([$.][\w.]*)\s*\|\s*toYaml)\s*\|\s*n?indent\s+\d+$/;
+
 const SHORTER_DIFF =
   "Old defaults such as revisionHistoryLimit were written out, so that nothing changes. For a smaller diff, --defaults rollout leaves out those that do not affect how pods are replaced.";
 
@@ -100,7 +102,10 @@ function fillIn(
   if (built.string === "") return [field.set(value)];
 
   const edits: Edit[] = [];
-  if (!built.exists || (isValueMap(value) && !built.isMap && isHidden(built))) {
+  const merging = built.opaque ? mergedWithType(field, value, migration.resource.source) : undefined;
+  if (merging) {
+    edits.push(field.set({ [migration.context.placeholder(merging)]: null }));
+  } else if (!built.exists || (isValueMap(value) && !built.isMap && isHidden(built))) {
     hidden.push(field);
   } else if (isValueMap(value)) {
     const inner = options?.onlyIf === undefined ? undefined : { onlyIf: options.onlyIf };
@@ -109,6 +114,20 @@ function fillIn(
   }
   if (field.conditional) edits.push(field.setDefault(value, options));
   return edits;
+}
+
+/**
+ * For a strategy that a chart copies from its values: an action that adds the old `type` wherever they give none.
+ * `merge` takes a zero for a missing value, so it is no use for the defaults that are numbers.
+ */
+function mergedWithType({ key, text, expression = "" }: Field, value: Value, template: string): string | undefined {
+  const [, before, after] = COPIES_VALUE.exec(expression) ?? [];
+  const source = before ?? after;
+  if (!source || !isValueMap(value) || Object.keys(value).join() !== "type") return undefined;
+  // An `if` between the key and the action may leave the strategy empty.
+  const [, ...tails] = template.split(`${key}:`);
+  if (!tails.every((tail) => tail.trimStart().startsWith(text as string))) return undefined;
+  return `{{- toYaml (merge (dict) (${source} | default (dict)) (dict "type" ${JSON.stringify(value.type)})) | nindent 4 }}`;
 }
 
 function spell(value: Value): string {

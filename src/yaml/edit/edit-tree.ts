@@ -1,12 +1,12 @@
 // Applies edits to the tree of a document. An edit that passes through an alias or a merge is left to `aliases.ts`.
 import type { Path, SetOptions, Value } from "../../plugin/index.ts";
-import { isFragment } from "../../template/masks.ts";
+import { isFragment, isOneAction } from "../../template/masks.ts";
 import type { Scope } from "../../template/structure.ts";
 import type { Document } from "../document.ts";
 import { Refusal } from "../errors.ts";
 import { isBlockCollection, type Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
-import { childOf } from "../values.ts";
+import { childOf, isMap } from "../values.ts";
 import { Expectation } from "./expected.ts";
 import { Extents } from "./extents.ts";
 import {
@@ -118,6 +118,10 @@ export class EditTree {
     if (!place || place.item?.value.type === "alias") return;
     const scope = place.item?.scope ?? (place.collections.at(-1) as OpenCollection).scope;
     const content = contentOf(value, scope);
+    // An action may give way to another, and to nothing else.
+    const old = place.item?.value;
+    if (old?.type === "fragment" && isOneAction(old.source) && isMap(value) && Object.keys(value).some(isFragment))
+      this.claims.push(old);
     if (content.type === "leaf") Object.assign(content, { spelling, quoting: quotingOf(place.item?.value) });
     const item = place.item ?? place.add(newItem(undefined, content, scope));
     if (content.type === "open")

@@ -20,7 +20,7 @@ export const UNUSUAL = Symbol("unusual");
 const SHARED_CODES = new Uint16Array(2 ** 16);
 const SHARED_BYTES = Buffer.from(SHARED_CODES.buffer);
 const NO_ENTRIES: Entry[] = [];
-const BLOCK_HEADER = /([|>]-?)(?: +(#[^\r\n]*)| *)\r?\n/y;
+const BLOCK_HEADER = /([|>][-+]?)(?: +(#[^\r\n]*)| *)\r?\n/y;
 /** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
 const ODD_LINES = /^ *\n|\n +\n|\r/;
 const NEVER_STARTS_PLAIN = characterSet("&*!%@`?:,[]{}#|>\t");
@@ -41,7 +41,10 @@ export class Cursor {
   readonly codes: Uint16Array;
   private readonly length: number;
 
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    readonly mayRepeatKeys: boolean,
+  ) {
     this.length = text.length;
     this.codes = text.length < SHARED_CODES.length ? SHARED_CODES : new Uint16Array(text.length + 1);
     (this.codes === SHARED_CODES ? SHARED_BYTES : Buffer.from(this.codes.buffer)).write(text, "utf16le");
@@ -130,16 +133,22 @@ export class Cursor {
       const last = codes[feed - 1] === CR ? feed - 1 : feed;
       if (first < last) {
         if (own < 0) own = first - line;
-        if (first - line < own) break;
+        if (first - line < own || own <= indent) break;
         if (codes[first] === TAB && text.slice(first, last).trim() === "") throw UNUSUAL;
         end = last;
       }
       line = feed + 1;
     }
-    if (own <= indent) throw UNUSUAL;
+    const keeps = header[1] === "+";
+    if (end < 0) {
+      if (keeps) throw UNUSUAL;
+      this.offset = this.lineStart = body;
+      return scalarNode("block", start, start + header.length, "");
+    }
     this.offset = this.lineStart = line;
     const source = text.slice(body, line);
-    if (header[0] === "|" && !ODD_LINES.test(source)) {
+    if (keeps) end = line - (codes[line - 2] === CR ? 2 : 1);
+    else if (header[0] === "|" && !ODD_LINES.test(source)) {
       const lines = text.slice(body + own, end).replaceAll(`\n${" ".repeat(own)}`, "\n");
       return scalarNode("block", start, end, header === "|" ? `${lines}\n` : lines);
     }

@@ -12,11 +12,14 @@ const TO_CLOSER = 2;
 /** Comparing so many keys costs less than looking one up. */
 const FEW_ENTRIES = 16;
 
-/** Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. */
-export function scanLayout(text: string): Layout | undefined {
+/**
+ * Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. A template
+ * `mayRepeatKeys`, under different conditions.
+ */
+export function scanLayout(text: string, mayRepeatKeys = false): Layout | undefined {
   if (!text.endsWith("\n") || text.includes("\uFEFF") || (text.includes("\r") && /\r(?!\n)/.test(text)))
     return undefined;
-  const cursor = new Cursor(text);
+  const cursor = new Cursor(text, mayRepeatKeys);
   try {
     cursor.skip();
     const root = blockNode(cursor, -1, true, 0);
@@ -59,7 +62,7 @@ function blockMap(cursor: Cursor, firstKey: string | undefined, column: number, 
     else {
       const head = start + key.length + 1;
       cursor.offset = head;
-      if (isRepeated(key, entries, map)) throw UNUSUAL;
+      if (!cursor.mayRepeatKeys && isRepeated(key, entries, map)) throw UNUSUAL;
       const value = blockValue(cursor, column, true, depth);
       map[key] = value.value;
       entries.push(new CommonEntry(start, column, key, head, value));

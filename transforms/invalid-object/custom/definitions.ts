@@ -31,7 +31,7 @@ const definitions = new WeakMap<Resource, Definition>();
 
 /** Those that define the kind, or may. A patch defines nothing, and has no `names`. */
 export function definitionsOf(group: string, kind: string, context: Context): Definition[] {
-  const all = context.objects("CustomResourceDefinition");
+  const all = context.objects("CustomResourceDefinition", kind);
   let index = indexes.get(all);
   if (!index) {
     index = new Map();
