@@ -14,7 +14,9 @@ import { generateTree } from "../kustomize/generate.ts";
 import { run } from "./support.ts";
 
 const FIRST = Number(process.env.KUSTOMIZE_SEED ?? 1);
-const SEEDS = Array.from({ length: Number(process.env.KUSTOMIZE_TREES ?? 40) }, (_, index) => FIRST + index);
+const DRAWN = Array.from({ length: Number(process.env.KUSTOMIZE_TREES ?? 40) }, (_, index) => FIRST + index);
+/** In tree 20352, two objects go wrong through one fix, and no other fix may get the blame. */
+const SEEDS = [...new Set([...DRAWN, 20352])];
 
 const tally = { trees: 0, builds: 0, modelled: 0, removedVersions: 0, migrated: 0, deprecatedFields: 0, rewritten: 0 };
 afterAll(() => console.log(JSON.stringify(tally)));

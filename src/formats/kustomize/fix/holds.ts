@@ -50,15 +50,20 @@ export class Holds {
       const id = idOf(fault.pair.before.origin);
       if (rankOf(fault) > rankOf(worst.get(id))) worst.set(id, fault);
     }
-    let isRevised = this.searches.size > 0;
+    const wasSearching = this.searches.size > 0;
+    let hasSettled = false;
     // A fault that appears during a trial may come from the trial, so it waits.
-    if (isRevised) for (const [id, search] of this.searches) this.judge(id, search, worst.get(id));
-    else
-      for (const [id, fault] of worst) isRevised = this.refit(id, fault) || this.begin(id, fault, attempt) || isRevised;
+    if (wasSearching) for (const [id, search] of this.searches) this.judge(id, search, worst.get(id));
+    else {
+      for (const [id, fault] of worst)
+        hasSettled = this.refit(id, fault) || this.begin(id, fault, attempt) || hasSettled;
+      // What was settled may end another fault too, and the first suspect of that would get the blame.
+      if (hasSettled) this.searches.clear();
+    }
     this.onTrial = new Set(
       [...this.searches.values()].flatMap(({ sources, suspects }) => sources.map((id) => `${id} ${suspects[0]}`)),
     );
-    return isRevised;
+    return wasSearching || hasSettled || this.searches.size > 0;
   }
 
   /** A fix that suits the build with the fault may suit the others too. In the end, the best of those tried is kept. */
@@ -75,6 +80,7 @@ export class Holds {
     return suited.get(id) !== current;
   }
 
+  /** Holds back the only suspect, and tells whether that is new. With more suspects, it starts a search. */
   private begin(id: string, found: Fault, attempt: Attempt): boolean {
     const own = this.sourcesOf(found, attempt);
     // No fault is let through: if nothing that goes into the object was fixed, every fix of the tree is a suspect.
@@ -89,8 +95,11 @@ export class Holds {
       ...new Set([...findings.map(({ check }) => check).filter((check) => !movers.includes(check)), ...movers]),
     ];
     if (suspects.length < 2) return this.hold(fault, sources, suspects);
-    this.searches.set(id, { fault, sources, suspects, cleared: [] });
-    return true;
+    // Two searches that try the same manifest would each take the other's effect for their own.
+    const fixed = sources.filter((source) => attempt.applied.has(source) && this.baseline.manifests.has(source));
+    const overlaps = [...this.searches.values()].some((other) => fixed.some((each) => other.sources.includes(each)));
+    if (!overlaps) this.searches.set(id, { fault, sources, suspects, cleared: [] });
+    return false;
   }
 
   /** A suspect is guilty if the fault is gone without it, or is another fault. */
