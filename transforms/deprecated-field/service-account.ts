@@ -29,6 +29,8 @@ export function checkServiceAccountAlias(pod: Field, resource: Resource, { repor
   report(alias, `${cause}. ${free ? "Rename it to" : "Use only"} serviceAccountName.`, {
     check,
     at: "key",
+    // The old spelling works, so the rename alone is only tidier.
+    severity: free && !differs ? "note" : "warning",
     ...(differs
       ? { unsafe: edits, notes: [`The live pods run as ${running}, so this restarts them under another account.`] }
       : { safe: edits }),
