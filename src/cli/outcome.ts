@@ -146,7 +146,7 @@ function failure(error: unknown, inputs: readonly Input[], outcome: Outcome): Re
   return [];
 }
 
-export function describeFailure(error: unknown, inputs: readonly Input[]): string {
+function describeFailure(error: unknown, inputs: readonly Input[]): string {
   const names = inputs.map(({ name }) => name).join(", ");
   if ((error as NodeJS.ErrnoException | undefined)?.syscall) return `cannot check ${names}: ${causeOf(error)}.`;
   const cause = error instanceof TransformError ? error.message : `a bug in manifix stopped it on ${names}: ${error}`;
