@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { findCures } from "../src/explain/match.ts";
+import { wrap as fill } from "../src/explain/wrap.ts";
 import { allTransforms } from "../src/run/settings.ts";
 import { project } from "./support/command.ts";
 
@@ -48,4 +49,10 @@ test("a check's id prints its section alone", () => {
   expect(stdout).toContain("Sunday is 0");
   expect(stdout).not.toContain("invalid-object/base64");
   expect(project().run(["explain", "invalid-object/shedule"]).stderr).toContain("invalid-object/schedule");
+});
+
+test("a paragraph is filled anew for the terminal, and lists and code keep their lines", () => {
+  expect(fill("one two\nthree four five\n- six\n  seven\n- eight\n```\na\nb\n```", 14)).toBe(
+    "one two three\nfour five\n- six seven\n- eight\n```\na\nb\n```",
+  );
 });

@@ -1,15 +1,26 @@
 /** Breaks Markdown's long lines for a terminal. Code and tables stay as they are, and list items keep their indent. */
 export function wrap(markdown: string, width: number): string {
-  let inCode = false;
-  return markdown
-    .split("\n")
-    .map((line) => {
-      if (line.startsWith("```")) inCode = !inCode;
-      if (inCode || line.startsWith("|")) return line;
-      const [marker = ""] = /^ *(?:- )?/.exec(line) ?? [];
-      return marker + wrapWords(line.slice(marker.length), marker.length, width);
-    })
-    .join("\n");
+  const lines: string[] = [];
+  let [inCode, inParagraph] = [false, false];
+  const endParagraph = () => {
+    const line = inParagraph ? (lines.pop() as string) : undefined;
+    const [marker = ""] = /^ *(?:- )?/.exec(line ?? "") ?? [];
+    if (line !== undefined) lines.push(marker + wrapWords(line.slice(marker.length), marker.length, width));
+    inParagraph = false;
+  };
+  for (const line of markdown.split("\n")) {
+    if (line.startsWith("```")) inCode = !inCode;
+    const isProse = !inCode && !/^(?:```|\||#|$)/.test(line);
+    // The source's own line breaks inside a paragraph would leave ragged lines.
+    if (isProse && inParagraph && !/^ *(?:-|\d+\.) /.test(line)) lines.push(`${lines.pop()} ${line.trim()}`);
+    else {
+      endParagraph();
+      lines.push(line);
+      inParagraph = isProse;
+    }
+  }
+  endParagraph();
+  return lines.join("\n");
 }
 
 /** For text that starts in column `indent`, where its further lines start too. */

@@ -54,7 +54,8 @@ export const TREES = {
 `),
   },
   "common labels and a strategy": {
-    ...base(OLD_DEPLOYMENT),
+    // Without a selector of its own, the base would need another one than the overlay, and the fix would be unsafe.
+    ...base(OLD_DEPLOYMENT.replace("spec:\n", "spec:\n  selector:\n    matchLabels:\n      app: web\n")),
     "prod/kustomization.yaml": overlay("commonLabels: {stage: prod}\npatchesStrategicMerge: [patch.yaml]\n"),
     "prod/patch.yaml":
       "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  strategy: {type: Recreate}\n",
