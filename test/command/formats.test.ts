@@ -38,7 +38,8 @@ test("an overlay alone stays with its base", () => {
 
 test("overlays that need different things of one base hold it back", () => {
   const { status, open, changed } = migrate({
-    ...TREES["common labels and a strategy"],
+    ...TREES["common labels and a merge patch"],
+    "base/object.yaml": OLD_DEPLOYMENT,
     "test/kustomization.yaml": "resources: [../base]\n",
   });
   expect([status, changed]).toEqual([1, {}]);

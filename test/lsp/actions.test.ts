@@ -12,7 +12,7 @@ test.each([
   ["a byte order mark and CRLF", fromWindows({ "a.yaml": `# 🪴\n${OLD_INGRESS}` }), "a.yaml"],
   ["a chart", CHART, "shop/templates/deployment.yaml"],
   ["Markdown", { "a.md": fenced(OLD_ROLE) }, "a.md"],
-  ["a tree from Windows", fromWindows(TREES["common labels and a strategy"]), "base/object.yaml"],
+  ["a tree from Windows", fromWindows(TREES["common labels and a merge patch"]), "base/object.yaml"],
   ...Object.entries(TREES).map(([name, files]) => [`a tree with ${name}`, files, "base/object.yaml"]),
 ])("fix all gives the bytes of --write in %s", async (_, files, name) => {
   const { open, actions, textsAfter, run, read } = await editor(files);
@@ -92,8 +92,8 @@ test("a fix in a base takes its patches along, and no other object", async () =>
 });
 
 test.each([
-  ["a base with a merge patch", "common labels and a strategy", "base/object.yaml"],
-  ["a merge patch", "common labels and a strategy", "prod/patch.yaml"],
+  ["a base with a merge patch", "common labels and a merge patch", "base/object.yaml"],
+  ["a merge patch", "common labels and a merge patch", "prod/patch.yaml"],
   ["a JSON patch", "a JSON patch", "prod/patch.yaml"],
 ])("the fix in %s brings along what it needs, and nothing else", async (_, tree, name) => {
   const files = TREES[tree];

@@ -53,12 +53,14 @@ export const TREES = {
         fieldPaths: [spec.rules.0.host]
 `),
   },
-  "common labels and a strategy": {
-    // Without a selector of its own, the base would need another one than the overlay, and the fix would be unsafe.
-    ...base(OLD_DEPLOYMENT.replace("spec:\n", "spec:\n  selector:\n    matchLabels:\n      app: web\n")),
+  "common labels and a merge patch": {
+    // Without labels and a selector of its own, the base would need others than the overlay, which is an unsafe fix.
+    ...base(
+      OLD_DEPLOYMENT.replace("spec:\n", "  labels: {app: web}\nspec:\n  selector:\n    matchLabels: {app: web}\n"),
+    ),
     "prod/kustomization.yaml": overlay("commonLabels: {stage: prod}\npatchesStrategicMerge: [patch.yaml]\n"),
     "prod/patch.yaml":
-      "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  strategy: {type: Recreate}\n",
+      "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  replicas: 3\n",
   },
   "a definition's columns": {
     ...base(`${OLD_DEFINITION}  additionalPrinterColumns:\n    - {name: Size, type: integer, JSONPath: .spec.size}\n`),
