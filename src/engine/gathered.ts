@@ -71,14 +71,14 @@ export function liveLookup(sources: readonly Source[], settings: Settings): NonN
 /** The root of each document in a string of YAML. Undefined if one of them cannot be read. */
 export function parseFields(text: string, settings: Settings): Field[] | undefined {
   const source = { file: "", text };
-  const readings = [...sectionsOf(source, undefined)].map((section) => readingOf(source, section, settings));
+  const readings = sectionsOf(source).map((section) => readingOf(source, section, settings));
   return readings.every((each) => each !== undefined) ? readings.map(({ root }) => root) : undefined;
 }
 
 function candidatesIn(source: Source, settings: Settings, kind: string): Candidate[] {
   const { text, format } = source;
   if (!text.includes(kind)) return [];
-  return [...sectionsOf(source, format?.findYaml?.(text, settings.cluster).regions)].flatMap((section) => {
+  return sectionsOf(source, format?.findYaml?.(text, settings.cluster).regions).flatMap((section) => {
     const original = text.slice(section.start, section.end);
     const kinds = original.includes(kind) && !hasMask(original) ? kindsIn(original) : undefined;
     return kinds?.has(kind.replace(/List$/, "")) ? { kinds, read: () => readingOf(source, section, settings) } : [];

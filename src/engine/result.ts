@@ -99,7 +99,7 @@ export function resultOf(parts: Omit<Result, "text">): Result {
   return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
 }
 
-export function splicesIn(changes: readonly Change[]): readonly Splice[] {
+export function splicesIn(changes: readonly Change[]): Splice[] {
   const all: Splice[] = [];
   for (const { splices } of changes) for (const splice of splices) all.push(splice);
   return all;
@@ -124,7 +124,7 @@ export function extended(result: Result, splices: readonly Splice[], findings: r
   const { file, original, objects, checked, unchecked, wouldApply } = result;
   const own = [...result.changes, { splices, findings: findings.filter(({ applied }) => applied), substituted: false }];
   const whole: Change = {
-    splices: own.flatMap((change) => change.splices).sort((a, b) => a.start - b.start || a.end - b.end),
+    splices: splicesIn(own).sort((a, b) => a.start - b.start || a.end - b.end),
     findings: own.flatMap((change) => change.findings),
     substituted: own.some(({ substituted }) => substituted),
   };

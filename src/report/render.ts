@@ -27,23 +27,18 @@ export function createRenderer(format: ReportFormat, options: RenderOptions): Re
   };
 }
 
-function amended(result: Result, { changes = result.changes, findings = result.findings }: Partial<Result>): Result {
-  const { file, original, text, objects, checked, unchecked, wouldApply } = result;
-  return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
-}
-
 function withWarning(result: Result): Result {
   const warning = result.changes.length > 0 && generatorWarning(result);
-  return warning ? amended(result, { findings: [warning, ...result.findings] }) : result;
+  return warning ? { ...result, findings: [warning, ...result.findings] } : result;
 }
 
 function withoutFixes(result: Result): Result {
   const findings = result.findings.filter((finding) => !finding.consequence);
-  return amended(result, { changes: [], findings: findings.map((finding) => ({ ...finding, applied: false })) });
+  return { ...result, changes: [], findings: findings.map((finding) => ({ ...finding, applied: false })) };
 }
 
 function withoutOnce(result: Result): Result {
   const others = (findings: readonly TracedFinding[]) => findings.filter(({ once }) => !once);
   const changes = result.changes.map((change) => ({ ...change, findings: others(change.findings) }));
-  return amended(result, { changes, findings: others(result.findings) });
+  return { ...result, changes, findings: others(result.findings) };
 }

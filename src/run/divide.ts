@@ -1,4 +1,5 @@
 // Divides the files of a run into jobs.
+
 import type { FileGroup, Workspace } from "../engine/format.ts";
 import { kindsIn, objectsByKind } from "../engine/gathered.ts";
 import { resultOf } from "../engine/result.ts";
@@ -7,6 +8,7 @@ import { remembered } from "../text/remembered.ts";
 import type { Log } from "./errors.ts";
 import type { Found } from "./find.ts";
 import { formatOf, groupsIn, isWholeYaml } from "./formats.ts";
+import { kindsGatheredBy } from "./gather.ts";
 import { type Input, notText, readInput } from "./input.ts";
 import { type Job, jobFor } from "./jobs.ts";
 import { type Plan, type PlannedFile, survey, type Task, tasksOf } from "./plan.ts";
@@ -91,7 +93,7 @@ export class Jobs {
     return remembered(this.kindDigests, kind, () => {
       const wishes = this.settings
         .flatMap(({ transforms, dormant = [] }) => [...transforms, ...dormant])
-        .map(({ gathers = [] }) => (typeof gathers === "function" ? gathers(() => true) : gathers));
+        .map((transform) => kindsGatheredBy(transform, () => true));
       const kinds = [...new Set([kind, ...wishes.filter((wish) => wish.includes(kind)).flat()])];
       const sources = this.plan.gathered.filter(({ text }) => {
         const held = kindsIn(text);

@@ -1,7 +1,9 @@
 // Facts that cross files are gathered before any fix, so that no result depends on which files were written first.
+
 import { kindsIn } from "../engine/gathered.ts";
 import type { Settings, Source } from "../engine/types.ts";
 import { KUSTOMIZATION_NAMES } from "../formats/kustomize/model.ts";
+import type { Transform } from "../plugin/index.ts";
 import { isWholeYaml } from "./formats.ts";
 
 /**
@@ -26,13 +28,16 @@ export function gather(
       else filesByKind.set(structuredClone(kind), [file]);
     }
   }
-  const kinds = all.flatMap(({ transforms }) =>
-    transforms.flatMap(({ gathers = [] }) =>
-      typeof gathers === "function" ? gathers((kind) => filesByKind.has(kind)) : gathers,
-    ),
-  );
+  const kinds = all
+    .flatMap(({ transforms }) => transforms)
+    .flatMap((transform) => kindsGatheredBy(transform, (kind) => filesByKind.has(kind)));
   const wanted = new Set([...new Set(kinds)].flatMap((kind) => filesByKind.get(kind) ?? []));
   return files.filter((file) => wanted.has(file)).map((file) => ({ file, text: withType(file, read(file) ?? "") }));
+}
+
+/** `has` tells whether the run holds objects of a kind. */
+export function kindsGatheredBy({ gathers = [] }: Transform, has: (kind: string) => boolean): readonly string[] {
+  return typeof gathers === "function" ? gathers(has) : gathers;
 }
 
 /** A kustomization need not state its type, and is then no object. */

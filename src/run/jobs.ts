@@ -1,6 +1,6 @@
 import { fixText } from "../engine/fix.ts";
 import type { Format } from "../engine/format.ts";
-import { untouchedResult } from "../engine/result.ts";
+import { splicesIn, untouchedResult } from "../engine/result.ts";
 import type { Result, Settings, Source } from "../engine/types.ts";
 import { positionsIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
@@ -39,7 +39,7 @@ export function fixFile(source: Source, settings: Settings): Result {
     );
   };
   if (outsideYaml(result.text) === outsideYaml(text)) return result;
-  const multiline = result.changes.flatMap(({ splices }) => splices).find((splice) => splice.text.includes("\n"));
+  const multiline = splicesIn(result.changes).find((splice) => splice.text.includes("\n"));
   const position = positionsIn(text)(multiline?.start ?? 0);
   const finding = { file, ...position, transform: "syntax", check: "syntax/invalid-yaml", message: ENDS_BLOCK };
   return { ...untouchedResult(file, text), findings: [{ ...finding, severity: "error", fix: null, applied: false }] };

@@ -1,17 +1,13 @@
 import type { Context, Edit, Field, Schema } from "../../src/plugin/index.ts";
 import { labelOf } from "../shared/paths.ts";
 import { isFileMode } from "../shared/schema-walk.ts";
+import { TYPE_NAMES } from "../shared/words.ts";
 
 const WHOLE = /^(?:0|-?[1-9]\d{0,14})$/;
 const TIME = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/;
 
 const WANTED: Readonly<Record<Schema["type"], string>> = {
-  object: "a map",
-  array: "a list",
-  string: "a string",
-  integer: "a whole number",
-  number: "a number",
-  boolean: "true or false",
+  ...TYPE_NAMES,
   "int-or-string": "a number or a percentage",
   quantity: "a quantity",
   any: "any value",

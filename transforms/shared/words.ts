@@ -4,3 +4,13 @@ export function inWords(parts: Iterable<string>): string {
   const last = all.pop() ?? "";
   return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
 }
+
+/** What a message calls each type of a schema. */
+export const TYPE_NAMES = {
+  object: "a map",
+  array: "a list",
+  string: "a string",
+  integer: "a whole number",
+  number: "a number",
+  boolean: "true or false",
+};

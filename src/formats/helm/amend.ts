@@ -1,6 +1,7 @@
 // Findings that the chart raises itself about a file that the engine has already fixed, and their edits.
+
 import type { Notice } from "../../engine/format.ts";
-import { resultOf, untouchedResult, withNotices } from "../../engine/result.ts";
+import { resultOf, splicesIn, untouchedResult, withNotices } from "../../engine/result.ts";
 import type { Result, Settings, TracedFinding } from "../../engine/types.ts";
 import { Rope, type Strand } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
@@ -17,12 +18,7 @@ export type Amendment = Notice & {
 export function amended(result: Result, amendments: readonly Amendment[], settings: Settings): Result {
   if (amendments.length === 0) return result;
   const { file, original } = result;
-  const rope = new Rope(
-    strandsOf(
-      original,
-      result.changes.flatMap(({ splices }) => splices),
-    ),
-  );
+  const rope = new Rope(strandsOf(original, splicesIn(result.changes)));
   const splices = new Map<number, Splice>();
   const added: TracedFinding[] = [];
   let { findings } = result;

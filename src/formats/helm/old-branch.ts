@@ -1,5 +1,7 @@
 // Migrates the branch that a chart takes for an old cluster, where a new test alone would change the object's defaults.
+
 import { fixText } from "../../engine/fix.ts";
+import { splicesIn } from "../../engine/result.ts";
 import type { Proposal, Settings, Source } from "../../engine/types.ts";
 import type { Edit, Transform } from "../../plugin/index.ts";
 import type { Splice } from "../../text/splice.ts";
@@ -52,5 +54,5 @@ export function oldBranchMigrated(
     return true;
   };
   const { changes } = fixText(source, { cluster: settings.cluster, transforms: [once], accept });
-  return changes.length > 0 ? changes.flatMap(({ splices }) => splices) : undefined;
+  return changes.length > 0 ? splicesIn(changes) : undefined;
 }

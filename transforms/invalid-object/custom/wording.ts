@@ -1,7 +1,9 @@
 // A fault in words. No message holds a value of the object: any of them may be a secret.
+
 import { editDistance } from "../../../src/plugin/edit-distance.ts";
 import type { Edit, Field, Value } from "../../../src/plugin/index.ts";
 import { labelOf } from "../../shared/paths.ts";
+import { TYPE_NAMES } from "../../shared/words.ts";
 import { FORMATS } from "./formats.ts";
 import type { Fault } from "./judge.ts";
 import { isMap, itemsOf, type JsonSchema, propertyOf } from "./schema.ts";
@@ -13,12 +15,7 @@ export interface Wording {
 }
 
 const TYPES: Readonly<Record<string, string>> = {
-  object: "a map",
-  array: "a list",
-  string: "a string",
-  integer: "a whole number",
-  number: "a number",
-  boolean: "true or false",
+  ...TYPE_NAMES,
   "integer,string": "a whole number or a string",
 };
 const BOUNDS: Readonly<Record<string, string>> = {
