@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { fix } from "../src/index.ts";
+import traefik from "../transforms/traefik/index.ts";
 import { project } from "./support/command.ts";
 import { codeBlocks } from "./support/docs.ts";
 
@@ -24,4 +26,22 @@ test("the manual's plugin migrates a custom resource in a plain file, a chart an
   const { run, read } = project({ ...before, "widgets.ts": PLUGIN });
   expect(run([".", "--plugin", "./widgets.ts", "--write"]).status).toBe(0);
   expect(Object.fromEntries(Object.keys(after).map((name) => [name, read(name)]))).toEqual(after);
+});
+
+test("an operator reads only the CRDs of the kind that it migrates", async () => {
+  const definition = (kind) =>
+    `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: ${kind}\nspec:\n  names:\n    kind: ${kind}\n`;
+  const middleware = "apiVersion: traefik.containo.us/v1alpha1\nkind: Middleware\nmetadata:\n  name: a\nspec: {}\n";
+  const read = new Set();
+  const resource = (object, context) => {
+    const objects = (...query) => {
+      const found = context.objects(...query);
+      for (const { name } of found) read.add(name);
+      return found;
+    };
+    traefik.resource(object, { ...context, objects });
+  };
+  const text = [definition("Middleware"), definition("Widget"), middleware].join("---\n");
+  await fix(text, { plugins: [{ ...traefik, name: "watched", resource }] });
+  expect([...read]).toEqual(["Middleware"]);
 });

@@ -1,4 +1,4 @@
-// The part of the kit for custom resources: it holds a migration to the CRDs of the run, and to those of the operator.
+// The part of the kit for custom resources. It checks a migration against the run's CRDs and the operator's own.
 import type { Edit, Field, Path, Resource } from "./field.ts";
 import type { Migration } from "./migration.ts";
 import { findMismatches, type Mismatch, type Outline } from "./outline.ts";
@@ -97,9 +97,9 @@ export class Operator {
       // A CRD of the run outranks the outline, which may be of another release.
       const isUnknown = mismatch.problem === "unknown";
       if (schemas.some((schema) => !isUnknown || declares(schema, mismatch.field.path))) continue;
-      if (lenient && goal.to !== undefined) this.#include(migration, mismatch);
+      if (lenient && goal.to !== undefined) this.#addToMigration(migration, mismatch);
       // Once the object has moved, it is checked again.
-      else if (isUnknown || goal.to === undefined) this.#tell(migration, mismatch);
+      else if (isUnknown || goal.to === undefined) this.#reportAlone(migration, mismatch);
     }
     migration.report();
   }
@@ -132,12 +132,13 @@ export class Operator {
     return `Upgrade ${this.#facts.name} and its CRDs first.`;
   }
 
-  #mismatches(migration: Migration, kind: string, edits: readonly Operation[]): Mismatch[] {
+  /** `type` is a key of `Outline.kinds`. */
+  #mismatches(migration: Migration, type: string, edits: readonly Operation[]): Mismatch[] {
     const { resource } = migration;
     // SOPS turns values into strings, and a template that chooses the version may choose fields to go with it.
     if (resource.at("sops").exists || resource.at("apiVersion").conditional) return [];
     this.#outline ??= this.#facts.outline?.();
-    if (this.#outline && !Object.hasOwn(this.#outline.kinds, kind)) {
+    if (this.#outline && !Object.hasOwn(this.#outline.kinds, type)) {
       const [version] =
         Object.keys(this.#outline.kinds)
           .find((each) => each.endsWith(` ${resource.kind}`))
@@ -151,7 +152,7 @@ export class Operator {
     const made = new Set(destinations(edits).flatMap((path) => path.map((_, end) => idOf(path.slice(0, end + 1)))));
     const skips = (field: Field) =>
       edits.length > 0 && (edited.has(idOf(field.path)) || (!field.exists && made.has(idOf(field.path))));
-    const mismatches = this.#outline ? findMismatches(resource, kind, this.#outline, skips) : [];
+    const mismatches = this.#outline ? findMismatches(resource, type, this.#outline, skips) : [];
     if (migration.goal.to === undefined && !resource.partial && !resource.incomplete) {
       this.#facts.rules?.(resource, (field, complaint, fix) =>
         mismatches.push({ field, complaint, problem: "invalid", ...fix }),
@@ -165,7 +166,7 @@ export class Operator {
     });
   }
 
-  #tell(migration: Migration, mismatch: Mismatch): void {
+  #reportAlone(migration: Migration, mismatch: Mismatch): void {
     const { field, problem } = mismatch;
     const edit = repairOf(migration, mismatch);
     const isCertain = problem !== "unknown" && problem !== "choice" && !migration.resource.incomplete;
@@ -177,7 +178,7 @@ export class Operator {
     });
   }
 
-  #include(migration: Migration, mismatch: Mismatch): void {
+  #addToMigration(migration: Migration, mismatch: Mismatch): void {
     const { field, remedy = "" } = mismatch;
     const edit = repairOf(migration, mismatch);
     if (edit) {
@@ -221,7 +222,7 @@ const indexes = new WeakMap<readonly Resource[], Map<string, Resource[]>>();
 
 /** The run's CRDs for a kind in the group of `apiVersion`. Patches, and CRDs whose versions are hidden, say nothing. */
 function definitionsOf(context: Context, { apiVersion = "", kind }: Type): readonly Resource[] {
-  const all = context.objects("CustomResourceDefinition");
+  const all = context.objects("CustomResourceDefinition", kind);
   let index = indexes.get(all);
   if (!index) {
     index = new Map();

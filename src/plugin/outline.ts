@@ -59,7 +59,7 @@ const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}[\r\n]*$/;
 const NOT_A_KEY_YET = /[${\uFDD0-\uFDEF]/;
 const FIELD_NAME = /^[A-Za-z][\w-]*$/;
 
-/** What the CRD would refuse in `root`, apart from the fields that `skips`. Placeholders are taken to be right. */
+/** What the CRD would refuse in `root`, apart from the fields for which `skips` is true. Placeholders are taken to be right. */
 export function findMismatches(
   root: Field,
   kind: string,
@@ -163,7 +163,8 @@ function valueMismatch(field: Field, shape: Shape, skips: (field: Field) => bool
   if ((shape.min === undefined && shape.max === undefined) || field.fragments().length > 0) return undefined;
   if (shape.type === "int-or-string" && number === undefined) return undefined;
   const members = [...field.items(), ...field.entries().filter((entry) => entry.state !== "absent")];
-  if (members.some((member) => member.conditional || skips(member))) return undefined;
+  if (members.some((member) => member.conditional || skips(member) || (field.isMap && mayBeNull(member))))
+    return undefined;
   const size = number ?? (string === undefined ? members.length : [...string].length);
   if (size >= min && size <= max) return undefined;
   const limit = size < min ? `at least ${min}` : `at most ${max}`;
@@ -184,7 +185,8 @@ function* groupMismatches(map: Field, shape: Shape, skips: (field: Field) => boo
     if (keys.every(isMissing)) yield { field: map, problem: "missing", complaint: `must have ${either(keys)}` };
   }
   for (const keys of shape.exclusive ?? []) {
-    const isSet = (field: Field) => field.exists && field.state !== "absent" && !field.conditional && !skips(field);
+    const isSet = (field: Field) =>
+      field.exists && field.state !== "absent" && !field.conditional && !mayBeNull(field) && !skips(field);
     const [first, second] = keys.map((key) => map.at(key)).filter(isSet);
     if (!first || !second) continue;
     yield {
@@ -207,6 +209,11 @@ function* repeatedItems(list: Field, keys: readonly string[]): Generator<Mismatc
     if (seen.has(identity)) yield { field: item, problem: "invalid", complaint };
     seen.add(identity);
   }
+}
+
+/** A placeholder without quotes may give nothing, and the server drops a field that is null. */
+function mayBeNull(field: Field): boolean {
+  return field.opaque && !field.quoted && /^[${]/.test(field.text ?? "");
 }
 
 function simplify(name: string): string {

@@ -26,11 +26,9 @@ const RENAMED = new Map([
 const WITHDRAWN = new Set(["acme-challenge-type", "acme-dns01-provider"]);
 
 export function migrateAnnotations(resource: Resource, context: Context): void {
-  const old = oldAnnotations(resource);
-  if (old.length === 0) return;
   const cause = `cert-manager has ignored ${OLD_PREFIX} annotations since 0.11.`;
   const migration = new Migration(resource, context, { cause, check: "annotation" });
-  for (const { annotation, successor } of old) {
+  for (const { annotation, successor } of oldAnnotations(resource)) {
     if (successor) {
       migration.change(annotation, `use ${successor}`, annotation.rename(successor));
     } else {

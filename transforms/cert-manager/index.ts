@@ -1,4 +1,11 @@
-import { defineTransform, Migration, type MigrationGoal, Operator } from "../../src/plugin/index.ts";
+import {
+  type Context,
+  defineTransform,
+  Migration,
+  type MigrationGoal,
+  Operator,
+  type Resource,
+} from "../../src/plugin/index.ts";
 import { grantRenamedGroup, isRole } from "../shared/renamed-group.ts";
 import { ANNOTATED_KINDS, migrateAnnotations, oldAnnotations } from "./annotations.ts";
 import { migrateCertificate } from "./certificate.ts";
@@ -45,18 +52,7 @@ export default defineTransform({
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     if (isRole(apiVersion, kind)) return grantRenamedGroup(resource, context, OLD_GROUP, groupsOf);
-    if (ANNOTATED_KINDS.has(kind)) {
-      const [first] = oldAnnotations(resource);
-      const certificate = (apiVersion: string) => ({ apiVersion, kind: "Certificate" });
-      // Every release since 0.11 reads the new annotations, whichever versions it serves.
-      const old = certificate(`${OLD_GROUP}/v1alpha1`);
-      const isTooOld =
-        first &&
-        operator.oldDefinition(context, certificate(`${GROUP}/v1`), old)?.at("spec", "group").string === OLD_GROUP;
-      if (isTooOld) operator.holdsBack(first.annotation, context, certificate(`${GROUP}/v1`), old);
-      else migrateAnnotations(resource, context);
-      return;
-    }
+    if (ANNOTATED_KINDS.has(kind)) return migrateAnnotated(resource, context);
     if (!isOwn(apiVersion)) return;
 
     const migration = new Migration(resource, context, goalOf(apiVersion, kind));
@@ -71,6 +67,17 @@ export default defineTransform({
     operator.report(migration);
   },
 });
+
+/** Every release since 0.11 reads the new annotations, so only a CRD of the old group holds them back. */
+function migrateAnnotated(resource: Resource, context: Context): void {
+  const [first] = oldAnnotations(resource);
+  if (!first) return;
+  const current = { apiVersion: `${GROUP}/v1`, kind: "Certificate" };
+  const old = { apiVersion: `${OLD_GROUP}/v1alpha1`, kind: "Certificate" };
+  const isTooOld = operator.oldDefinition(context, current, old)?.at("spec", "group").string === OLD_GROUP;
+  if (isTooOld) operator.holdsBack(first.annotation, context, current, old);
+  else migrateAnnotations(resource, context);
+}
 
 function isOwn(apiVersion: string): boolean {
   return [OLD_GROUP, GROUP, ACME_GROUP].includes(apiVersion.split("/")[0] ?? "");

@@ -39,7 +39,7 @@ It is also unsafe when a variable supplies \`keyAlgorithm\` or \`keyEncoding\`, 
     cures: ['unknown field "spec.keyAlgorithm"', 'unknown field "spec.organization"'],
   },
   annotation: {
-    description: "A `certmanager.k8s.io/\u2026` annotation, which cert-manager ignores.",
+    description: "A `certmanager.k8s.io/…` annotation, which cert-manager ignores.",
     details: `An Ingress that has only these gets no certificate, and a webhook gets no CA bundle. They are renamed to \`cert-manager.io/…\` or \`acme.cert-manager.io/…\`. Removing \`acme-challenge-type\` and \`acme-dns01-provider\` is unsafe, because the issuer's solvers now make that choice.`,
     source: "https://cert-manager.io/docs/releases/upgrading/upgrading-0.10-0.11/",
   },

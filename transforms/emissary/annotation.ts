@@ -1,8 +1,10 @@
 // Ambassador's first way of configuration: flat YAML documents in an annotation of a Service or an Ingress.
 import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
 import { CURRENT, KINDS } from "./operator.ts";
+import { OBJECT_NAME } from "./values.ts";
 
 const ANNOTATION = "getambassador.io/config";
+const MOVE_BY_HAND = `Move each of its documents to an object of ${CURRENT}, with its settings under spec.`;
 const SEPARATOR = /^---[ \t]*(?=#|$)\n?/m;
 const TOP_LEVEL_KEY = /^["']?([\w-]+)["']?[ \t]*:(?=\s|$)/;
 
@@ -11,7 +13,6 @@ const STRUCTURAL_ACTION = /^\s*\{[{%]|\bn?indent\b/m;
 
 /** Other objects, and Emissary itself, refer to these by name. */
 const NAMED_KINDS = /^(Module|TLSContext|\w+Resolver)$/;
-const OBJECT_NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
 
 /** What only `ambassador/v0` read, and what replaced it. */
 const V0_FIELDS = [
@@ -42,7 +43,7 @@ export function liftAnnotation(resource: Resource, context: Context): void {
   const texts = documentTexts(annotation.text ?? "");
   const isWhole = !annotation.conditional && !annotation.parent?.conditional && !migration.isPatched(annotation);
   if (!isWhole || documents.length !== texts.length || STRUCTURAL_ACTION.test(annotation.text ?? "")) {
-    migration.block(`Move each of its documents to an object of ${CURRENT}, with its settings under spec.`, annotation);
+    migration.block(MOVE_BY_HAND, annotation);
   } else {
     const objects = documents.map((document, index) => asObject(migration, document, texts[index] ?? ""));
     const isAlone = annotation.parent?.entries().length === 1 && annotation.parent.fragments().length === 0;
@@ -79,8 +80,8 @@ function asObject(migration: Migration, document: Field, text: string): string {
   const name = document.at("name");
   const blocks = topLevelBlocks(text);
   const isFlat = blocks.size === document.entries().length && !blocks.has("metadata") && !blocks.has("spec");
-  if (!isFlat || !KINDS.has(kind) || !/^(ambassador|getambassador\.io)\//.test(version) || !name.exists) {
-    migration.block(`Move each of its documents to an object of ${CURRENT}, with its settings under spec.`, annotation);
+  if (!isFlat || !KINDS.has(kind) || !/^(ambassador|getambassador\.io)\/\w+$/.test(version) || !name.exists) {
+    migration.block(MOVE_BY_HAND, annotation);
     return "";
   }
   for (const [key, successor] of V0_FIELDS) {
@@ -93,13 +94,13 @@ function asObject(migration: Migration, document: Field, text: string): string {
     blocks.delete(key);
     return block;
   };
-  // Names in an annotation were free, and an object's is a DNS name.
-  const legal = (spelling: string) =>
+  // A document could have any name, but an object needs a DNS name. Placeholders stay as they are.
+  const asDnsName = (spelling: string) =>
     spelling.replace(/\{\{.*?\}\}|\$\{.*?\}|\$\w+|([^{$]+)/g, (all, plain) =>
       plain ? all.toLowerCase().replace(/[^a-z0-9.-]+/g, "-") : all,
     );
   const written = name.text ?? "";
-  const renamed = name.opaque ? legal(written) : legal(written).replace(/^[-.]+|[-.]+$/g, "");
+  const renamed = name.opaque ? asDnsName(written) : asDnsName(written).replace(/^[-.]+|[-.]+$/g, "");
   if ((renamed !== written && NAMED_KINDS.test(kind)) || (!name.opaque && !OBJECT_NAME.test(renamed))) {
     migration.block(`The name of its ${kind} is not a DNS name. Change it, and whatever refers to it.`, annotation);
   }
@@ -136,8 +137,10 @@ function topLevelBlocks(text: string): Map<string, string> {
   return blocks;
 }
 
+/** The owner's namespace or labels, as lines of YAML. */
 function inherited(migration: Migration, field: Field): string {
   if (field.state === "absent" || !field.exists) return "";
+  // A word of six letters or more cannot be read as a boolean or as null.
   const scalar = ({ text = "", opaque, quoted }: Field) =>
     (opaque && !quoted) || /^[a-z][\w./-]{5,}$/i.test(text) ? text : opaque ? `"${text}"` : JSON.stringify(text);
   if (field.key === "namespace") return `namespace: ${scalar(field)}\n`;

@@ -1,7 +1,7 @@
 import { type Context, defineTransform, Migration, type Resource } from "../../src/plugin/index.ts";
 import { hasOldAnnotation, liftAnnotation } from "./annotation.ts";
 import { GATHERED } from "./installation.ts";
-import { addListeners } from "./listeners.ts";
+import { completeInstallations } from "./listeners.ts";
 import { migrateMapping } from "./mapping.ts";
 import { CURRENT, KINDS, OLD, operator } from "./operator.ts";
 import { checks, page } from "./page.ts";
@@ -9,7 +9,7 @@ import { migrateHost, migrateTls, migrateTracing, migrateZipkin, warnOfProtocol 
 import { migrateTlsModule } from "./tls-module.ts";
 import { wrapInList } from "./values.ts";
 
-/** Keys under `spec` that v2 gained only to hold what v3alpha1 had, and their names there. */
+/** Keys under `spec` that v2 gained only to hold the fields of v3alpha1, each with that field. */
 const BACKPORTED = [
   ["v3CRLSecret", "crl_secret"],
   ["tls.v3CRLSecret", "tls.crl_secret"],
@@ -40,14 +40,14 @@ export default defineTransform({
     if (apiVersion === CURRENT && EDGE_STACK_KINDS.includes(kind)) return;
     if (OLD.has(apiVersion) && !KINDS.has(kind)) return reportEdgeStack(resource, context);
     // The annotation may have been lifted in an earlier round, with Listeners still to add.
-    if (!isOwn && !hasOldAnnotation(resource)) return addListeners(resource, context);
+    if (!isOwn && !hasOldAnnotation(resource)) return completeInstallations(resource, context);
     const isOld = apiVersion !== CURRENT;
     const wanted = { apiVersion: CURRENT, kind: isOwn ? kind : "Mapping" };
     if (isOld && operator.holdsBack(resource.at("apiVersion"), context, wanted)) return;
 
     if (isOwn) migrateObject(resource, context, isOld);
     else liftAnnotation(resource, context);
-    addListeners(resource, context);
+    completeInstallations(resource, context);
     if (kind === "Module") migrateTlsModule(resource, context);
   },
 });

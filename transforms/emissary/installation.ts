@@ -15,7 +15,7 @@ export interface Entry {
   readonly name: Value;
   readonly namespace: Value | undefined;
   readonly spec: Field;
-  /** It is certain to have been written for Ambassador 1. Any other may have been, before a run with only the safe fixes. */
+  /** It was certainly written for Ambassador 1. Others may have been too, and then moved by an earlier run. */
   readonly isOld: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface Termination {
 }
 
 export interface Installation {
-  readonly id: Value;
+  readonly id: string;
   readonly entries: readonly Entry[];
   /** Those named `ambassador`. A repository with several clusters has one for each. */
   readonly modules: readonly Entry[];
@@ -38,38 +38,36 @@ export interface Installation {
   readonly terminations: readonly Termination[];
 }
 
-const cache = new WeakMap<readonly Resource[], Map<string, Installation>>();
+const cache = new WeakMap<readonly Resource[], Installation[]>();
 
-/** By the JSON of their ids. */
-export function installations(context: Context): ReadonlyMap<string, Installation> {
-  const key = context.objects("Module");
-  let found = cache.get(key);
-  if (!found) {
-    const groups = new Map<string, Entry[]>();
-    for (const entry of GATHERED.flatMap((kind) =>
-      context.objects(kind).flatMap((owner) => entriesOf(owner, context)),
-    )) {
-      for (const id of idsOf(entry.spec)) groups.get(id)?.push(entry) ?? groups.set(id, [entry]);
-    }
-    // Two placeholders that are written differently may give the same id.
-    const shared = [...new Set([...groups.values()].flat())].filter(
-      ({ kind, spec }) => (kind === "Listener" || kind === "Host") && hasHiddenId(spec),
-    );
-    const withShared = (entries: Entry[]) => [
-      ...new Set([...entries, ...(entries.some(({ spec }) => hasHiddenId(spec)) ? shared : [])]),
-    ];
-    found = new Map([...groups].map(([id, entries]) => [id, describe(JSON.parse(id), withShared(entries))]));
-    cache.set(key, found);
-  }
+export function installations(context: Context): readonly Installation[] {
+  // Any list of gathered objects stands for the run.
+  const run = context.objects("Module");
+  const found = cache.get(run) ?? findInstallations(context);
+  cache.set(run, found);
   return found;
+}
+
+function findInstallations(context: Context): Installation[] {
+  const all = GATHERED.flatMap((kind) => context.objects(kind).flatMap((owner) => entriesOf(owner, context)));
+  const byId = new Map<string, Entry[]>();
+  for (const entry of all) {
+    for (const id of idsOf(entry.spec)) byId.get(id)?.push(entry) ?? byId.set(id, [entry]);
+  }
+  // Two placeholders that are written differently may give the same id.
+  const shared = [...byId.values()]
+    .flat()
+    .filter(({ kind, spec }) => (kind === "Listener" || kind === "Host") && hasHiddenId(spec));
+  return [...byId].map(([id, own]) => {
+    const entries = own.some(({ spec }) => hasHiddenId(spec)) ? [...own, ...shared] : own;
+    return installationOf(id, [...new Set(entries)]);
+  });
 }
 
 export function idsOf(spec: Field): string[] {
   const id = spec.at("ambassador_id").exists ? spec.at("ambassador_id") : spec.at("ambassadorId");
   const ids = [id.value ?? []].flat();
-  return (ids.length > 0 ? ids : ["default"])
-    .filter((each) => typeof each !== "object")
-    .map((each) => JSON.stringify(String(each)));
+  return ids.length > 0 ? ids.filter((each) => typeof each !== "object").map(String) : ["default"];
 }
 
 function hasHiddenId(spec: Field): boolean {
@@ -106,26 +104,28 @@ function entriesOf(owner: Resource, context: Context): Entry[] {
   }));
 }
 
-function describe(id: Value, entries: Entry[]): Installation {
+function installationOf(id: string, entries: Entry[]): Installation {
   const ofKind = (kind: string) => entries.filter((entry) => entry.kind === kind);
-  const terminations = entries.flatMap((entry): Termination[] => {
-    const contexts =
-      entry.kind === "Module"
-        ? (contextsOfModule(entry.name, entry.spec) ?? [])
-        : entry.kind === "TLSContext"
-          ? [{ name: entry.name, spec: (entry.spec.value ?? {}) as Record<string, Value> }]
-          : [];
-    return contexts.flatMap(({ name, spec }) =>
-      Array.isArray(spec.hosts) && spec.hosts.length > 0
-        ? { entry, name, hosts: spec.hosts, secret: spec.secret, redirectFrom: spec.redirect_cleartext_from }
-        : [],
-    );
-  });
+  const terminations = entries.flatMap(terminationsOf);
   const modules = ofKind("Module").filter(({ name }) => name === "ambassador");
   return { id, entries, modules, hosts: ofKind("Host"), listeners: ofKind("Listener"), terminations };
 }
 
-/** What a current object lacks is often in another repository, so it is offered with a note alone. */
+function terminationsOf(entry: Entry): Termination[] {
+  const contexts =
+    entry.kind === "TLSContext"
+      ? [{ name: entry.name, spec: (entry.spec.value ?? {}) as Record<string, Value> }]
+      : entry.kind === "Module"
+        ? (contextsOfModule(entry.name, entry.spec) ?? [])
+        : [];
+  return contexts.flatMap(({ name, spec }) =>
+    Array.isArray(spec.hosts) && spec.hosts.length > 0
+      ? { entry, name, hosts: spec.hosts, secret: spec.secret, redirectFrom: spec.redirect_cleartext_from }
+      : [],
+  );
+}
+
+/** What a current object lacks is often in another repository, so its finding is only a note. */
 export function severityOf({ isOld }: Entry): Severity {
   return isOld ? "warning" : "note";
 }
@@ -135,12 +135,9 @@ export function newObject(
   kind: string,
   name: Value,
   { namespace }: Entry,
-  id: Value,
+  id: string,
   spec: Record<string, Value>,
 ): Value {
-  const metadata = {
-    name,
-    ...(namespace && { namespace }),
-  };
+  const metadata = { name, ...(namespace && { namespace }) };
   return { apiVersion: CURRENT, kind, metadata, spec: { ...(id !== "default" && { ambassador_id: [id] }), ...spec } };
 }

@@ -1,6 +1,12 @@
 // Ambassador 1 worked out where to listen from its Module, Hosts and TLSContexts. Emissary must be told.
-import { type Context, type Field, Migration, nearest, type Resource, type Value } from "../../src/plugin/index.ts";
-import { inWords } from "../shared/words.ts";
+import {
+  type Context,
+  Migration,
+  type MigrationGoal,
+  nearest,
+  type Resource,
+  type Value,
+} from "../../src/plugin/index.ts";
 import {
   type Entry,
   GATHERED,
@@ -10,53 +16,42 @@ import {
   newObject,
   severityOf,
 } from "./installation.ts";
+import { MOVED_SETTINGS, movedSettings, removeSettings, updateListener } from "./module-settings.ts";
 import { CURRENT, operator } from "./operator.ts";
 import { addHosts, linkContext } from "./tls-hosts.ts";
-
-/** Settings of the `ambassador` Module that Emissary ignores, and what does their work now. */
-const MOVED_SETTINGS = new Map([
-  ["service_port", "each Listener's port"],
-  ["use_proxy_proto", "PROXY in each Listener's protocolStack"],
-  ["x_forwarded_proto_redirect", "each Host's requestPolicy"],
-  ["xff_num_trusted_hops", "each Listener's l7Depth"],
-]);
 
 const CLEARTEXT_PORT = 8080;
 const TLS_PORT = 8443;
 
-export function addListeners(resource: Resource, context: Context): void {
+/** Does this object's share of giving each installation the Listeners and Hosts that it lacks. */
+export function completeInstallations(resource: Resource, context: Context): void {
   if (resource.partial || operator.oldDefinition(context, { apiVersion: CURRENT, kind: "Mapping" })) return;
-  const all = installations(context);
-  const isModule = resource.kind === "Module" && resource.name === "ambassador";
-  for (const installation of all.values()) {
-    const isOwn = ({ owner }: Entry) => owner.id === resource.id;
-    const isMember = () => idsOf(resource.at("spec")).includes(JSON.stringify(installation.id));
+  const isOwn = ({ owner }: Entry) => owner.id === resource.id;
+  for (const installation of installations(context)) {
+    const isMember = (kind: string) => resource.kind === kind && idsOf(resource.at("spec")).includes(installation.id);
     const anchor = anchorsOf(installation).find(isOwn);
-    const migration = new Migration(
-      resource,
-      context,
-      anchor
-        ? {
-            cause:
-              "Emissary 2 and later serve nothing without a Listener and a Host, and these files have no Listener.",
-            check: "listener",
-            severity:
-              settingsOf(anchor.spec).length > 0
-                ? "warning"
-                : severityOf(installation.entries.find(({ isOld }) => isOld) ?? anchor),
-          }
-        : { cause: "Emissary ignores some settings of this Module.", check: "module-setting" },
-    );
-    if (anchor) addFor(migration, installation, anchor);
-    if (isModule && isMember()) removeSettings(migration, installation, anchor !== undefined);
+    const migration = new Migration(resource, context, goalOf(installation, anchor));
+    if (anchor) addListeners(migration, installation, anchor);
+    if (isMember("Module") && resource.name === "ambassador")
+      removeSettings(migration, installation, anchor !== undefined);
     migration.report();
 
-    if (resource.kind === "Listener" && isMember()) updateListener(resource, context, installation);
-    if (resource.kind === "Host" && isMember()) linkContext(resource, context, installation);
+    if (isMember("Listener")) updateListener(resource, context, installation);
+    if (isMember("Host")) linkContext(resource, context, installation);
     for (const termination of installation.terminations) {
       if (isOwn(termination.entry)) addHosts(resource, context, installation, termination);
     }
   }
+}
+
+function goalOf({ entries }: Installation, anchor: Entry | undefined): MigrationGoal {
+  if (!anchor) return { cause: "Emissary ignores some settings of this Module.", check: "module-setting" };
+  return {
+    cause: "Emissary 2 and later serve nothing without a Listener and a Host, and these files have no Listener.",
+    check: "listener",
+    severity:
+      movedSettings(anchor.spec).length > 0 ? "warning" : severityOf(entries.find(({ isOld }) => isOld) ?? anchor),
+  };
 }
 
 const anchors = new WeakMap<Installation, readonly Entry[]>();
@@ -80,11 +75,7 @@ function anchorsOf(installation: Installation): readonly Entry[] {
   return found;
 }
 
-function settingsOf(spec: Field): Field[] {
-  return [...MOVED_SETTINGS.keys()].map((key) => spec.at("config", key)).filter((setting) => setting.exists);
-}
-
-function addFor(migration: Migration, installation: Installation, anchor: Entry): void {
+function addListeners(migration: Migration, installation: Installation, anchor: Entry): void {
   const { id, modules } = installation;
   const isNear = ({ owner }: Entry) =>
     modules.length < 2 ||
@@ -96,6 +87,7 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
   const terminations = installation.terminations.filter(({ entry }) => isNear(entry));
   const setting = (key: string) =>
     anchor.kind === "Module" && anchor.name === "ambassador" ? anchor.spec.at("config", key) : undefined;
+  // A placeholder can be copied into l7Depth. The other settings decide what is written.
   const isHidden = (key: string) =>
     setting(key)?.conditional ||
     (setting(key)?.state === "unknown" && (!setting(key)?.exists || key !== "xff_num_trusted_hops"));
@@ -115,9 +107,7 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
   ].filter((each) => each > 0 && each !== port);
 
   const prefix =
-    id === "default"
-      ? "ambassador"
-      : String(id).replace(/^[\w .-]+$/, (plain) => plain.toLowerCase().replace(/[_ ]/g, "-"));
+    id === "default" ? "ambassador" : id.replace(/^[\w .-]+$/, (plain) => plain.toLowerCase().replace(/[_ ]/g, "-"));
   const ports = [...new Set([port, ...cleartextPorts])];
   const needsHost = !usesTls && hosts.length === 0;
   const step = `add ${ports.length > 1 ? "Listeners on ports" : "a Listener on port"} ${ports.join(" and ")}${needsHost ? " and a Host for every name" : ""}`;
@@ -162,68 +152,4 @@ function addFor(migration: Migration, installation: Installation, anchor: Entry)
       'Ambassador 1 also answered for names that no Host has, and for IP addresses. Add a Host for "*" if clients rely on that.',
     );
   }
-}
-
-/** A setting is removed only once it is known to act elsewhere. */
-function removeSettings(migration: Migration, installation: Installation, isAnchor: boolean): void {
-  const { resource } = migration;
-  const config = resource.at("spec", "config");
-  const settings = settingsOf(resource.at("spec"));
-  // A Module that has just been lifted out of an annotation is known only by that.
-  const old =
-    installation.modules.find(({ owner }) => owner.id === resource.id) ??
-    installation.modules.find(({ owner }) => owner.kind !== "Module");
-  const hasHosts = installation.hosts.length + installation.terminations.length > 0;
-  const isCarried = (setting: Field) => {
-    if (setting.value === false || setting.value === 0) return true;
-    if (!old || migration.isPatched(setting)) return false;
-    if (installation.listeners.length === 0) return setting.key !== "x_forwarded_proto_redirect" || !hasHosts;
-    return setting.state === "known" && ["use_proxy_proto", "xff_num_trusted_hops"].includes(String(setting.key));
-  };
-  const carried = settings.filter(isCarried);
-  for (const setting of settings.filter((each) => !carried.includes(each))) {
-    const message = `Emissary 2 and later ignore ${setting.key}. Remove it, and set ${MOVED_SETTINGS.get(String(setting.key))}.`;
-    migration.context.report(setting, message, { check: "module-setting", at: "key" });
-  }
-  const [first] = carried;
-  if (!first) return;
-  const edits =
-    carried.length === config.entries().length ? [config.set({})] : carried.map((setting) => setting.remove());
-  migration.change(first, `remove ${inWords(carried.map(({ key }) => String(key)))} from the Module`, ...edits);
-  if (!isAnchor) migration.risk("Check that the Listeners and Hosts now have these settings.");
-}
-
-/** Gives a Listener that is already written the settings of the Module. */
-function updateListener(resource: Resource, context: Context, { modules }: Installation): void {
-  const [owner] = nearest(
-    resource,
-    modules.map((each) => each.owner),
-  );
-  const config = modules.find((each) => each.owner === owner)?.spec.at("config");
-  if (!config) return;
-  const spec = resource.at("spec");
-  const migration = new Migration(resource, context, {
-    cause: "Emissary ignores some settings of the ambassador Module, and this Listener lacks them.",
-    check: "module-setting",
-  });
-  const hops = config.at("xff_num_trusted_hops").number;
-  if (hops && spec.at("l7Depth").state === "absent")
-    migration.change(spec, `set l7Depth to ${hops}`, spec.at("l7Depth").set(hops));
-  const [protocol, stack] = [spec.at("protocol"), spec.at("protocolStack")];
-  const layers = stack.isList
-    ? stack.items().map(({ string }) => string ?? "PROXY")
-    : { HTTP: ["HTTP", "TCP"], HTTPS: ["TLS", "HTTP", "TCP"] }[protocol.string as "HTTP"];
-  if (
-    config.at("use_proxy_proto").boolean &&
-    Array.isArray(layers) &&
-    layers.includes("TCP") &&
-    !layers.includes("PROXY")
-  ) {
-    const edits = stack.isList
-      ? [stack.set(["PROXY", ...layers])]
-      : [protocol.set(["PROXY", ...layers]), protocol.rename("protocolStack")];
-    migration.change(spec, "put PROXY first in protocolStack", ...edits);
-  }
-  migration.risk("Check that they suit the load balancer in front of this port.");
-  migration.report();
 }

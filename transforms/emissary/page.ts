@@ -1,5 +1,7 @@
 import type { Check, Page } from "../../src/plugin/index.ts";
 
+const CHANGES_IN_2 = "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md";
+
 export const page: Page = {
   finds: `What Ambassador 1 took and Emissary 3 or 4 does not. Off until \`--with emissary\`.`,
   why: `Emissary 4 serves only \`getambassador.io/v3alpha1\`, unless its legacy versions are turned on. Ambassador 1 cannot read that version, so upgrade before you apply the result.`,
@@ -42,7 +44,7 @@ The fix is unsafe when it renames a Host's \`selector\`, since the Host then ser
   annotation: {
     description: "Configuration for Ambassador 1 in a `getambassador.io/config` annotation.",
     details: `Each document becomes an object of its own, with its comments and with the namespace and labels of the Service or Ingress, and is then migrated like any other. A name such as \`quote_mapping\` becomes a DNS name. The fix is unsafe, because an object of that name may exist already. There is no fix when a template or a patch writes part of the annotation.`,
-    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+    source: CHANGES_IN_2,
   },
   listener: {
     description: "Ambassador's objects, in files that have no Listener.",
@@ -53,22 +55,22 @@ The fix is unsafe when it renames a Host's \`selector\`, since the Host then ser
 - From the \`ambassador\` Module: \`service_port\`, \`use_proxy_proto\`, \`xff_num_trusted_hops\` and \`x_forwarded_proto_redirect\`.
 
 It is unsafe, because the Listeners may be in files that were not given. If another repository holds them, skip this check. Files whose objects are all at v3alpha1, as after a run with only the safe fixes, get the same fix with a note in place of the warning.`,
-    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+    source: CHANGES_IN_2,
   },
   "tls-host": {
     description: "A TLSContext with `hosts` that no Host uses.",
     details: `Ambassador 1 terminated TLS for it, and Emissary needs a Host. The unsafe fix adds one for each name, or gives the Secret to a Host that has the name already. A new Host rejects cleartext, or redirects it if the context had \`redirect_cleartext_from\`. A certificate in files, or in another namespace, has no fix. For a TLSContext at v3alpha1 the finding is a note.`,
-    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+    source: CHANGES_IN_2,
   },
   "module-setting": {
     description: "A setting of the `ambassador` Module that Emissary ignores.",
     details: `\`use_proxy_proto\` becomes \`PROXY\` in each Listener's \`protocolStack\`, and \`xff_num_trusted_hops\` becomes its \`l7Depth\`. The fix is unsafe. A setting that cannot be carried over stays, and the finding says what to set.`,
-    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+    source: CHANGES_IN_2,
   },
   "tls-module": {
     description: "The `tls` Module, or the `tls` setting of the `ambassador` Module.",
     details: `The unsafe fix makes a TLSContext of each section, under the section's name. \`server\` and \`client\` become one, and \`emissary/tls-host\` gives it a Host.`,
-    source: "https://github.com/datawire/ambassador-docs/blob/master/docs/emissary/2.5/about/changes-2.x.md",
+    source: CHANGES_IN_2,
   },
   zipkin: {
     description: "A TracingService that sends Zipkin's `HTTP_JSON_V1`.",

@@ -1,5 +1,7 @@
+// The kinds other than Mapping and Module, and the `tls` setting of any kind that names a service.
 import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
-import { isUntyped, wrapInList } from "./values.ts";
+import { isUntyped } from "../pack-fields.ts";
+import { wrapInList } from "./values.ts";
 
 export function migrateHost(migration: Migration): void {
   const spec = migration.resource.at("spec");
@@ -84,7 +86,7 @@ export function migrateZipkin(resource: Resource, context: Context): Migration {
   return migration;
 }
 
-/** The other end must change too, so this is not for a manifest to decide. */
+/** There is no fix, because the gRPC service itself must speak the new protocol. */
 export function warnOfProtocol(migration: Migration): void {
   const { kind, partial, built } = migration.resource;
   const spec = built.at("spec");

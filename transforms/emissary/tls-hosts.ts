@@ -40,7 +40,7 @@ export function addHosts(
   migration.report();
 }
 
-/** Ambassador 1 gave a Host without a certificate that of the TLSContext with its name. */
+/** In Ambassador 1, a Host without a certificate used the TLSContext that listed its hostname. */
 export function linkContext(host: Resource, context: Context, { terminations }: Installation): void {
   const spec = host.at("spec");
   if (host.built.at("spec", "tlsSecret").state !== "absent") return;

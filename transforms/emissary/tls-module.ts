@@ -8,6 +8,7 @@ import {
   type Value,
 } from "../../src/plugin/index.ts";
 import { CURRENT, operator } from "./operator.ts";
+import { OBJECT_NAME } from "./values.ts";
 
 const CERTIFICATE_KEYS = ["secret", "cert_chain_file", "private_key_file", "alpn_protocols", "redirect_cleartext_from"];
 
@@ -70,7 +71,7 @@ export function migrateTlsModule(resource: Resource, context: Context): void {
     check: "tls-module",
   });
   const contexts = migration.isPatched(settings) ? undefined : contextsOfModule(resource.name, spec);
-  if (!contexts || contexts.some(({ name }) => !/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/.test(name))) {
+  if (!contexts || contexts.some(({ name }) => !OBJECT_NAME.test(name))) {
     migration.block(
       "Write a TLSContext for each of these sections, and a Host for the one that serves clients.",
       settings,

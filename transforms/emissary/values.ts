@@ -1,13 +1,9 @@
 import type { Field, Migration, Value } from "../../src/plugin/index.ts";
+import { isUntyped } from "../pack-fields.ts";
 
-const LONE_PLACEHOLDER = /^(\$\w+|\$\{.*\}|\{\{.*\}\})$/s;
+export const OBJECT_NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
 
-/** A placeholder with no quotes or text around it, which may stand for a value of any type. */
-export function isUntyped(field: Field): boolean {
-  return field.opaque && !field.quoted && LONE_PLACEHOLDER.test(field.text ?? "");
-}
-
-/** v2 took a string as shorthand for many a list or map. `expand` gives the long form. */
+/** v2 took a string as shorthand for many lists and maps. `expand` gives the long form. */
 export function expandShorthand(
   migration: Migration,
   field: Field,

@@ -2,7 +2,7 @@ import type { Field, Migration } from "../../src/plugin/index.ts";
 
 export function migrateStore(migration: Migration): void {
   const provider = migration.resource.at("spec", "provider");
-  // Early releases of v1 still had these providers, so a store that is on v1 already is not told.
+  // Early releases of v1 still had these providers, so a store that is already at v1 is not blocked.
   for (const name of migration.goal.to ? ["alibaba", "device42"] : []) {
     if (!provider.at(name).exists) continue;
     migration.block(`The ${name} provider is gone too. Move these secrets to another provider.`, provider.at(name));

@@ -19,6 +19,11 @@ const POLL_INTERVAL = "5m";
 /** Settings that are read as true or false, so a placeholder in one hides what it must become. */
 const SWITCHES = "skipCRDs wait resetValues rollback.enable rollback.retry rollback.wait test.enable".split(" ");
 
+const VALUES_KINDS = new Map([
+  ["configMapKeyRef", "ConfigMap"],
+  ["secretKeyRef", "Secret"],
+]);
+
 export function isFlux1(apiVersion: string): boolean {
   return GROUPS.includes(apiVersion.split("/")[0] ?? "");
 }
@@ -110,7 +115,7 @@ function moveChart(migration: Migration, kind: string, apiVersion: string): void
 function gitSource(migration: Migration, chart: Field): Record<string, Value> {
   // Flux 2 takes only URLs, where Git also takes `user@host:path`.
   const url = String(chart.at("git").value).replace(/^([\w.-]+@[\w.-]+):\/?/, "ssh://$1/");
-  const ref = chart.at("ref").string ?? chart.at("ref").value ?? "master";
+  const ref = chart.at("ref").value ?? "master";
   const text = chart.at("ref").text ?? "";
   const type = /^[0-9a-f]{40}$/.test(text) ? "commit" : /^v?\d+\.\d+/.test(text) ? "tag" : "branch";
   if (type !== "commit" && chart.at("ref").exists)
@@ -157,7 +162,7 @@ function moveValues(migration: Migration): void {
   const { resource } = migration;
   const sources = resource.at("spec", "valuesFrom");
   const step = "give each item of valuesFrom a kind and a name";
-  // Files of the chart now come before all other values, so only those that did can move.
+  // Flux 2 reads the chart's files before all other values, so only those at the head of the list can move.
   const isChartFile = (source: Field) =>
     source.entries().length === 1 &&
     source.at("chartFileRef").entries().length === 1 &&
@@ -179,13 +184,13 @@ function moveValues(migration: Migration): void {
   }
   for (const source of sources.items().slice(files.length)) {
     const [reference, ...others] = source.entries();
-    const kind = { configMapKeyRef: "ConfigMap", secretKeyRef: "Secret" }[String(reference?.key) as "secretKeyRef"];
+    const kind = VALUES_KINDS.get(String(reference?.key));
     const namespace = reference?.at("namespace");
     const isElsewhere = namespace?.exists && namespace.value !== resource.built.at("metadata", "namespace").value;
     const hasOtherKeys = reference
       ?.entries()
       .some(({ key }) => !["name", "namespace", "key", "optional"].includes(String(key)));
-    if (!reference?.isMap || typeof kind !== "string" || others.length > 0 || isElsewhere || hasOtherKeys) {
+    if (!reference?.isMap || !kind || others.length > 0 || isElsewhere || hasOtherKeys) {
       migration.block(
         "valuesFrom now takes only a ConfigMap or a Secret of the same namespace. A file of the chart goes in chart.spec.valuesFiles.",
         source,

@@ -8,7 +8,7 @@ import { GROUP_SUFFIX, isCurrent, NEWEST, versionChange } from "./versions.ts";
 
 const operator = new Operator({
   name: "Flux",
-  release: "2.9",
+  release: NEWEST,
   reference: "https://fluxcd.io/flux/components/",
   outline,
   rules,
@@ -34,8 +34,8 @@ export default defineTransform({
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     const release = context.options.release ?? NEWEST;
-    if (isFlux1(apiVersion))
-      return operator.report(migrateFlux1Release(resource, context, release), { olderRelease: release !== NEWEST });
+    const olderRelease = release !== NEWEST;
+    if (isFlux1(apiVersion)) return operator.report(migrateFlux1Release(resource, context, release), { olderRelease });
     const change = versionChange(apiVersion, kind, release);
     const goal = change ?? { cause: `This ${kind} was written for an older Flux.`, check: "old-field" };
     const migration = new Migration(resource, context, goal);
@@ -47,7 +47,7 @@ export default defineTransform({
       migration.change(version, `refer to each ${target} as ${to}`, version.set(to));
     }
     if (change || isCurrent(apiVersion, kind, release)) migrateFields(migration);
-    operator.report(migration, { olderRelease: release !== NEWEST });
+    operator.report(migration, { olderRelease });
   },
 });
 

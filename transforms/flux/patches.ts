@@ -22,7 +22,7 @@ export function mergePatchLists(migration: Migration, owner: Field): void {
     );
     return;
   }
-  if (owner.path.at(-1) === "spec") checkOrder(migration, first, lists);
+  if (owner.path.at(-1) === "spec") warnOfOrder(migration, first, lists);
 
   const edits = bodies.map((body, index) => {
     const patch = texts[index] ?? "";
@@ -38,7 +38,7 @@ export function mergePatchLists(migration: Migration, owner: Field): void {
 }
 
 /** A Kustomization's patches meet others: those of overlays, and those of the source that it builds. */
-function checkOrder(migration: Migration, first: Field, lists: readonly Field[]): void {
+function warnOfOrder(migration: Migration, first: Field, lists: readonly Field[]): void {
   const spec = migration.resource.at("spec");
   if ([spec.at("patches"), ...lists].some((list) => migration.isPatched(list))) {
     migration.risk("A Kustomize patch replaces the whole of spec.patches, so check the list in the build.");

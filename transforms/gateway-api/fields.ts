@@ -5,14 +5,14 @@ export function migrateFields(migration: Migration, release: string): void {
   const { resource } = migration;
   switch (resource.kind) {
     case "BackendTLSPolicy":
-      if (resource.apiVersion?.endsWith("/v1alpha2")) backendTlsPolicy(migration);
+      if (resource.apiVersion?.endsWith("/v1alpha2")) migrateBackendTlsPolicy(migration);
       break;
     case "Gateway":
-      if (reaches(release, "1.4")) gatewayTls(migration);
+      if (reaches(release, "1.4")) migrateGatewayTls(migration);
       break;
     case "HTTPRoute":
     case "GRPCRoute":
-      if (reaches(release, "1.6")) sessionPersistence(migration);
+      if (reaches(release, "1.6")) removeIdleTimeout(migration);
       break;
     case "ReferencePolicy":
       if (migration.goal.to)
@@ -32,7 +32,7 @@ export function migrateFields(migration: Migration, release: string): void {
   }
 }
 
-function backendTlsPolicy(migration: Migration): void {
+function migrateBackendTlsPolicy(migration: Migration): void {
   const { resource } = migration;
   const spec = resource.at("spec");
   const target = spec.at("targetRef");
@@ -61,9 +61,8 @@ function backendTlsPolicy(migration: Migration): void {
   migration.moveTo(spec.at("tls"), spec.at("validation"));
 }
 
-// The next two are experimental fields that a release took out of every version, so unseen ones are no new risk.
-
-function gatewayTls(migration: Migration): void {
+/** These fields were taken out of every version, so a move adds no risk where a template hides them. */
+function migrateGatewayTls(migration: Migration): void {
   const spec = migration.resource.at("spec");
   if (spec.at("backendTLS").exists) {
     migration.moveTo(spec.at("backendTLS"), spec.at("tls", "backend"));
@@ -80,7 +79,8 @@ function gatewayTls(migration: Migration): void {
   }
 }
 
-function sessionPersistence(migration: Migration): void {
+/** This field too was taken out of every version. */
+function removeIdleTimeout(migration: Migration): void {
   for (const rule of migration.resource.at("spec", "rules").items()) {
     const timeout = rule.at("sessionPersistence", "idleTimeout");
     if (!timeout.exists) continue;

@@ -70,7 +70,7 @@ const VERSIONS = new Map<string, readonly Version[]>([
   ],
 ]);
 
-const FIRST_DRAFT = new Set([
+const DRAFT_KINDS = new Set([
   "BackendPolicy",
   "Gateway",
   "GatewayClass",
@@ -82,7 +82,7 @@ const FIRST_DRAFT = new Set([
 
 const operator = new Operator({
   name: "Gateway API",
-  release: "1.6",
+  release: NEWEST,
   reference: "https://gateway-api.sigs.k8s.io/reference/spec/",
   outline,
   rules,
@@ -103,11 +103,11 @@ export default defineTransform({
   gathers: ["CustomResourceDefinition"],
   concerns: (apiVersion) => apiVersion.startsWith(GROUP) || apiVersion === DRAFT,
   isOld: ({ apiVersion = "", kind = "" }) =>
-    removal(apiVersion, kind, NEWEST) !== undefined || goalOf(apiVersion, kind, NEWEST) !== undefined,
+    removalMessage(apiVersion, kind, NEWEST) !== undefined || goalOf(apiVersion, kind, NEWEST) !== undefined,
   resource(resource, context) {
     const { apiVersion = "", kind = "" } = resource;
     const release = context.options.release ?? NEWEST;
-    const removed = removal(apiVersion, kind, release);
+    const removed = removalMessage(apiVersion, kind, release);
     if (removed) {
       const severity = operator.isServed(context, resource) ? "warning" : "error";
       context.report(resource.at(apiVersion === DRAFT ? "apiVersion" : "kind"), removed, {
@@ -130,9 +130,9 @@ export default defineTransform({
   },
 });
 
-/** The message for a kind that the release does not have. */
-function removal(apiVersion: string, kind: string, release: string): string | undefined {
-  if (apiVersion === DRAFT && FIRST_DRAFT.has(kind)) {
+/** Undefined unless the kind is gone from the release. */
+function removalMessage(apiVersion: string, kind: string, release: string): string | undefined {
+  if (apiVersion === DRAFT && DRAFT_KINDS.has(kind)) {
     return `${apiVersion} was removed in Gateway API 0.5. Rewrite this for ${GROUP}v1, where each route names its Gateways in parentRefs.`;
   }
   if (apiVersion.startsWith(GROUP) && kind === "BackendLBPolicy" && reaches(release, "1.3")) {
@@ -147,7 +147,9 @@ function goalOf(apiVersion: string, kind: string, release: string): MigrationGoa
   const from = versions.find(([name]) => GROUP + name === apiVersion);
   const to = versions.findLast(([, since]) => reaches(release, since));
   if (!from || !to || versions.indexOf(from) >= versions.indexOf(to)) return undefined;
-  const isRefused = from[2] !== undefined && reaches(release, from[2]);
-  const cause = `${apiVersion} ${isRefused ? `is not served by Gateway API ${release}` : `was superseded in Gateway API ${to[1]}`}.`;
-  return { to: GROUP + to[0], cause, check: "version", severity: isRefused ? "error" : "warning" };
+  const [, , until] = from;
+  const [name, since] = to;
+  const isRefused = until !== undefined && reaches(release, until);
+  const cause = `${apiVersion} ${isRefused ? `is not served by Gateway API ${release}` : `was superseded in Gateway API ${since}`}.`;
+  return { to: GROUP + name, cause, check: "version", severity: isRefused ? "error" : "warning" };
 }

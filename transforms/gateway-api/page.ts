@@ -29,7 +29,7 @@ Removing \`sessionPersistence.idleTimeout\`, which release 1.6 does not have, is
   },
   "removed-kind": {
     description: "A BackendLBPolicy, or an object of the first draft, `networking.x-k8s.io`.",
-    details: `There is no fix. In the first draft a Gateway selected its routes, and now each route names its Gateways, so the objects must be rewritten together.`,
+    details: `There is no fix. In the first draft a Gateway selected its routes, and now each route names its Gateways, so the objects must be rewritten together. It is only a warning if a CRD among the given files serves the object.`,
     source: "https://github.com/kubernetes-sigs/gateway-api/tree/main/CHANGELOG",
     severity: "error",
     cures: ['no matches for kind "…" in version "networking.x-k8s.io/v1alpha1"'],

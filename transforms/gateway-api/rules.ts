@@ -1,5 +1,6 @@
 // The CRDs' rules that span fields. They came with release 0.8, and older objects did not have to keep them.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
+import { isAbsent, isSet } from "../pack-fields.ts";
 
 const FILTERS = [
   "CORS",
@@ -22,8 +23,10 @@ const PLAIN_PATH = /^\/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%(?!2[fF])[0-9a-fA-F]{2}
 export function rules(resource: Field, refuse: Refuse): void {
   const spec = resource.at("spec");
   const kind = resource.at("kind").string ?? "";
-  if (kind === "Gateway") checkListeners(always(spec.at("listeners")), refuse);
-  if (kind === "Gateway") checkAddresses(always(spec.at("addresses")), refuse);
+  if (kind === "Gateway") {
+    checkListeners(always(spec.at("listeners")), refuse);
+    checkAddresses(always(spec.at("addresses")), refuse);
+  }
   if (kind === "BackendTLSPolicy") checkValidation(spec.at("validation"), refuse);
   if (!kind.endsWith("Route")) return;
   const parentKey = (parent: Field) => valuesOf(parent, "group", "kind", "namespace", "name", "sectionName", "port");
@@ -40,9 +43,9 @@ function checkListeners(listeners: Field[], refuse: Refuse): void {
   for (const listener of listeners) {
     const protocol = listener.at("protocol").string ?? "";
     const [tls, hostname] = [listener.at("tls"), listener.at("hostname")];
-    const mode = tls.at("mode").state === "absent" ? "Terminate" : tls.at("mode").string;
+    const mode = stringOr(tls.at("mode"), "Terminate");
     if (isSet(hostname) && ["TCP", "UDP"].includes(protocol)) refuse(hostname, `cannot be set for ${protocol}`);
-    if (protocol === "TLS" && tls.state === "absent") refuse(tls, "is required for the protocol TLS");
+    if (protocol === "TLS" && isAbsent(tls)) refuse(tls, "is required for the protocol TLS");
     if (!isSet(tls) || !tls.isMap) continue;
     if (["HTTP", "TCP", "UDP"].includes(protocol)) refuse(tls, `cannot be set for ${protocol}`);
     else if (protocol === "HTTPS" && mode === "Passthrough") refuse(tls.at("mode"), "must be Terminate for HTTPS");
@@ -53,13 +56,11 @@ function checkListeners(listeners: Field[], refuse: Refuse): void {
 }
 
 function checkAddresses(addresses: Field[], refuse: Refuse): void {
-  for (const address of repeated(addresses, (each) =>
-    each.at("value").exists ? valuesOf(each, "type", "value") : undefined,
-  ))
-    refuse(address, "repeats an earlier address");
+  const keyOf = (address: Field) => (address.at("value").exists ? valuesOf(address, "type", "value") : undefined);
+  for (const address of repeated(addresses, keyOf)) refuse(address, "repeats an earlier address");
   for (const address of addresses) {
-    const [type, value] = [address.at("type"), address.at("value")];
-    const isIp = type.state === "absent" || type.string === "IPAddress";
+    const value = address.at("value");
+    const isIp = stringOr(address.at("type"), "IPAddress") === "IPAddress";
     if (isIp && value.string !== undefined && !IP_ADDRESS.test(value.string))
       refuse(value, "must be an IP address, unless its type says otherwise");
   }
@@ -77,11 +78,8 @@ function checkRule(rule: Field, refuse: Refuse): void {
   const backends = always(rule.at("backendRefs"));
   for (const owner of [rule, ...backends]) checkFilters(always(owner.at("filters")), rule, refuse);
   for (const backend of backends) {
-    const isService = [
-      ["group", ""],
-      ["kind", "Service"],
-    ].every(([key = "", value]) => backend.at(key).state === "absent" || backend.at(key).string === value);
-    if (backend.isMap && isService && backend.at("port").state === "absent")
+    const isService = stringOr(backend.at("group"), "") === "" && stringOr(backend.at("kind"), "Service") === "Service";
+    if (backend.isMap && isService && isAbsent(backend.at("port")))
       refuse(backend.at("port"), "is required for a Service");
   }
   if (backends.length > 0 && always(rule.at("filters")).some((filter) => isSet(filter.at("requestRedirect")))) {
@@ -91,27 +89,28 @@ function checkRule(rule: Field, refuse: Refuse): void {
     });
   }
   for (const match of rule.at("matches").items()) {
-    const path = match.at("path", "value");
-    const isLiteral =
-      match.at("path", "type").state === "absent" ||
-      ["Exact", "PathPrefix"].includes(match.at("path", "type").string ?? "");
-    if (
-      isLiteral &&
-      path.string !== undefined &&
-      (!PLAIN_PATH.test(path.string) || /\/\/|\/\.\.?(\/|$)/.test(path.string))
-    ) {
-      refuse(path, "must be a plain absolute path, unless its type is RegularExpression");
-    }
-    const method = match.at("method");
-    for (const [key, form] of method.at("type").state === "absent" || method.at("type").string === "Exact"
-      ? GRPC_NAMES
-      : []) {
-      const { string } = method.at(key);
-      if (string !== undefined && !form.test(string))
-        refuse(method.at(key), "must be a plain name, unless its type is RegularExpression");
-    }
-    if (method.isMap && isEmpty(method.at("service")) && isEmpty(method.at("method")))
-      refuse(method, "must have service or method");
+    checkPath(match.at("path"), refuse);
+    checkGrpcMethod(match.at("method"), refuse);
+  }
+}
+
+function checkPath(path: Field, refuse: Refuse): void {
+  const { string } = path.at("value");
+  const type = stringOr(path.at("type"), "PathPrefix");
+  if (string === undefined || (type !== "Exact" && type !== "PathPrefix")) return;
+  if (!PLAIN_PATH.test(string) || /\/\/|\/\.\.?(\/|$)/.test(string)) {
+    refuse(path.at("value"), "must be a plain absolute path, unless its type is RegularExpression");
+  }
+}
+
+function checkGrpcMethod(method: Field, refuse: Refuse): void {
+  if (!method.isMap) return;
+  if (isEmpty(method.at("service")) && isEmpty(method.at("method"))) refuse(method, "must have service or method");
+  if (stringOr(method.at("type"), "Exact") !== "Exact") return;
+  for (const [key, form] of GRPC_NAMES) {
+    const { string } = method.at(key);
+    if (string !== undefined && !form.test(string))
+      refuse(method.at(key), "must be a plain name, unless its type is RegularExpression");
   }
 }
 
@@ -145,7 +144,7 @@ function checkUnion(map: Field, types: readonly string[], refuse: Refuse): void 
   if (chosen === undefined || !types.includes(chosen)) return;
   for (const type of types) {
     const field = map.at(type.replace(/^(CORS|URL|.)/, (start) => start.toLowerCase()));
-    if (type === chosen && field.state === "absent") refuse(field, `is required for the type ${type}`);
+    if (type === chosen && isAbsent(field)) refuse(field, `is required for the type ${type}`);
     if (type !== chosen && isSet(field)) refuse(field, `cannot be set for the type ${chosen}`);
   }
 }
@@ -155,16 +154,17 @@ function always(list: Field): Field[] {
   return list.conditional ? [] : list.items().filter((item) => !item.conditional);
 }
 
-function isSet(field: Field): boolean {
-  return field.exists && field.state !== "absent" && !field.conditional;
+/** The field's value, or the CRD's default for it. Undefined if a placeholder hides it. */
+function stringOr(field: Field, fallback: string): string | undefined {
+  return isAbsent(field) ? fallback : field.string;
 }
 
 function isEmpty(field: Field): boolean {
   const size = field.items().length + field.entries().length + field.fragments().length;
-  return field.state === "absent" || field.string === "" || ((field.isList || field.isMap) && size === 0);
+  return isAbsent(field) || field.string === "" || ((field.isList || field.isMap) && size === 0);
 }
 
-/** Undefined if a placeholder hides any of them. */
+/** The values at these keys, as one string to compare. Undefined if a placeholder hides any of them. */
 function valuesOf(map: Field, ...keys: string[]): string | undefined {
   const fields = keys.map((key) => map.at(key));
   return map.isMap && fields.every(({ state }) => state !== "unknown")

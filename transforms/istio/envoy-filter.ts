@@ -81,14 +81,14 @@ function luaPatch(filter: Field): Record<string, Value> | undefined {
   const match = filter.at("listenerMatch");
   const hasOnly = (map: Field, ...keys: string[]) =>
     !map.opaque && map.entries().every(({ key }) => keys.includes(String(key)));
-  const isOr = (field: Field, value: string) => field.state === "absent" || field.string === value;
+  const isAbsentOr = (field: Field, value: string) => field.state === "absent" || field.string === value;
   const context = match.at("listenerType").exists ? match.at("listenerType").string : "ANY";
   const isUnderstood =
     hasOnly(filter, "listenerMatch", "insertPosition", "filterType", "filterName", "filterConfig") &&
     hasOnly(match, "portNumber", "listenerType", "listenerProtocol") &&
     hasOnly(filter.at("insertPosition"), "index") &&
-    isOr(filter.at("insertPosition", "index"), "FIRST") &&
-    isOr(match.at("listenerProtocol"), "HTTP") &&
+    isAbsentOr(filter.at("insertPosition", "index"), "FIRST") &&
+    isAbsentOr(match.at("listenerProtocol"), "HTTP") &&
     filter.at("filterType").string === "HTTP" &&
     filter.at("filterName").string === "envoy.lua" &&
     filter.at("filterConfig").entries().length === 1 &&

@@ -72,12 +72,9 @@ export default defineTransform({
     });
     if (to && kind === "Sidecar") blockLocalhostTls(migration);
     if (to && kind === "Telemetry") noteUnstableSettings(migration);
-    const others =
-      kind === "VirtualService"
-        ? [migrateRoutes(resource, context)]
-        : kind === "EnvoyFilter"
-          ? migrateEnvoyFilter(resource, context)
-          : [];
+    const others: Migration[] = [];
+    if (kind === "VirtualService") others.push(migrateRoutes(resource, context));
+    if (kind === "EnvoyFilter") others.push(...migrateEnvoyFilter(resource, context));
     operator.report(migration, { others });
   },
 });

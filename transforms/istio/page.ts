@@ -21,7 +21,7 @@ EnvoyFilter, ProxyConfig and WasmPlugin have no v1. Three Telemetry settings tha
   },
   "removed-kind": {
     description: "An object of `authentication.istio.io`, `rbac.istio.io` or `config.istio.io`.",
-    details: `There is no fix, because the successors work differently. The finding names the kinds to write instead.`,
+    details: `There is no fix, because the successors work differently. The finding names the kinds to write instead. It is only a warning if a CRD among the given files serves the object.`,
     source: "https://istio.io/latest/blog/2021/migrate-alpha-policy/",
     severity: "error",
     cures: [

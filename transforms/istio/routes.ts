@@ -34,30 +34,30 @@ function spelt(map: Field, key: string): Field {
 
 function moveHeaders(migration: Migration, owner: Field): void {
   const step = "move the header changes under headers";
-  const filled = new Map<string, Field>();
-  for (const [key, direction, action] of HEADER_FIELDS) {
+  const present = HEADER_FIELDS.filter(([key]) => spelt(owner, key).exists);
+  for (const [index, [key, direction, action]] of present.entries()) {
     const field = spelt(owner, key);
-    if (!field.exists) continue;
     const destination = owner.at("headers", direction, action);
-    const earlier =
-      filled.get(direction + action) ?? (destination.isMap || destination.isList ? destination : undefined);
-    if (!earlier) {
+    // All that the destination holds by now: its own members, and those of the old fields before this one.
+    const earlier = present
+      .slice(0, index)
+      .filter((other) => other[1] === direction && other[2] === action)
+      .map(([key]) => spelt(owner, key));
+    if (destination.isMap || destination.isList) earlier.push(destination);
+    const isNew = ({ key }: Field) => earlier.every((map) => !map.at(String(key)).exists);
+    const all = [field, ...earlier];
+    if (earlier.length === 0) {
       migration.moveTo(field, destination, { step });
-    } else if (
-      field.isMap &&
-      earlier.isMap &&
-      field.fragments().length === 0 &&
-      field.entries().every(({ key }) => !earlier.at(String(key)).exists)
-    ) {
+    } else if (all.every(({ isMap }) => isMap) && field.fragments().length === 0 && field.entries().every(isNew)) {
       const moves = field.entries().map((header) => header.moveTo(destination.at(String(header.key))));
       migration.change(field, step, ...moves, field.remove());
-    } else if (earlier.isList && field.isList && isWrittenOut(field) && isWrittenOut(earlier)) {
-      const moves = field.items().map((name, index) => name.moveTo(destination.at(earlier.items().length + index)));
+    } else if (all.every((list) => list.isList && isWrittenOut(list))) {
+      const length = earlier.flatMap((list) => list.items()).length;
+      const moves = field.items().map((name, offset) => name.moveTo(destination.at(length + offset)));
       migration.change(field, step, ...moves, field.remove());
     } else {
       migration.block(`Merge ${field.key} into headers.${direction}.${action}.`, field);
     }
-    filled.set(direction + action, field);
   }
 }
 

@@ -1,5 +1,6 @@
 // The CRDs' rules that span fields, and their one rule for durations.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
+import { atMostOne, isSet } from "../pack-fields.ts";
 
 /** The keys of a VirtualService or a DestinationRule that hold a duration. */
 const DURATIONS = new Set(
@@ -53,13 +54,4 @@ function checkServiceEntry(spec: Field, refuse: Refuse): void {
     if (endpoint.isMap && ["address", "network"].every((key) => endpoint.at(key).state === "absent"))
       refuse(endpoint.at("address"), "is required");
   }
-}
-
-function atMostOne(map: Field, keys: readonly string[], refuse: Refuse): void {
-  const [first, second] = keys.map((key) => map.at(key)).filter(isSet);
-  if (first && second) refuse(second, `cannot be set beside ${first.key}`);
-}
-
-function isSet(field: Field): boolean {
-  return field.exists && field.state !== "absent" && !field.conditional;
 }

@@ -1,10 +1,12 @@
 import { type Context, defineTransform, Migration, Operator, type Resource } from "../../src/plugin/index.ts";
 import { kubeletAnnotation, takeOverKubelet } from "./kubelet.ts";
-import { migrateNodeClass, migrateNodeTemplate } from "./node-class.ts";
-import { migrateNodePool, migrateProvisioner, movePoolKubelet } from "./node-pool.ts";
+import { migrateNodeClass } from "./node-class.ts";
+import { migrateNodePool, movePoolKubelet } from "./node-pool.ts";
+import { migrateNodeTemplate } from "./node-template.ts";
 import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
 import { migratePod, oldPodFields, POD_KINDS } from "./pods.ts";
+import { migrateProvisioner } from "./provisioner.ts";
 import { rules } from "./rules.ts";
 
 const CORE = "karpenter.sh/v1";

@@ -18,7 +18,7 @@ export function kubeletAnnotation(pool: Resource): Field {
   return pool.at("metadata", "annotations", ANNOTATION);
 }
 
-/** An earlier run may have migrated the class without the pool, so a class of the other kind counts if none is of its own. */
+/** The classes that a pool may name. An earlier run may have migrated only one of the two, so either kind counts. */
 export function nodeClassesOf(pool: Resource, context: Context): Resource[] {
   const name = classNameOf(pool);
   const named = (kind: string) =>

@@ -1,5 +1,6 @@
 // The CRDs' rules that span fields, or that a pattern cannot state.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
+import { exactlyOne, isAbsent, isSet } from "../pack-fields.ts";
 
 const RESERVED_LABEL = /^(kubernetes\.io\/hostname$|([\w.-]+\.)?karpenter\.sh\/(?!capacity-type$))/;
 const RESERVED_TAG =
@@ -40,9 +41,7 @@ function checkNodePool(spec: Field, refuse: Refuse): void {
 }
 
 function checkNodeClass(spec: Field, refuse: Refuse): void {
-  const identities = [spec.at("role"), spec.at("instanceProfile")];
-  if (identities.every(isSet) || identities.every(isAbsent))
-    refuse(spec, "must have exactly one of role and instanceProfile");
+  exactlyOne(spec, ["role", "instanceProfile"], refuse);
   for (const tag of spec.at("tags").entries())
     if (RESERVED_TAG.test(String(tag.key))) refuse(tag, "is a tag that only Karpenter may set");
   for (const key of ["subnetSelectorTerms", "securityGroupSelectorTerms", "amiSelectorTerms"]) {
@@ -51,6 +50,7 @@ function checkNodeClass(spec: Field, refuse: Refuse): void {
       refuse(spec.at(key), "must not be empty");
     const isMixed = (term: Field) =>
       isSet(term.at("id")) && ["tags", "name", "owner"].some((other) => isSet(term.at(other)));
+    // The CRD lets a subnet or security group term mix them, as long as some other term does not.
     for (const term of key === "amiSelectorTerms" || terms.every(isMixed) ? terms.filter(isMixed) : [])
       refuse(term, "cannot have other fields beside id");
     for (const tag of terms.flatMap((term) => term.at("tags").entries()))
@@ -73,12 +73,4 @@ function checkNodeClass(spec: Field, refuse: Refuse): void {
     for (const signal of map.entries())
       if (isAbsent(other.at(String(signal.key)))) refuse(signal, `needs the same key in ${other.key}`);
   }
-}
-
-function isSet(field: Field): boolean {
-  return field.exists && field.state !== "absent" && !field.conditional;
-}
-
-function isAbsent(field: Field): boolean {
-  return field.state === "absent";
 }

@@ -35,7 +35,7 @@ function listArguments(migration: Migration, flags: Field): void {
   migration.change(
     flags,
     "write the extra arguments as a list",
-    ...entries.flatMap((entry) => (isText(entry) ? [] : entry.set(entry.text ?? ""))),
+    ...entries.flatMap((entry) => (needsQuotes(entry) ? entry.set(entry.text ?? "") : [])),
     list.set(
       entries.map((entry) => ({ name: String(entry.key) })),
       { after: key },
@@ -46,8 +46,8 @@ function listArguments(migration: Migration, flags: Field): void {
   );
 }
 
-function isText(entry: Field): boolean {
-  return typeof entry.value === "string" || entry.isMap || entry.isList;
+function needsQuotes(entry: Field): boolean {
+  return typeof entry.value !== "string" && !entry.isMap && !entry.isList;
 }
 
 /** The InitConfiguration of the same file takes the timeout when it migrates. If there is none, one is added. */
@@ -56,7 +56,7 @@ function giveUpTimeout(migration: Migration): void {
   const timeout = resource.at(...OLD_TIMEOUT);
   if (!timeout.exists) return;
   const init = neighbour(migration, "InitConfiguration");
-  const step = `move the control plane's timeout to the InitConfiguration`;
+  const step = "move the control plane's timeout to the InitConfiguration";
   if (!isCustom(timeout)) {
     migration.remove(timeout, "remove timeoutForControlPlane, which has its default value");
     return;

@@ -18,9 +18,10 @@ export function removeIgnored(migration: Migration, owner: Field, ...paths: stri
   for (const field of fields) migration.change(field, `remove ${migration.name(field)}`, field.remove());
 }
 
-/** Removes fields that older releases obeyed, so that the upgrade loses what they did. */
+/** Removes a field that older releases obeyed. `loss` says what the upgrade loses with it. */
 export function removeWithdrawn(migration: Migration, owner: Field, path: string, loss: string): void {
-  if (owner.at(...path.split(".")).state === "known") migration.risk(loss);
+  const field = owner.at(...path.split("."));
+  if (field.exists && field.state !== "absent") migration.risk(loss);
   removeIgnored(migration, owner, path);
 }
 

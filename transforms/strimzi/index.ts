@@ -5,6 +5,7 @@ import { migrateMirrorMaker } from "./mirror-maker.ts";
 import { migrateNodePool } from "./node-pools.ts";
 import { outline } from "./outline.ts";
 import { checks, page } from "./page.ts";
+import { rules } from "./rules.ts";
 
 const GROUP = "kafka.strimzi.io/";
 const CURRENT = `${GROUP}v1`;
@@ -32,15 +33,7 @@ const operator = new Operator({
   release: "1.2",
   reference: "https://strimzi.io/docs/operators/latest/configuring",
   outline,
-  rules(resource, refuse) {
-    const metrics = resource.at("spec", "kafka", "metricsConfig");
-    if (metrics.at("type").string === "jmxPrometheusExporter" && metrics.at("valueFrom").state === "absent") {
-      refuse(metrics.at("valueFrom"), "is required");
-    }
-    const rack = resource.at("spec", "kafka", "rack");
-    if (rack.isMap && ["type", "topologyKey"].every((key) => rack.at(key).state === "absent"))
-      refuse(rack.at("topologyKey"), "is required");
-  },
+  rules,
 });
 
 export default defineTransform({

@@ -41,12 +41,13 @@ function inlineClusters(migration: Migration, mirrors: readonly Field[]): void {
   const named = (alias: Field) =>
     clusters.items().find((cluster) => alias.exists && cluster.at("alias").value === alias.value);
   const target = spec.at("target").exists ? undefined : named(connectCluster);
-  const open = mirrors.filter((mirror) => !mirror.at("source").exists);
-  const sources = open.map((mirror) => named(mirror.at("sourceCluster")));
+  const withoutSource = mirrors.filter((mirror) => !mirror.at("source").exists);
+  const sources = withoutSource.map((mirror) => named(mirror.at("sourceCluster")));
   const isPlain =
     [clusters, spec.at("mirrors")].every(
       (list) => !list.opaque && list.fragments().length === 0 && !migration.isPatched(list),
     ) && clusters.items().every((cluster) => !cluster.conditional);
+  // A cluster that is needed again is copied, and only its last user takes the original.
   const isShared = (source: Field | undefined, index: number) =>
     source && [target, ...sources.slice(index + 1)].some((other) => other?.key === source.key);
   if (
@@ -74,7 +75,7 @@ function inlineClusters(migration: Migration, mirrors: readonly Field[]): void {
     );
 
   const step = "replace clusters with target and each mirror's source";
-  for (const [index, mirror] of open.entries()) {
+  for (const [index, mirror] of withoutSource.entries()) {
     const source = sources[index] as Field;
     const placement = { before: "sourceCluster" };
     migration.change(

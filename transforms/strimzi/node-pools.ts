@@ -139,7 +139,7 @@ function addPool(migration: Migration, name: string, role: string, from: Field, 
   }
   const labels = { [CLUSTER_LABEL]: resource.built.at("metadata", "name").value ?? "" };
   const pool = {
-    // At the old version, the pool is migrated in its turn.
+    // A pool with storage overrides is written at the old version, so that the next round removes them.
     apiVersion: `kafka.strimzi.io/${JSON.stringify(from.at("storage").value).includes('"overrides"') ? "v1beta2" : "v1"}`,
     kind: "KafkaNodePool",
     metadata: { name, ...(namespace && { namespace }), labels },

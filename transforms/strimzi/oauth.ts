@@ -17,6 +17,7 @@ const OPTION_NAMES = new Map([
   ["userNamePrefix", "username.prefix"],
 ]);
 
+/** The fields that become options, with white space between them. */
 const SHARED = "clientId connectTimeoutSeconds enableMetrics httpRetries includeAcceptHeader readTimeoutSeconds";
 const LISTENER_FIELDS = `${SHARED} accessTokenIsJwt checkAccessTokenType checkAudience checkIssuer clientAudience clientScope
   customClaimCheck failFast fallbackUserNameClaim fallbackUserNamePrefix groupsClaim groupsClaimDelimiter httpRetryPauseMs

@@ -43,7 +43,7 @@ There is no fix for a client's \`oauth\` authentication, a listener's with a cli
   },
   "removed-kind": {
     description: "A KafkaMirrorMaker or a KafkaConnectS2I.",
-    details: `There is no fix. MirrorMaker 2 names topics and keeps offsets differently, and Connect now builds its image from a list of plugins.`,
+    details: `There is no fix. MirrorMaker 2 names topics and keeps offsets differently, and Connect now builds its image from a list of plugins. It is only a warning if a CRD among the given files serves the object.`,
     source: "https://github.com/strimzi/strimzi-kafka-operator/blob/main/CHANGELOG.md",
     severity: "error",
     cures: ['no matches for kind "KafkaMirrorMaker" in version "…"'],

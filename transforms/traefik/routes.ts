@@ -1,5 +1,5 @@
 import type { Field, Migration } from "../../src/plugin/index.ts";
-import { translateRule } from "./rule.ts";
+import { translateRule } from "./matchers.ts";
 
 export function migrateRoutes(migration: Migration): void {
   for (const route of migration.members(migration.resource.at("spec", "routes"))) {

@@ -1,3 +1,4 @@
+// Translates the matchers in a route's rule from Traefik 2 to Traefik 3.
 import type { Replacement } from "../../src/plugin/index.ts";
 
 const STRING = /`[^`]*`|"(?:\\.|[^"\\])*"/g;
@@ -6,6 +7,7 @@ const CALL = new RegExp(String.raw`\b(\w+)\s*\(((?:\s*(?:${STRING.source})\s*,?)
 /** `{name}` or `{name:pattern}`, which a regular expression's `{2}`, `\p{L}` and `\x{ff}` are not. */
 const VARIABLE = /(?<!\\[pPx]?)\{[A-Za-z_][\w-]*\s*[:}]/;
 
+/** The matchers that took several values in v2 and matched any of them, with their names in v3. */
 const ANY_OF = new Map([
   ["alpn", "ALPN"],
   ["clientip", "ClientIP"],
