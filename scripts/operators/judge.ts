@@ -13,7 +13,7 @@ import { type Connection, collectionPath, send } from "../cluster/client.ts";
 import { startServer } from "../cluster/server.ts";
 import { currentDefinitions, type Definition } from "./definitions.ts";
 import { type Example, oldObjects } from "./examples.ts";
-import { OPERATORS, type Operator } from "./operators.ts";
+import { type Operator, readArguments } from "./operators.ts";
 import { type KubeObject, parseObjects } from "./repositories.ts";
 
 /**
@@ -37,7 +37,7 @@ const VERDICTS = [
 ] as const;
 type Verdict = (typeof VERDICTS)[number];
 
-const LINE = "# Only neighbours follow.";
+const DIVIDER = "# Only neighbours follow.";
 
 const { positionals, values: flags } = parseArgs({
   allowPositionals: true,
@@ -47,14 +47,12 @@ const { positionals, values: flags } = parseArgs({
     others: { type: "boolean", default: false },
   },
 });
-const [clones, ...chosen] = positionals;
-if (!clones) throw new Error("name the folder that holds the operators' repositories");
+const { clones, chosen } = readArguments(positionals);
 const { fix }: typeof Library = await import(resolve(flags.library));
 
 const server = await startServer("1.34");
 console.log(`| Pack | Objects | ${VERDICTS.join(" | ")} | Real, with a successor | Of those, accepted |`);
-for (const [pack, operator] of Object.entries(OPERATORS)) {
-  if (chosen.length > 0 && !chosen.includes(pack)) continue;
+for (const [pack, operator] of chosen) {
   const definitions = currentDefinitions(clones, operator);
   await install(server, definitions);
   const results = [];
@@ -76,12 +74,12 @@ await server.stop();
 async function judge(pack: string, operator: Operator, definitions: Definition[], example: Example) {
   const { origin, text, value, isReal } = example;
   const neighbours = operator.needsNeighbours
-    ? example.file.filter((each) => each !== text && isNeighbour(each, value))
+    ? example.documents.filter((each) => each !== text && isNeighbour(each, value))
     : [];
-  // What is added goes after the object that asked for it, so all that comes of this one is above the line.
+  // What is added goes after the object that asked for it, so all that comes of this one is above the divider.
   const input =
-    neighbours.length > 0 ? [text, LINE, ...neighbours].map((each) => `${each.trimEnd()}\n`).join("---\n") : text;
-  const own = (output: string) => output.split(LINE)[0] as string;
+    neighbours.length > 0 ? [text, DIVIDER, ...neighbours].map((each) => `${each.trimEnd()}\n`).join("---\n") : text;
+  const own = (output: string) => output.split(DIVIDER)[0] as string;
   const refusalOf = async (output: string) => {
     const objects = parseObjects(own(output));
     const refusals = await Promise.all(objects.map((object) => refusal(definitions, object)));

@@ -28,8 +28,8 @@ export interface Operator {
   readonly wasRefused?: (kind: string, spec: Readonly<Record<string, unknown>>) => boolean;
   /** Its objects are migrated with the help of their neighbours, so each is given with the rest of its file. */
   readonly needsNeighbours?: boolean;
-  /** The same examples before and after the operator's own move, to compare our result with. */
-  readonly rewritten?: readonly (readonly [before: Source, after: Source])[];
+  /** The same examples before and after the operator's own move, to compare the pack's result with. */
+  readonly rewritten: readonly (readonly [before: Source, after: Source])[];
 }
 
 function source(repository: string, revisions: string, ...paths: string[]): Source {
@@ -45,6 +45,10 @@ const KARPENTER = "aws/karpenter-provider-aws";
 const STRIMZI = "strimzi/strimzi-kafka-operator";
 const TRAEFIK = "traefik/traefik";
 
+const OLD_CERT_MANAGER_PAGES = source("cert-manager/website", "d984c18c23ff552e9b3fe9ea0815260ede4b0778", "content");
+const ambassadorPages = (folder: string) =>
+  source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", `docs/${folder}`);
+
 /** Each Flux controller, its current release, and old ones. */
 const FLUX_CONTROLLERS = [
   ["helm", "v1.6.3", "v0.10.1 v0.37.4"],
@@ -55,13 +59,13 @@ const FLUX_CONTROLLERS = [
   ["source", "v1.9.1", "v0.21.2 v0.36.1"],
 ] as const;
 
-export const OPERATORS: Readonly<Record<string, Operator>> = {
+const OPERATORS: Readonly<Record<string, Operator>> = {
   "cert-manager": {
     groups: "apiVersion: .*(cert-?manager)",
     definitions: [source(CERT_MANAGER, "v1.21.1", "deploy/crds")],
     examples: [
       source(CERT_MANAGER, "v0.5.2 v0.7.2 v0.10.1 v0.11.1 v0.16.1 v1.5.5", "docs", "design", "test", "pkg/*.yaml"),
-      source("cert-manager/website", "d984c18c23ff552e9b3fe9ea0815260ede4b0778", "content"),
+      OLD_CERT_MANAGER_PAGES,
     ],
     otherExamples: [
       source(CERT_MANAGER, "v0.6.2 v0.8.1 v0.12.0 v0.15.2 v1.0.4", "*.yaml", "*.md", "*.rst"),
@@ -70,7 +74,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     oldDefinitions: [source(CERT_MANAGER, "v0.10.1 v0.11.1 v0.16.1", "deploy/manifests/00-crds.yaml", "deploy/crds")],
     rewritten: [
       [
-        source("cert-manager/website", "d984c18c23ff552e9b3fe9ea0815260ede4b0778", "content"),
+        OLD_CERT_MANAGER_PAGES,
         source("cert-manager/website", "776e5dba56510fc9de84206b806b568447077f25", "content/docs"),
       ],
     ],
@@ -80,21 +84,10 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     groups: "apiVersion: .*(getambassador)",
     definitions: [source(EMISSARY, "v4.1.0", "pkg/api/getambassador.io/crds.yaml")],
     unserved: ["v1", "v2"],
-    examples: [
-      source(EMISSARY, "v0.86.1 v1.7.4 v1.14.4"),
-      source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/emissary/1.14"),
-    ],
-    otherExamples: [
-      source(EMISSARY, "v1.0.0 v1.5.5 v1.12.4 v2.2.2"),
-      source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/edge-stack/1.8"),
-    ],
+    examples: [source(EMISSARY, "v0.86.1 v1.7.4 v1.14.4"), ambassadorPages("emissary/1.14")],
+    otherExamples: [source(EMISSARY, "v1.0.0 v1.5.5 v1.12.4 v2.2.2"), ambassadorPages("edge-stack/1.8")],
     oldDefinitions: [source(EMISSARY, "v1.14.4", "docs/yaml/ambassador/ambassador-crds.yaml")],
-    rewritten: [
-      [
-        source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/emissary/1.14"),
-        source("datawire/ambassador-docs", "7d7a611bee546e6a70ef2a8f0e43b65ecdb65be5", "docs/emissary/2.1"),
-      ],
-    ],
+    rewritten: [[ambassadorPages("emissary/1.14"), ambassadorPages("emissary/2.1")]],
     old: /^getambassador\.io\/v[12]/,
     // The kinds of Edge Stack and of its installer. Their CRDs are not in a public repository.
     noSuccessor: / (Filter|FilterPolicy|Project\w*|RateLimit|AmbassadorInstallation)$/,
@@ -196,3 +189,11 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
     old: /^traefik\.containo\.us\//,
   },
 };
+
+/** Reads a script's arguments, `CLONES [PACK…]`. Naming no pack chooses all. */
+export function readArguments([clones, ...packs]: readonly string[]): { clones: string; chosen: [string, Operator][] } {
+  if (!clones) throw new Error("name the folder that holds the operators' repositories");
+  const unknown = packs.find((pack) => !Object.hasOwn(OPERATORS, pack));
+  if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(OPERATORS).join(", ")}`);
+  return { clones, chosen: Object.entries(OPERATORS).filter(([pack]) => packs.length === 0 || packs.includes(pack)) };
+}

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import type { Shape } from "../../src/plugin/outline.ts";
 import { currentDefinitions, type OpenApiSchema } from "./definitions.ts";
-import { OPERATORS } from "./operators.ts";
+import { readArguments } from "./operators.ts";
 
 /** Go matches in linear time and JavaScript does not, so some patterns need another spelling. */
 const RESPELT = new Map([
@@ -25,11 +25,9 @@ const METADATA: OpenApiSchema = {
   properties: { annotations: TEXTS, labels: TEXTS, ...Object.fromEntries(OTHER_METADATA.map((key) => [key, {}])) },
 };
 
-const [clones, ...chosen] = process.argv.slice(2);
-if (!clones) throw new Error("name the folder that holds the operators' repositories");
+const { clones, chosen } = readArguments(process.argv.slice(2));
 
-for (const [pack, operator] of Object.entries(OPERATORS)) {
-  if (chosen.length > 0 && !chosen.includes(pack)) continue;
+for (const [pack, operator] of chosen) {
   const shapes = new Map<string, number>();
   const kinds: Record<string, number> = {};
   for (const { spec } of currentDefinitions(clones, operator)) {

@@ -17,15 +17,19 @@ export interface Found<Value = KubeObject> {
   /** The document as it is written. */
   readonly text: string;
   readonly value: Value;
-  /** The documents of the same file that hold `word`, this one included. */
-  readonly file: readonly string[];
+  /** The documents of the same file that match the search, this one included. */
+  readonly documents: readonly string[];
 }
 
-/** The objects in a source's files that hold `word`. `clones` is a folder with a clone at each `owner/name`. */
-export function* objectsIn<Value = KubeObject>(clones: string, source: Source, word: string): Generator<Found<Value>> {
+/** The objects in a source's files that match `pattern`. `clones` is a folder with a clone at each `owner/name`. */
+export function* objectsIn<Value = KubeObject>(
+  clones: string,
+  source: Source,
+  pattern: string,
+): Generator<Found<Value>> {
   const git = (args: string[], input?: string) =>
     execFileSync("git", ["-C", join(clones, source.repository), ...args], { input, maxBuffer: 2 ** 30 });
-  const names = git(["grep", "-lIE", word, ...source.revisions, "--", ...source.paths]).toString();
+  const names = git(["grep", "-lIE", pattern, ...source.revisions, "--", ...source.paths]).toString();
   const blobs = git(["cat-file", "--batch=%(objectsize)"], names);
   let offset = 0;
   for (const name of names.trimEnd().split("\n")) {
@@ -34,10 +38,10 @@ export function* objectsIn<Value = KubeObject>(clones: string, source: Source, w
     offset = end + 1;
     const content = blobs.toString("utf8", start, end);
     const texts = /\.ya?ml$/.test(name) ? content.split(/^---.*\n/m) : quotedManifests(content);
-    const file = texts.filter((text) => new RegExp(word).test(text));
-    for (const text of file) {
+    const documents = texts.filter((text) => new RegExp(pattern).test(text));
+    for (const text of documents) {
       const [value] = parseObjects(text);
-      if (value) yield { origin: `${source.repository}@${name}`, text, value: value as Value, file };
+      if (value) yield { origin: `${source.repository}@${name}`, text, value: value as Value, documents };
     }
   }
 }
@@ -57,7 +61,7 @@ export function parseObjects(text: string): KubeObject[] {
       .map((document) => document.toJS())
       .filter((value) => typeof value?.apiVersion === "string" && typeof value.kind === "string");
   } catch {
-    // An alias without its anchor, as in `password: ****`.
+    // An alias without its anchor, as in `passpattern: ****`.
     return [];
   }
 }

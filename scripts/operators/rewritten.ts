@@ -1,22 +1,20 @@
-// Compares our results with the operators' own rewrites of their examples. It needs no server.
+// Compares the packs' results with the operators' own rewrites of their examples. It needs no server.
 //
 //   npx jiti scripts/operators/rewritten.ts CLONES [PACK…] [--details]
 //
 // CLONES is as for judge.ts.
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { fix } from "../../src/index.ts";
-import { OPERATORS } from "./operators.ts";
+import { readArguments } from "./operators.ts";
 import { type Found, type KubeObject, objectsIn, parseObjects } from "./repositories.ts";
 
 const { positionals, values: flags } = parseArgs({ allowPositionals: true, options: { details: { type: "boolean" } } });
-const [clones, ...chosen] = positionals;
-if (!clones) throw new Error("name the folder that holds the operators' repositories");
+const { clones, chosen } = readArguments(positionals);
 
 console.log("| Pack | Pairs | Same spec |");
-for (const [pack, operator] of Object.entries(OPERATORS)) {
-  if (chosen.length > 0 && !chosen.includes(pack)) continue;
+for (const [pack, operator] of chosen) {
   let [pairs, same] = [0, 0];
-  for (const [before, after] of operator.rewritten ?? []) {
+  for (const [before, after] of operator.rewritten) {
     const theirs = byPlace([...objectsIn(clones, after, operator.groups)]);
     for (const [place, old] of byPlace([...objectsIn(clones, before, operator.groups)])) {
       const rewritten = theirs.get(place)?.value;
@@ -26,7 +24,7 @@ for (const [pack, operator] of Object.entries(OPERATORS)) {
         rewritten.apiVersion === old.value.apiVersion
       )
         continue;
-      const { text } = await fix(operator.needsNeighbours ? old.file.join("---\n") : old.text, {
+      const { text } = await fix(operator.needsNeighbours ? old.documents.join("---\n") : old.text, {
         with: [pack],
         unsafe: true,
       });
