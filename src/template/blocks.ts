@@ -27,7 +27,7 @@ export function joinBlocks(text: string, actions: readonly Placeholder[]): Place
 }
 
 /**
- * The offsets at which a chart's template is cut apart beside its `---` lines, and the spans in which those lines do not
+ * Where a chart's template is cut into documents besides its `---` lines, and the spans in which those lines do not
  * count. A `define` that holds a whole object is a document of its own, unless it stands inside another object.
  */
 export function templateCuts(text: string): { cuts: number[]; unbroken: Placeholder[] } {

@@ -1,12 +1,13 @@
 // A placeholder is hidden from the YAML parser by swapping its punctuation for Unicode noncharacters, one for one.
 // So offsets hold, the swap can be undone, and a string is unknown exactly when it holds a mask.
 
-/** The first character of an action that may be a statement, and its last. */
+/** The masks for the first and the last character of an action that may be a statement. */
 const OPENERS: Readonly<Record<string, string>> = { "{": "\uFDD0", $: "\uFDD1", "%": "\uFDD2" };
 const CLOSER = "\uFDD3";
 /** Starts a key or value that stands for whole entries. It reads back as a space. */
 export const FRAGMENT = "\uFDD4";
 
+/** What each mask stands for, from U+FDD0 on: the three openers, the closer, `FRAGMENT`, and then the punctuation. */
 const PLAIN = "{$%} ${}[],:#%\"'\\ \t\r\n";
 const FIRST_MASK = 0xfdd0;
 const FIRST_PUNCTUATION = 5;

@@ -23,7 +23,8 @@ export function maskPlaceholders(text: string, syntax: Syntax): string {
   const found = findPlaceholders(text, syntax);
   if (found.length === 0) return text;
   const isData = syntax === "plain" ? dataTest(text) : () => false;
-  const [inline, actions] = [[], []] as [Placeholder[], Placeholder[]];
+  const inline: Placeholder[] = [];
+  const actions: Placeholder[] = [];
   for (const each of found) (each.type === "variable" || isData(each.start) ? inline : actions).push(each);
 
   const splices: Splice[] = [];

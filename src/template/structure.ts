@@ -40,6 +40,7 @@ export interface Statement {
   readonly isEntangled?: boolean;
 }
 
+/** The variants of a template are read in a row and have the same statements, so those are found only once. */
 let latest = { text: "", statements: [] as readonly Statement[] };
 
 export class Structure {
@@ -54,7 +55,6 @@ export class Structure {
     variant: Variant,
   ) {
     if (text === "") return;
-    // Each variant of a template has the same statements, and marks them in its own way.
     if (latest.text !== text) latest = { text, statements: this.findStatements() };
     const all = latest.statements.map((statement) => ({ ...statement, scope: this.root }));
     this.entangled = all.find(({ isEntangled }) => isEntangled);

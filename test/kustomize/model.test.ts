@@ -66,6 +66,33 @@ test("a Secret's data is not copied by a replacement", () => {
   expect(target.unmodelled).toContain("replacement");
 });
 
+const OLD_BASE = {
+  "kustomization.yaml": "resources: [cart.yaml]\n",
+  "cart.yaml": stringify(workload("apps/v1beta2", [MAIN])),
+};
+
+const saidIn = (results) => JSON.stringify(results.flatMap(({ findings }) => findings));
+
+test.each(["components", "transformers", "validators", "configurations", "crds", "patchesStrategicMerge"])(
+  "a token in a URL under %s stays out of the findings",
+  async (key) => {
+    const kustomization = `resources: [cart.yaml]\n${key}: ["https://me:hunter2@example.com/a.yaml"]\n`;
+    const files = { ...OLD_BASE, "kustomization.yaml": kustomization };
+    if (key === "crds") files["cart.yaml"] = stringify({ ...workload("example.com/v1", []), kind: "Cart" });
+    const [{ unmodelled }] = buildTree(readKustomizations(["."], (file) => files[file]))[0].objects;
+    expect(unmodelled).toContain("https://example.com/a.yaml");
+    expect(saidIn(await fixTree(files))).not.toContain("hunter2");
+  },
+);
+
+test.each([".git/HEAD", ".git"])(
+  "a base at the root of a checkout with a file %s has no overlays elsewhere",
+  async (name) => {
+    expect(saidIn(await fixTree(OLD_BASE))).toContain("overlays elsewhere");
+    expect(saidIn(await fixTree({ ...OLD_BASE, [name]: "" }))).not.toContain("overlays elsewhere");
+  },
+);
+
 test("a long chain of overlays is judged at its ends, and overflows no stack", async () => {
   const visitsOf = async (length) => {
     const files = {

@@ -28,7 +28,8 @@ export default defineTransform({
     const hook = resource.at("metadata", "annotations", "helm.sh/hook");
     if (!hook.string?.split(",").some((name) => name.trim() === "crd-install")) return;
     // Helm 3 installs what is in crds/ whatever its hooks say. The hook is kept there for Helm 2.
-    if (/(?:^|[\\/])crds[\\/]/.test(resource.file.replace(/^.*templates[\\/].*/, ""))) return;
+    const folders = resource.file.split(/[\\/]/).slice(0, -1);
+    if (folders.includes("crds") && !folders.includes("templates")) return;
     const message =
       "Helm 3 never installs an object that has the crd-install hook. Move the definition to the chart's crds/ folder.";
     context.report(hook, message, { check: "crd-install" });

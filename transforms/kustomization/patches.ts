@@ -61,8 +61,8 @@ function asYaml(map: Readonly<Record<string, Value | undefined>>, indent = ""): 
     if (typeof value === "object") return `${indent}${key}:\n${asYaml(value as Record<string, Value>, `${indent}  `)}`;
     const text = String(value);
     // Whether a patch ends with a line break decides whether its last block of text does.
-    const [, lines, ending] = /^(\S.*\n.*\S|\S.*\S(?=\n$))(\n?)$/s.exec(text) ?? [];
-    if (lines) return `${indent}${key}: ${ending ? "|" : "|-"}\n${lines.replace(/^(?=.)/gm, `${indent}  `)}\n`;
+    const [, block, ending] = /^(\S.*\n.*\S|\S.*\S(?=\n$))(\n?)$/s.exec(text) ?? [];
+    if (block) return `${indent}${key}: ${ending ? "|" : "|-"}\n${block.replace(/^(?=.)/gm, `${indent}  `)}\n`;
     const isPlain = /^[a-z][\w./-]+$/i.test(text) && !/^(?:yes|no|on|off|true|false|null)$/i.test(text);
     return `${indent}${key}: ${isPlain ? text : JSON.stringify(text)}\n`;
   });

@@ -62,6 +62,7 @@ export function appendAll(from: Field, to: Field): Edit[] | undefined {
 
 /** Moves the items of one list to the start of another, which need not exist. */
 export function prependAll(from: Field, to: Field): Edit[] | undefined {
-  const edits = appendAll(...((to.items().length > 0 ? [to, from] : [from, to]) as [Field, Field]));
-  return edits && to.items().length > 0 ? [...edits, from.rename(String(to.key))] : edits;
+  if (to.items().length === 0) return appendAll(from, to);
+  const edits = appendAll(to, from);
+  return edits && [...edits, from.rename(String(to.key))];
 }

@@ -3,10 +3,11 @@
 import type { Notice } from "../../engine/format.ts";
 import { resultOf, splicesIn, untouchedResult, withNotices } from "../../engine/result.ts";
 import type { Result, Settings, TracedFinding } from "../../engine/types.ts";
-import { Rope, type Strand } from "../../text/rope.ts";
+import { Rope } from "../../text/rope.ts";
 import type { Splice } from "../../text/splice.ts";
+import { strandsOf } from "../strands.ts";
 
-/** Its offsets are in the fixed text, except in a values file. */
+/** Its offsets are in the fixed text, unless it `isInOriginal`. */
 export type Amendment = Notice & {
   readonly file: string;
   readonly isInOriginal?: boolean;
@@ -28,12 +29,9 @@ export function amended(result: Result, amendments: readonly Amendment[], settin
     const [raised] = withNotices(untouchedResult(file, original), [notice], settings).findings;
     // An ignore comment that silences it has been of use.
     if (!raised) findings = withNotices({ ...result, findings }, [notice], settings).findings;
-    if (
-      !raised ||
-      amendment.isSilenced ||
-      added.some((other) => isTwin(other, raised) && other.message === raised.message)
-    )
-      continue;
+    if (!raised || amendment.isSilenced) continue;
+    if (added.some((other) => isTwin(other, raised) && other.message === raised.message)) continue;
+    // What the engine has said about the line stands, unless it is a lesser finding with no fix.
     const twins = findings.filter((other) => isTwin(other, raised) && !other.consequence && !other.applied);
     if (twins.some((other) => other.fix || other.severity === "error" || other.severity === raised.severity)) continue;
     findings = findings.filter((other) => raised.severity !== "error" || !twins.includes(other));
@@ -59,14 +57,4 @@ export function amended(result: Result, amendments: readonly Amendment[], settin
 
 function isTwin(first: TracedFinding, second: TracedFinding): boolean {
   return first.line === second.line && first.transform === second.transform;
-}
-
-function strandsOf(text: string, splices: readonly Splice[]): Strand[] {
-  let position = 0;
-  const strands = splices.flatMap(({ start, end, text: fresh }) => {
-    const kept = { text: text.slice(position, start), origin: position };
-    position = end;
-    return [kept, { text: fresh }];
-  });
-  return [...strands, { text: text.slice(position), origin: position }].filter((strand) => strand.text !== "");
 }

@@ -19,6 +19,7 @@ export function withChartFindings(
   const texts = new Map(results.map((result) => [result.file, result]));
   const all = [...fixed.placesIn(fixed.main).values()].flat();
   const own = all.filter(({ template }) => texts.has(template.file));
+  /** Whether a template names a helper, other than to define it. */
   const isIncluded = (name: string) =>
     all.some(({ template }) =>
       template.text

@@ -17,7 +17,7 @@ export interface Chart {
   readonly metadata: Value | undefined;
   readonly templates: readonly TemplateFile[];
   /** The files in `templates` that `.helmignore` leaves out. */
-  readonly ignored?: readonly string[];
+  readonly ignored: readonly string[];
   readonly defaults: ValuesFile;
   readonly dependencies: readonly Dependency[];
   readonly files: Files;
@@ -25,7 +25,6 @@ export interface Chart {
 
 export interface ValuesFile {
   readonly file: string;
-  readonly text: string | undefined;
   readonly data: Value | undefined;
 }
 
@@ -41,7 +40,7 @@ export interface Dependency {
 export class ChartReader {
   constructor(private readonly workspace: Workspace) {}
 
-  /** Helm does not read the `.helmignore` of a chart that `isIncluded` in another's folder. */
+  /** `isIncluded`: the chart is in another's `charts` folder, where Helm does not read its `.helmignore`. */
   read(folder: string, files: Files = this.workspace, isIncluded = false): Chart {
     const metadata = readData(files, posix.join(folder, "Chart.yaml")).data;
     const declared = declaredDependencies(files, folder, metadata);
@@ -130,20 +129,20 @@ export function withTexts(chart: Chart, texts: ReadonlyMap<string, string>): Cha
   return {
     ...chart,
     files,
-    templates: chart.templates.map((own) =>
-      texts.has(own.file) ? new TemplateFile(own.file, texts.get(own.file) as string) : own,
-    ),
+    templates: chart.templates.map((own) => {
+      const text = texts.get(own.file);
+      return text === undefined ? own : new TemplateFile(own.file, text);
+    }),
     defaults: texts.has(chart.defaults.file) ? readData(files, chart.defaults.file) : chart.defaults,
     dependencies: chart.dependencies.map((each) => ({ ...each, chart: withTexts(each.chart, texts) })),
   };
 }
 
 export function readData(files: Files, file: string): ValuesFile {
-  const text = files.read(file);
   try {
-    return { file, text, data: readValues(text ?? "").find((document) => document !== null) };
+    return { file, data: readValues(files.read(file) ?? "").find((document) => document !== null) };
   } catch (error) {
-    if (error instanceof ReadError) return { file, text, data: undefined };
+    if (error instanceof ReadError) return { file, data: undefined };
     throw error;
   }
 }

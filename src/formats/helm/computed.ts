@@ -10,6 +10,7 @@ export interface ObjectType {
   readonly kind: string;
 }
 
+/** An object whose `apiVersion` or `kind` is written by an action. */
 export interface Computed {
   readonly file: string;
   readonly objectId: string;
@@ -19,6 +20,7 @@ export interface Computed {
   readonly kinds: Choices;
   /** The types to fix it as, each of which must give the same edits. None if it is left to the check of the rendering. */
   readonly types: readonly ObjectType[];
+  /** The version that its fix asks for. */
   movedTo?: string | undefined;
 }
 

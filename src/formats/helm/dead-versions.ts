@@ -1,7 +1,9 @@
 import type { Reading } from "../../engine/reading.ts";
 import { retirement } from "../../kube/retirement.ts";
 import type { Cluster } from "../../plugin/index.ts";
-import type { Rope, Strand } from "../../text/rope.ts";
+import type { Rope } from "../../text/rope.ts";
+import type { Splice } from "../../text/splice.ts";
+import { strandsOf } from "../strands.ts";
 
 /**
  * Once an object has moved, the removed versions in the branches for older clusters follow it. They no longer fit its
@@ -14,15 +16,14 @@ export function withDeadVersionsMoved(
 ): Rope {
   const { apiVersion, kind } = resource ?? {};
   if (apiVersion === undefined || kind === undefined || !cluster.serves(apiVersion, kind)) return rope;
-  const strands: Strand[] = [];
-  let position = 0;
+  const splices: Splice[] = [];
   for (const { start, end, dead } of document.structure.statements) {
     const branch = dead ? rope.text.slice(start, end) : "";
     const found = /(?<=^apiVersion:[ \t]*["']?)[\w./]+/m.exec(branch);
     // A branch with a kind of its own holds a whole object for those clusters.
     if (!found || /^kind:/m.test(branch) || !retirement(cluster, found[0], kind)) continue;
-    strands.push({ text: rope.text.slice(position, start + found.index), origin: position }, { text: apiVersion });
-    position = start + found.index + found[0].length;
+    const at = start + found.index;
+    splices.push({ start: at, end: at + found[0].length, text: apiVersion });
   }
-  return position === 0 ? rope : rope.edited([...strands, { text: rope.text.slice(position), origin: position }]);
+  return splices.length === 0 ? rope : rope.edited(strandsOf(rope.text, splices));
 }

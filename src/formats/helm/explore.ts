@@ -1,7 +1,9 @@
 // Follows a template down every branch that some values can make it take.
+
 import type { Cluster } from "../../plugin/index.ts";
 import { countWhile, lineStart } from "../../text/lines.ts";
-import { capabilities, type Setting } from "./capabilities.ts";
+import { remembered } from "../../text/remembered.ts";
+import { capabilities, type Scenario } from "./capabilities.ts";
 import { type Environment, execute, type Output } from "./go/execute.ts";
 import { type Action, type Block, type Branch, type Node, parseTemplate, type Site } from "./go/syntax.ts";
 import { combine, either } from "./go/unknown.ts";
@@ -29,6 +31,7 @@ export interface Choices {
 
 /** Values that tell a chart about the cluster in place of `.Capabilities`. */
 const ABOUT_THE_CLUSTER = /^(?:kube|k8s)\w*Version(?:Override)?$|^apiVersions$/i;
+/** Matches the text before the `apiVersion` of a reference to another object, such as a `scaleTargetRef`. */
 const REFERENCE = /(?:Ref|References|[tT]arget|[oO]bject):[^:]*(?:\b(?:kind|name):[^:]*)*apiVersion:[^\n]*$/;
 
 export class Exploration {
@@ -45,7 +48,7 @@ export class Exploration {
   constructor(
     private readonly placed: Placed,
     cluster: Cluster,
-    setting: Setting,
+    scenario: Scenario,
     isThorough = false,
   ) {
     const { release, member, template } = placed;
@@ -67,7 +70,7 @@ export class Exploration {
         return truth;
       },
       onOutput: (action, output) => {
-        if (isType(action)) this.outputs.set(action, [...(this.outputs.get(action) ?? []), output]);
+        if (isType(action)) remembered(this.outputs, action, () => []).push(output);
         else if (
           isThorough &&
           !REFERENCE.test(text.slice(Math.max(0, lineStart(text, action.start) - 200), action.start))
@@ -77,7 +80,7 @@ export class Exploration {
     };
     const objects = template.definitions.filter((definition) => isType(definition));
     this.roots = [parsed?.nodes ?? [], ...objects.map(({ nodes }) => nodes)];
-    const known = capabilities(cluster, setting, new Unknown("an API that is not built in"), consult);
+    const known = capabilities(cluster, scenario, new Unknown("an API that is not built in"), consult);
     for (const nodes of this.roots)
       execute(nodes, contextOf(member, template, release.openValues(member), known), environment);
     const deadIn = (nodes: readonly Node[]): Branch[] =>

@@ -1,8 +1,7 @@
 // Helm's `.Files`: the files of a chart that are not its templates, values or subcharts.
 import { posix } from "node:path";
-import { partly } from "./capabilities.ts";
 import type { Chart } from "./chart.ts";
-import { type Dict, format, type GoValue, giveUp, Unknown } from "./go/values.ts";
+import { Dict, format, type GoValue, giveUp, Unknown } from "./go/values.ts";
 
 const NOT_A_FILE = /^(?:templates|charts)\/|^(?:Chart|values)\.yaml$|\.\./;
 const WILDCARDS: Readonly<Record<string, string>> = {
@@ -15,7 +14,7 @@ const WILDCARDS: Readonly<Record<string, string>> = {
 };
 
 export function filesOf({ folder, files }: Chart): Dict {
-  return partly({
+  return Dict.partial({
     Get: (name: GoValue) => (NOT_A_FILE.test(format(name)) ? "" : (files.read(posix.join(folder, format(name))) ?? "")),
     Glob(pattern: GoValue) {
       const text = format(pattern);
@@ -27,7 +26,7 @@ export function filesOf({ folder, files }: Chart): Dict {
       )
         .map((file) => posix.relative(folder, file))
         .filter((name) => matcher.test(name) && !NOT_A_FILE.test(name));
-      return partly(Object.fromEntries(names.map((name) => [name, new Unknown("the bytes of a file")])));
+      return Dict.partial(Object.fromEntries(names.map((name) => [name, new Unknown("the bytes of a file")])));
     },
   });
 }

@@ -1,9 +1,11 @@
 // Fixes one template, with what its chart says about each object.
+
 import { fixText } from "../../engine/fix.ts";
 import { resultOf } from "../../engine/result.ts";
 import type { ObjectFacts, Restriction, Result, Settings, TracedFinding } from "../../engine/types.ts";
 import type { Edit, Resource } from "../../plugin/index.ts";
 import { unmask } from "../../template/masks.ts";
+import { remembered } from "../../text/remembered.ts";
 import { type Computed, computedType, isComputed } from "./computed.ts";
 import type { Placed } from "./explore.ts";
 import type { Installs } from "./installs.ts";
@@ -86,7 +88,12 @@ export class TemplateFixer {
     for (const each of this.computed.values()) each.movedTo = undefined;
     const facts = (resource: Resource) => this.factsAbout(resource, typeIndex);
     const result = fixText({ file: template.file, text: template.text, template: this.template, facts }, this.settings);
-    return { result, moves: [...this.computed.values()].map(({ movedTo }) => movedTo).join() };
+    return {
+      result,
+      moves: this.computedObjects()
+        .map(({ movedTo }) => movedTo)
+        .join(),
+    };
   }
 
   private factsAbout(resource: Resource, typeIndex: number): ObjectFacts {
@@ -120,11 +127,9 @@ export class TemplateFixer {
     const version = resource.at("apiVersion");
     const key = [resource.id, version.string === undefined && version.text, resource.at("kind").text].join();
     const alternatives = () => installs.explore(template.file, installs.alternatives, "install");
-    const computed =
-      this.computed.get(key) ??
-      computedType(resource, template, this.template.explorations(), alternatives, settings.cluster);
-    this.computed.set(key, computed);
-    return computed;
+    return remembered(this.computed, key, () =>
+      computedType(resource, template, this.template.explorations(), alternatives, settings.cluster),
+    );
   }
 
   /** A helper that is not known may write labels that must not be copied into a selector. */

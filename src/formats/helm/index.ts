@@ -1,6 +1,8 @@
 // Finds the Helm charts among the files to fix.
+
 import { posix } from "node:path";
 import type { FileGroup, Format, Workspace } from "../../engine/format.ts";
+import { remembered } from "../../text/remembered.ts";
 import { ChartReader } from "./chart.ts";
 import { Installs } from "./installs.ts";
 import { migrateChart } from "./migrate.ts";
@@ -12,10 +14,8 @@ const INSIDE_CHART = /(?<=^|\/)(?=templates\/|(?:[^/]*values[^/]*|ci\/[^/]*)\.ya
 
 function findCharts(workspace: Workspace): FileGroup[] {
   const known = new Map<string, boolean>();
-  const isChart = (folder: string) => {
-    if (!known.has(folder)) known.set(folder, workspace.read(posix.join(folder, "Chart.yaml")) !== undefined);
-    return known.get(folder);
-  };
+  const isChart = (folder: string) =>
+    remembered(known, folder, () => workspace.read(posix.join(folder, "Chart.yaml")) !== undefined);
   // From inside `templates` or `charts`, a path does not name that folder.
   const [enclosing, parents] = [workspace.above("templates"), workspace.above("charts")];
   const chartOf = (file: string) => {
@@ -31,11 +31,7 @@ function findCharts(workspace: Workspace): FileGroup[] {
   const charts = new Map<string, string[]>();
   for (const file of workspace.files) {
     const chart = chartOf(file);
-    if (chart === undefined) continue;
-    const root = outermost(chart);
-    const files = charts.get(root) ?? [];
-    files.push(file);
-    charts.set(root, files);
+    if (chart !== undefined) remembered(charts, outermost(chart), () => []).push(file);
   }
   const reader = new ChartReader(workspace);
   return [...charts].map(([root, files]) => ({

@@ -1,7 +1,9 @@
 // The ways in which a chart gets installed, as far as its repository shows them.
+
 import { posix } from "node:path";
 import type { Cluster } from "../../plugin/index.ts";
-import type { Setting } from "./capabilities.ts";
+import { remembered } from "../../text/remembered.ts";
+import type { Scenario } from "./capabilities.ts";
 import { type Chart, readData, withTexts } from "./chart.ts";
 import { Exploration, type Placed } from "./explore.ts";
 import { Release } from "./release.ts";
@@ -43,26 +45,30 @@ export class Installs {
     return this.others;
   }
 
+  /** The main release and its alternatives. */
+  get releases(): readonly Release[] {
+    return [this.main, ...this.alternatives];
+  }
+
   get readsCluster(): boolean {
     return this.main.members.some(({ chart }) => chart.templates.some(({ text }) => text.includes(".Capabilities")));
   }
 
   /** Every template of a release, by file. A subchart with two aliases has its templates twice. */
   placesIn(release: Release): ReadonlyMap<string, readonly Placed[]> {
-    let places = this.places.get(release);
-    if (places) return places;
-    places = new Map();
-    for (const member of release.members) {
-      for (const template of member.chart.templates)
-        places.set(template.file, [...(places.get(template.file) ?? []), { release, member, template }]);
-    }
-    this.places.set(release, places);
-    return places;
+    return remembered(this.places, release, () => {
+      const places = new Map<string, Placed[]>();
+      for (const member of release.members) {
+        for (const template of member.chart.templates)
+          remembered(places, template.file, () => []).push({ release, member, template });
+      }
+      return places;
+    });
   }
 
-  explore(file: string, releases: readonly Release[], setting: Setting): Exploration[] {
+  explore(file: string, releases: readonly Release[], scenario: Scenario): Exploration[] {
     const places = releases.flatMap((release) => this.placesIn(release).get(file) ?? []);
-    return places.map((placed) => new Exploration(placed, this.cluster, setting));
+    return places.map((placed) => new Exploration(placed, this.cluster, scenario));
   }
 
   withTexts(texts: ReadonlyMap<string, string>): Installs {

@@ -18,14 +18,15 @@ export function migrateChart(installs: Installs, files: readonly string[], setti
   const { cluster } = settings;
   const writable = new Set(files);
   const fixers = new Map<string, TemplateFixer>();
-  const values: Result[] = [];
+  /** The results for values files, and for templates that Helm ignores. */
+  const rest: Result[] = [];
   for (const file of files) {
     const [first, ...others] = installs.placesIn(installs.main).get(file) ?? [];
     const text = first ? undefined : installs.chart.files.read(file);
     if (first) fixers.set(file, new TemplateFixer([first, ...others], installs, settings));
-    else if (text !== undefined && installs.chart.ignored?.includes(file))
-      values.push(withUnchecked(untouchedResult(file, text), "in .helmignore"));
-    else if (text !== undefined) values.push(fixText({ file, text, config: { role: "helm-values" } }, settings));
+    else if (text !== undefined && installs.chart.ignored.includes(file))
+      rest.push(withUnchecked(untouchedResult(file, text), "in .helmignore"));
+    else if (text !== undefined) rest.push(fixText({ file, text, config: { role: "helm-values" } }, settings));
   }
   const all = [...fixers.values()];
   const isOutdated = () => all.some((fixer) => fixer.isOutdated);
@@ -41,7 +42,7 @@ export function migrateChart(installs: Installs, files: readonly string[], setti
     for (const object of moving) fixers.get(object.file)?.limitMove(object, moves.obstacleTo(object, rewrites));
     if (isOutdated()) continue;
 
-    const results = [...fixed, ...values].map((result) => withVersions(result, rewrites, fixed, settings));
+    const results = [...fixed, ...rest].map((result) => withVersions(result, rewrites, fixed, settings));
     const changed = results.filter(({ changes }) => changes.length > 0);
     const after = installs.withTexts(new Map(changed.map(({ file, text }) => [file, text])));
     for (const object of moving.filter((each) => !hasArrived(each, installs, after)))
@@ -79,6 +80,7 @@ function withVersions(
   return withNotices(result, notices, settings, [...splices.values()]);
 }
 
+/** A warning if the values can give an object a removed version that no fix moves. */
 function choosable({ lines: [line], versions, kinds, types }: Computed, cluster: Cluster): Notice[] {
   const isGone = (version: string) => kinds.texts.every((kind) => retirement(cluster, version, kind));
   const version = types.length === 0 && kinds.texts.length > 0 && versions.texts.find(isGone);

@@ -5,9 +5,10 @@ import { splicesIn } from "../../engine/result.ts";
 import type { Proposal, Settings, Source } from "../../engine/types.ts";
 import type { Edit, Transform } from "../../plugin/index.ts";
 import type { Splice } from "../../text/splice.ts";
-import type { Setting } from "./capabilities.ts";
+import type { Scenario } from "./capabilities.ts";
 import type { Placed } from "./explore.ts";
 import { descendants } from "./go/syntax.ts";
+import { declineInto } from "./proposals.ts";
 import { templateOf } from "./template.ts";
 
 /**
@@ -17,7 +18,7 @@ import { templateOf } from "./template.ts";
 export function oldBranchMigrated(
   placed: Placed,
   offset: number,
-  setting: Setting,
+  scenario: Scenario,
   settings: Settings,
 ): Splice[] | undefined {
   const { file, text, parsed, typeLines } = placed.template;
@@ -29,10 +30,10 @@ export function oldBranchMigrated(
   if (first?.keyword !== "if" || second?.keyword !== "else" || third || !isOnlyObject) return undefined;
   const onlyIf = offset < first.end ? first.condition : `not (${first.condition})`;
 
-  const source: Source = { file, text, template: templateOf([placed], settings.cluster, setting) };
+  const source: Source = { file, text, template: templateOf([placed], settings.cluster, scenario) };
   const quiet = { ...settings, variables: undefined, dormant: [], isKnown: undefined, unsafe: false };
   const proposals: Proposal[] = [];
-  fixText(source, { ...quiet, accept: (proposal) => proposals.push(proposal) < 0 });
+  fixText(source, { ...quiet, accept: declineInto(proposals) });
   const isVersion = ({ path }: Edit) => path.join() === "apiVersion";
   const edits = proposals.find((proposal) => proposal.edits.some(isVersion))?.edits ?? [];
   const defaults = edits.filter((edit) => !isVersion(edit));

@@ -29,28 +29,23 @@ export function unportableTests(
   const retiredIn = (exploration: Exploration) => retiredVersions(placed, exploration, cluster);
   if (retiredIn(new Exploration(placed, cluster, "anywhere")).length === 0) return [];
   const anyway = retiredIn(new Exploration(placed, cluster, "install"));
-  return (["vendor", "offline"] as const).flatMap((setting) => {
-    const exploration = new Exploration(placed, cluster, setting);
+  return (["vendor", "offline"] as const).flatMap((scenario) => {
+    const exploration = new Exploration(placed, cluster, scenario);
     const tests = [...exploration.consulted].filter((origin) => origin.type === "string");
     return retiredIn(exploration)
       .filter(({ offset, version }) => !anyway.some((other) => other.offset === offset && other.version === version))
       .flatMap((retired) =>
         tests.flatMap((test): Amendment[] => {
-          const found = (setting === "vendor" ? vendorFault : offlineFault)(test, retired, cluster);
+          const found = (scenario === "vendor" ? vendorFault : offlineFault)(test, retired, cluster);
           if (!found) return [];
           const { better, problem, severity } = found;
           const splices =
-            isWritable(placed.template.file) && oldBranchMigrated(placed, retired.offset, setting, settings);
+            isWritable(placed.template.file) && oldBranchMigrated(placed, retired.offset, scenario, settings);
           const remedy = splices ? "Migrate that branch, and keep its defaults." : `Write "${better}" instead.`;
           const about = { topic: "capability-test", severity, message: `${problem} ${remedy}` };
-          if (splices)
-            return [
-              { ...about, file: placed.template.file, offset: retired.offset, fix: { safety: "unsafe", splices } },
-            ];
-          if (!isWritable(test.file))
-            return [
-              { ...about, file: placed.template.file, offset: retired.offset, notes: [`The test is in ${test.file}.`] },
-            ];
+          const atVersion = { ...about, file: placed.template.file, offset: retired.offset };
+          if (splices) return [{ ...atVersion, fix: { safety: "unsafe", splices } }];
+          if (!isWritable(test.file)) return [{ ...atVersion, notes: [`The test is in ${test.file}.`] }];
           const fix = { safety: "unsafe", splices: [{ start: test.start, end: test.end, text: better }] } as const;
           return [{ ...about, file: test.file, offset: test.start, fix }];
         }),

@@ -1,7 +1,5 @@
 // A chart as Helm puts it together to install it: one set of named templates, and each subchart's values.
-import type { Value } from "../../plugin/index.ts";
 import { get, listAt, mapAt, stringAt } from "../../yaml/values.ts";
-import { partly } from "./capabilities.ts";
 import type { Chart, Dependency, ValuesFile } from "./chart.ts";
 import { filesOf } from "./files.ts";
 import type { Definition } from "./go/syntax.ts";
@@ -13,7 +11,7 @@ export interface Member {
   readonly chart: Chart;
   readonly parent?: Member;
   readonly dependency?: Dependency;
-  /** What Helm calls its folder. */
+  /** What Helm calls its folder, such as `shop/charts/cache`. */
   readonly path: string;
 }
 
@@ -27,8 +25,8 @@ export class Release {
 
   /** `overrides` is a file that is given with `--values`. */
   constructor(
-    readonly chart: Chart,
-    readonly overrides?: ValuesFile,
+    chart: Chart,
+    private readonly overrides?: ValuesFile,
   ) {
     const add = (member: Member) => {
       this.members.push(member);
@@ -38,7 +36,7 @@ export class Release {
     add({ chart, path: chart.name });
   }
 
-  /** A string says why it is not known. */
+  /** The named template, or why it is not known. */
   readonly namedTemplate = (name: string): Definition | string =>
     this.definitions().get(name)?.doubt ?? this.likeliestTemplate(name);
 
@@ -71,7 +69,7 @@ export class Release {
     return values;
   }
 
-  /** The defaults, as what the user may change. */
+  /** The default values, marked as what the user may change. */
   openValues(member: Member): Unknown {
     this.defaults ??= this.freshValues();
     return new Unknown("the values", [this.defaults.get(member) as Dict], true);
@@ -103,7 +101,7 @@ export class Release {
   }
 }
 
-/** The dot of a template. Where the values are open, so is all else that an install chooses. */
+/** What `.` is in a template. If the values are unknown, so is all else that an install chooses, such as its name. */
 export function contextOf(member: Member, template: TemplateFile, values: GoValue, capabilities: GoValue): Dict {
   const { chart, dependency, path } = member;
   const metadata = Object.entries(mapAt(chart.metadata)).map(([key, value]) => [
@@ -119,17 +117,17 @@ export function contextOf(member: Member, template: TemplateFile, values: GoValu
     IsInstall: true,
     IsUpgrade: false,
   };
-  const context = partly({
+  const context = Dict.partial({
     Values: values,
     Capabilities: capabilities,
-    Chart: partly({
+    Chart: Dict.partial({
       AppVersion: "",
       Annotations: null,
       ...Object.fromEntries(metadata),
       Name: dependency?.key ?? chart.name,
     }),
-    Release: isOpen ? new Unknown("the release") : partly(release),
-    Template: partly({ Name: nameOf(member, template), BasePath: `${path}/templates` }),
+    Release: isOpen ? new Unknown("the release") : Dict.partial(release),
+    Template: Dict.partial({ Name: nameOf(member, template), BasePath: `${path}/templates` }),
     Files: filesOf(chart),
     Subcharts: new Unknown(".Subcharts"),
   });
@@ -143,7 +141,7 @@ export function isLibrary({ metadata }: Chart): boolean {
 
 /** The values can switch it off. */
 export function isOptional({ parent, dependency }: Member): boolean {
-  const declared: Value | undefined = dependency?.declared;
+  const declared = dependency?.declared;
   return (
     !!parent && (get(declared, "condition") !== undefined || listAt(declared, "tags").length > 0 || isOptional(parent))
   );

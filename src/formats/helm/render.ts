@@ -3,7 +3,7 @@ import type { Cluster } from "../../plugin/index.ts";
 import { countWhile, lineEnd, lineStart, startingIn } from "../../text/lines.ts";
 import { applySplices } from "../../text/splice.ts";
 import { type Span, splitDocuments } from "../../yaml/read/split.ts";
-import { capabilities, type Setting } from "./capabilities.ts";
+import { capabilities, type Scenario } from "./capabilities.ts";
 import { Exploration } from "./explore.ts";
 import { execute } from "./go/execute.ts";
 import type { Block, Branch } from "./go/syntax.ts";
@@ -104,14 +104,14 @@ export function render(
   release: Release,
   cluster: Cluster,
   isWanted: (file: string) => boolean,
-  setting: Setting = "install",
+  scenario: Scenario = "install",
 ): Rendering[] {
   const values = release.freshValues();
   return release.members.toReversed().flatMap((member) =>
     member.chart.templates
       .filter(({ file, isManifest }) => isManifest && isWanted(file) && !isLibrary(member.chart))
       .sort((a, b) => b.file.split("/").length - a.file.split("/").length || (a.file < b.file ? 1 : -1))
-      .flatMap((template) => renderTemplate(release, member, template, values.get(member) ?? null, cluster, setting)),
+      .flatMap((template) => renderTemplate(release, member, template, values.get(member) ?? null, cluster, scenario)),
   );
 }
 
@@ -121,7 +121,7 @@ function renderTemplate(
   template: TemplateFile,
   values: GoValue,
   cluster: Cluster,
-  setting: Setting,
+  scenario: Scenario,
 ): Rendering[] {
   const { parsed, typeLines } = template;
   if (!parsed || template.text.length > MAX_SIZE) return [];
@@ -132,10 +132,10 @@ function renderTemplate(
   /** An object that the values can switch on is checked too. */
   const canSwitchOn = (branch: Branch, { branches }: Block) => {
     const line = branch.keyword === "if" && branches.length === 1 && kindIn(branch);
-    if (line) exploration ??= new Exploration({ release, member, template }, cluster, setting);
+    if (line) exploration ??= new Exploration({ release, member, template }, cluster, scenario);
     return !!line && exploration?.reaches(line.start);
   };
-  const output = execute(parsed.nodes, contextOf(member, template, values, capabilities(cluster, setting, false)), {
+  const output = execute(parsed.nodes, contextOf(member, template, values, capabilities(cluster, scenario, false)), {
     explores: false,
     namedTemplate: release.likeliestTemplate,
     onBranch(branch, truth, block) {

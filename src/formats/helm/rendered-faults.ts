@@ -1,4 +1,5 @@
 // Runs the checks on what a chart renders, and traces each fault back to the text that causes it.
+
 import { checkWithId } from "../../engine/checks.ts";
 import { fixText } from "../../engine/fix.ts";
 import { MARK } from "../../engine/ignore.ts";
@@ -10,6 +11,7 @@ import type { Splice } from "../../text/splice.ts";
 import { offsetIn, readValues } from "../../yaml/index.ts";
 import type { Amendment } from "./amend.ts";
 import type { Action } from "./go/syntax.ts";
+import { declineInto } from "./proposals.ts";
 import type { Rendering } from "./render.ts";
 
 const WRITES_YAML = /\b(?:include|tpl|toYaml|toJson)\b/;
@@ -38,7 +40,7 @@ export function fixRendered(
 /** What the cluster or kubectl refuses. Lesser findings are left to the checks of the templates as they are written. */
 export function renderedFaults(rendering: Rendering, texts: Texts, settings: Settings): Amendment[] {
   const proposals: Proposal[] = [];
-  const { findings } = fixRendered(rendering, settings, { accept: (proposal) => proposals.push(proposal) < 0 });
+  const { findings } = fixRendered(rendering, settings, { accept: declineInto(proposals) });
   const isStrict = ({ check }: TracedFinding) => checkWithId(check, settings)?.declared?.strict;
   return findings
     .filter((finding) => finding.severity === "error" || isStrict(finding))

@@ -43,6 +43,7 @@ export class TemplateFile {
   mayBearOnConditions({ start, end }: Site): boolean {
     this.deciding ??= this.decidingVariables();
     const written = this.text.slice(start, end);
+    // A plain assignment changes only its own variable. `set` and the merges change a map that they are given.
     const names =
       ASSIGNMENT.test(written) && !/set\b|erge/.test(written) ? variablesIn(written).slice(0, 1) : variablesIn(written);
     return names.some((name) => this.deciding?.has(name)) || /\bset \$?\. /.test(written);

@@ -2,7 +2,7 @@
 import type { Template } from "../../engine/template.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { startingIn } from "../../text/lines.ts";
-import type { Setting } from "./capabilities.ts";
+import type { Scenario } from "./capabilities.ts";
 import { withDeadVersionsMoved } from "./dead-versions.ts";
 import { constantOf, Exploration, type Placed } from "./explore.ts";
 import { type Member, Release } from "./release.ts";
@@ -19,7 +19,7 @@ export interface ChartTemplate extends Template {
 export function templateOf(
   places: readonly [Placed, ...Placed[]],
   cluster: Cluster,
-  setting: Setting = "install",
+  scenario: Scenario = "install",
 ): ChartTemplate {
   const [{ release, template }] = places;
   const firstCondition = template.text.search(
@@ -27,7 +27,7 @@ export function templateOf(
   );
   let known: Exploration[] | undefined;
   const explorations = () => {
-    known ??= places.map((placed) => new Exploration(placed, cluster, setting));
+    known ??= places.map((placed) => new Exploration(placed, cluster, scenario));
     return known;
   };
   return {
@@ -59,7 +59,8 @@ export function loneTemplate(file: string, text: string, cluster: Cluster): Temp
     name: "chart",
     metadata: undefined,
     templates: [template],
-    defaults: { file: "values.yaml", text: undefined, data: undefined },
+    ignored: [],
+    defaults: { file: "values.yaml", data: undefined },
     dependencies: [],
     files: { read: () => undefined, bytes: () => undefined, list: () => [] },
   });

@@ -1,13 +1,15 @@
-// Holds the fixes of a template to what it renders before and after them.
+// Checks the safe fixes of a template, by comparing what it renders before and after them.
+
 import type { Result, Settings } from "../../engine/types.ts";
 import type { Path, Value } from "../../plugin/index.ts";
 import { hasMask } from "../../template/masks.ts";
 import { maskPlaceholders } from "../../template/placeholders.ts";
+import { remembered } from "../../text/remembered.ts";
 import { ReadError } from "../../yaml/errors.ts";
 import { splitDocuments } from "../../yaml/read/split.ts";
 import { readVariants } from "../../yaml/read/variants.ts";
 import { childOf, spellPath, stringAt } from "../../yaml/values.ts";
-import type { Setting } from "./capabilities.ts";
+import type { Scenario } from "./capabilities.ts";
 import type { Installs } from "./installs.ts";
 import { type Rendering, render } from "./render.ts";
 import { fixRendered } from "./rendered-faults.ts";
@@ -20,10 +22,10 @@ interface Mismatch {
   readonly reason: string;
 }
 
-const WHERE: Partial<Record<Setting, string>> = { vendor: "on EKS and GKE, ", offline: "under helm template, " };
+const WHERE: Partial<Record<Scenario, string>> = { vendor: "on EKS and GKE, ", offline: "under helm template, " };
 
 export class Verifier {
-  private readonly before = new Map<Setting, Rendering[]>();
+  private readonly before = new Map<Scenario, Rendering[]>();
 
   constructor(
     private readonly installs: Installs,
@@ -35,29 +37,30 @@ export class Verifier {
   *mismatches(results: readonly Result[], fixed: Installs, installed: readonly Rendering[]) {
     const safe = results.filter(hasOnlySafeFixes);
     if (safe.length === 0) return;
-    for (const setting of fixed.readsCluster ? (["install", "vendor", "offline"] as const) : (["install"] as const)) {
-      const before = this.before.get(setting) ?? this.render(this.installs, setting);
-      this.before.set(setting, before);
-      const after = setting === "install" ? installed : this.render(fixed, setting);
+    for (const scenario of fixed.readsCluster ? (["install", "vendor", "offline"] as const) : (["install"] as const)) {
+      const before = remembered(this.before, scenario, () => this.render(this.installs, scenario));
+      const after = scenario === "install" ? installed : this.render(fixed, scenario);
       for (const [index, old] of before.entries()) {
         const fresh = after.length === before.length ? after[index] : undefined;
+        // It renders as on the target, where it has been compared.
         const isSeen =
-          setting !== "install" &&
+          scenario !== "install" &&
           old.text === this.before.get("install")?.[index]?.text &&
           fresh?.text === installed[index]?.text;
+        // It also holds text from a file with an unsafe fix, which may account for any difference.
         const isMixed = results.some(
           (result) => !safe.includes(result) && result.changes.length > 0 && old.quotes(result.file),
         );
         for (const result of isSeen || isMixed ? [] : safe.filter(({ file }) => old.quotes(file))) {
           for (const { kind, reason } of mismatches(old, fresh, result, this.settings))
-            yield { file: result.file, kind, reason: (WHERE[setting] ?? "") + reason };
+            yield { file: result.file, kind, reason: (WHERE[scenario] ?? "") + reason };
         }
       }
     }
   }
 
-  private render({ main }: Installs, setting: Setting): Rendering[] {
-    return render(main, this.settings.cluster, (file) => this.writable.has(file), setting);
+  private render({ main }: Installs, scenario: Scenario): Rendering[] {
+    return render(main, this.settings.cluster, (file) => this.writable.has(file), scenario);
   }
 }
 
@@ -77,10 +80,8 @@ function mismatches(
   settings: Settings,
 ): Mismatch[] {
   if (!after) return [{ kind: undefined, reason: "Helm could no longer parse the template" }];
-  const [expected, actual] = [before, after].map((each) => fixRendered(each, settings, { unsafe: true })) as [
-    Result,
-    Result,
-  ];
+  const expected = fixRendered(before, settings, { unsafe: true });
+  const actual = fixRendered(after, settings, { unsafe: true });
   // An object that a fix adds is a template of its own, which no fix of a rendering gives.
   const kinds = new Set(before.text.match(KIND));
   const [wanted, rendered] = [expected, actual].map(({ text }) => objectsIn(text, kinds));

@@ -15,7 +15,7 @@ import type { TypeLine } from "./template-file.ts";
 
 export interface Rewrite extends Splice {
   readonly file: string;
-  /** Tells the string that it changes from all others. */
+  /** Identifies the string that it changes. */
   readonly origin: string;
 }
 
@@ -37,7 +37,7 @@ export class VersionMoves {
   rewritesFor({ file, lines, versions, kinds, movedTo }: Computed): Rewrite[] {
     if (!movedTo) return [];
     const { installs, cluster } = this;
-    const anywhere = installs.explore(file, [installs.main, ...installs.alternatives], "anywhere");
+    const anywhere = installs.explore(file, installs.releases, "anywhere");
     const origins = [
       ...versions.origins,
       ...anywhere.flatMap((each) => lines.flatMap((line) => each.choicesOf(line).origins)),
@@ -84,9 +84,7 @@ export class VersionMoves {
 
   /** What else can set or refuse a version that is a value. */
   private unmodelled({ versions }: Computed): Restriction | undefined {
-    for (const { chart, dependency } of [this.installs.main, ...this.installs.alternatives].flatMap(
-      ({ members }) => members,
-    )) {
+    for (const { chart, dependency } of this.installs.releases.flatMap(({ members }) => members)) {
       const schema = posix.join(chart.folder, "values.schema.json");
       const text = chart.files.read(schema) ?? "";
       if (versions.texts.some((version) => text.includes(posix.basename(version))))
@@ -100,17 +98,16 @@ export class VersionMoves {
     return undefined;
   }
 
+  /** The origins that decide something, and those that each `apiVersion` or `kind` line is made from. */
   private findReaders() {
     if (this.readers) return this.readers;
     const { installs, cluster } = this;
     this.readers = { consulted: new Set(), lines: new Map() };
-    for (const placed of [installs.main, ...installs.alternatives].flatMap((release) =>
-      [...installs.placesIn(release).values()].flat(),
-    )) {
+    for (const placed of installs.releases.flatMap((release) => [...installs.placesIn(release).values()].flat())) {
       if (!placed.template.isManifest && placed.template.typeLines.length === 0) continue;
       // With the cluster unknown too, a long expression may have more outcomes than are kept.
-      for (const setting of ["install", "anywhere"] as const) {
-        const exploration = new Exploration(placed, cluster, setting, true);
+      for (const scenario of ["install", "anywhere"] as const) {
+        const exploration = new Exploration(placed, cluster, scenario, true);
         for (const origin of exploration.consulted) this.readers.consulted.add(idOf(origin));
         for (const line of placed.template.typeLines) {
           const origins = exploration.choicesOf(line).origins.map(idOf);
@@ -129,9 +126,10 @@ export function hasArrived({ file, lines, movedTo }: Computed, before: Installs,
   const [old, fresh] = [linesIn(before), linesIn(after)];
   const own = lines.flatMap(({ start }) => fresh[old.findIndex((line) => line.start === start)] ?? []);
   const choices = after
-    .explore(file, [after.main, ...after.alternatives], "install")
+    .explore(file, after.releases, "install")
     .flatMap((each) => own.map((line) => each.choicesOf(line)));
   const { texts } = united(choices.filter(({ unknown }) => !unknown));
+  // Lines are paired by their order, which tells nothing once a fix has added or removed an object.
   return old.length !== fresh.length || (texts.length === 1 && texts[0] === movedTo);
 }
 

@@ -1,6 +1,8 @@
 // Finds the Kustomize trees among the files to fix.
+
 import { posix } from "node:path";
 import type { FileGroup, Format, Workspace } from "../../engine/format.ts";
+import { remembered } from "../../text/remembered.ts";
 import { fixTree } from "./fix/index.ts";
 import { includedBy, KUSTOMIZATION_NAMES, type Kustomization, type OtherOverlays } from "./model.ts";
 import { readDeployers } from "./read/deployers.ts";
@@ -67,7 +69,7 @@ function connected(
   const linksOf = (each: Kustomization) => [...filesOf(each), ...includedBy(each).map(({ file }) => file)];
   const users = new Map<string, Kustomization[]>();
   for (const each of kustomizations) {
-    for (const file of linksOf(each)) (users.get(file) ?? users.set(file, []).get(file))?.push(each);
+    for (const file of linksOf(each)) remembered(users, file, () => []).push(each);
   }
   const left = new Set(kustomizations);
   const sets: Kustomization[][] = [];
@@ -91,7 +93,8 @@ function otherOverlaysIn(workspace: Workspace, given: ReadonlySet<string>): (fil
   return (file) => {
     const folder = posix.dirname(file);
     const isInside = (path: string) => (folder === "." ? !path.startsWith("../") : path.startsWith(`${folder}/`));
-    const isRepository = workspace.read(posix.join(folder, ".git/HEAD")) !== undefined;
+    // In a worktree or a submodule, `.git` is a file.
+    const isRepository = [".git/HEAD", ".git"].some((name) => workspace.read(posix.join(folder, name)) !== undefined);
     if (!isRepository && workspace.files.every(isInside)) {
       const isNamed = (name: string) =>
         folder.split("/").slice(-2).includes(name) || (folder === "." && workspace.above(name).includes(".."));

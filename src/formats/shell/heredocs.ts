@@ -1,4 +1,5 @@
 import { nextLineStart } from "../../text/lines.ts";
+import type { Span } from "../../yaml/read/split.ts";
 
 export interface Heredoc {
   /** The body, in whole lines. */
@@ -68,9 +69,9 @@ function endOfBody(script: string, start: number, word: string, stripsTabs: bool
 const EXPANSION = /\\[$`\\]|`[^`]*`|\$(?:[A-Za-z_]\w*|[\d@*#?$!]|[({])/g;
 
 /** What the shell replaces in the body of a heredoc that expands. */
-export function expansionsIn(script: string, { start, end }: Heredoc): { start: number; end: number }[] {
+export function expansionsIn(script: string, { start, end }: Heredoc): Span[] {
   const body = script.slice(start, end);
-  const spans: { start: number; end: number }[] = [];
+  const spans: Span[] = [];
   let resume = 0;
   for (const { 0: token, index } of body.matchAll(EXPANSION)) {
     if (index < resume) continue;

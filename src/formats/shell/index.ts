@@ -1,9 +1,11 @@
 import type { Format, Region } from "../../engine/format.ts";
+import type { Span } from "../../yaml/read/split.ts";
 import { expansionsIn, type Heredoc, heredocsIn } from "./heredocs.ts";
 import { quotedOutside, quotedVersions } from "./quoted.ts";
 
 /** kubectl, under its usual aliases, reads stdin. */
 const KUBECTL = /(?:kubectl|\b(?:oc|k|kc)\s).*\s(?:-f|--filename)(?:\s+|=)?["']?(?:-|\/dev\/stdin)(?![\w-])/is;
+const ELSEWHERE = "Only a heredoc that is fed to kubectl is rewritten, so migrate this by hand.";
 
 /** The heredocs that a script feeds to kubectl. */
 export const shell: Format = {
@@ -23,10 +25,8 @@ export const shell: Format = {
   },
 };
 
-const ELSEWHERE = "Only a heredoc that is fed to kubectl is rewritten, so migrate this by hand.";
-
 /** The text in the script must have the shape of the YAML that kubectl gets. */
-function obstacleIn(text: string, { start, end, expands }: Heredoc, expansions: ReturnType<typeof expansionsIn>) {
+function obstacleIn(text: string, { start, end, expands }: Heredoc, expansions: readonly Span[]) {
   const body = text.slice(start, end);
   if (/^\t/m.test(body)) return "is indented with tabs";
   if (expands && /\\\r?\n/.test(body)) return "joins lines with a backslash";

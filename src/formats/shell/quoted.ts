@@ -34,14 +34,9 @@ export function quotedVersions(
       .map((other) => (other?.[1] === "kind" ? other[2] : undefined))
       .find((name) => name && cluster.apis(name).some((api) => api.apiVersion === apiVersion));
     const problem = retirement(cluster, apiVersion, kind);
-    if (
-      !problem ||
-      text
-        .slice(lineStart(text, at), at + 200)
-        .split("\n")[0]
-        ?.includes("manifix-ignore")
-    )
-      return [];
+    if (!problem) return [];
+    const [line = ""] = text.slice(lineStart(text, at), at + 200).split("\n");
+    if (line.includes("manifix-ignore")) return [];
     const offset = start + at + whole.length - apiVersion.length;
     const message = `${problem}. ${advice}`;
     return [{ offset, topic: "retired-version", severity, message, field: `${apiVersion} ${kind ?? ""}`.trim() }];

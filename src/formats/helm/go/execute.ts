@@ -1,6 +1,6 @@
 // Executes Go templates. Where a condition is not known it takes every branch, and keeps each outcome.
 import { functionNamed, traced } from "./functions.ts";
-import { integer, string } from "./strings.ts";
+import { string } from "./strings.ts";
 import {
   type Action,
   type Block,
@@ -19,6 +19,7 @@ import {
   giveUp,
   join,
   type Origin,
+  type Segment,
   Text,
   toText,
   truthOf,
@@ -27,9 +28,9 @@ import {
 
 /** The chart around a template, and an observer of what happens in it. */
 export interface Environment {
-  /** It wants each possible outcome. Otherwise it renders one, with holes, and `lookup` finds nothing. */
+  /** Whether to keep each possible outcome. Otherwise one is rendered, with holes, and `lookup` finds nothing. */
   readonly explores: boolean;
-  /** A string says why it is not known. */
+  /** The named template, or why it is not known. */
   namedTemplate(name: string): { readonly nodes: readonly Node[] } | string;
   /** Whether the defaults of a value hold although the user may set it. */
   isFixed?(key: string): boolean;
@@ -122,10 +123,14 @@ class Execution {
       this.assign(pipeline, [value]);
       return new Text([]);
     }
-    const written = combine([value], ([each]) => by(action, each === null ? Text.of(NO_VALUE) : toText(each)), true);
+    const written = combine(
+      [value],
+      ([each]) => attributedTo(action, each === null ? Text.of(NO_VALUE) : toText(each)),
+      true,
+    );
     const output =
       written instanceof Unknown && !(written.options && this.environment.explores)
-        ? by(action, toText(written))
+        ? attributedTo(action, toText(written))
         : (written as Output);
     if (!this.isOutermost) return output;
     const final = combine([output], ([each]) => finished(toText(each), action), true) as Output;
@@ -232,7 +237,7 @@ class Execution {
       (all) => all.find((each) => truthOf(each) === decisive) ?? (all.at(-1) as GoValue),
       false,
     );
-    return truthOf(last) === decisive && result instanceof Unknown ? result.being(decisive) : result;
+    return truthOf(last) === decisive && result instanceof Unknown ? result.withTruth(decisive) : result;
   }
 
   private operand(operand: Operand, dot: GoValue, operands: GoValue[] = []): GoValue {
@@ -333,8 +338,7 @@ class Execution {
       this.including.push("");
       const output = this.template(parsed.nodes, dot);
       this.including.pop();
-      // Its text is in no file, so it counts as written where the string is.
-      return combine([output], ([own]) => rewritten(finished(toText(own)), text.origins), true);
+      return combine([output], ([own]) => withOrigins(finished(toText(own)), text.origins), true);
     };
     return combine([source], render, false);
   }
@@ -345,14 +349,16 @@ function finished({ segments }: Text, writer?: Action): Text {
   return new Text(segments.map((each) => ({ ...each, text: each.text.replaceAll(NO_VALUE, ""), writer })));
 }
 
-function by(action: Action, text: Text): Text {
-  const isOwn = (segment: Text["segments"][number]) => segment.offset === undefined && !segment.action?.file;
+/** Marks the parts that are neither the text of a template nor the output of an inner action. */
+function attributedTo(action: Action, text: Text): Text {
+  const isOwn = (segment: Segment) => segment.offset === undefined && !segment.action?.file;
   return text.segments.some(isOwn)
     ? new Text(text.segments.map((each) => (isOwn(each) ? { ...each, action } : each)))
     : text;
 }
 
-function rewritten({ segments }: Text, origins: readonly Origin[]): Text {
+/** The template that `tpl` is given is in no file, so its text counts as written where the string is. */
+function withOrigins({ segments }: Text, origins: readonly Origin[]): Text {
   return new Text(
     segments.map((segment) => {
       const inFiles = segment.origins.filter(({ file }) => file !== "");
@@ -366,6 +372,6 @@ function entriesOf(collection: GoValue): (readonly [GoValue, GoValue])[] | undef
   if (Array.isArray(collection)) return collection.map((item, index) => [BigInt(index), item]);
   if (collection instanceof Dict && !collection.forgotten)
     return collection.sortedKeys().map((key) => [key, collection.get(key) ?? null]);
-  if (typeof collection !== "bigint" || integer(collection) > 1000) return undefined;
+  if (typeof collection !== "bigint" || collection > 1000) return undefined;
   return Array.from({ length: Number(collection) }, (_, index) => [BigInt(index), BigInt(index)]);
 }

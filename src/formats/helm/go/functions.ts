@@ -215,7 +215,7 @@ const FUNCTIONS = new Map<string, GoFunction>(
   ).flatMap(([role, functions]) =>
     Object.entries(functions).map(([name, run]): [string, GoFunction] => [
       name,
-      { run, role, takesHoles: Object.hasOwn(TEXT_FUNCTIONS, name) || name === "set" || name === "append" },
+      { run, role, takesHoles: Object.hasOwn(TEXT_FUNCTIONS, name) || name === "append" },
     ]),
   ),
 );

@@ -105,7 +105,7 @@ export const TEXT_FUNCTIONS: Functions = {
   indent,
   nindent: (width, value) => join(["\n", indent(width, value)]),
   trim: (value) => toText(value).trimmed(),
-  toString: (value: GoValue) => toText(value),
+  toString: toText,
   print: (...values) => print(values),
   println: (...values) => join([...values.flatMap((value, index) => [index > 0 ? " " : "", toText(value)]), "\n"]),
   quote: (...values) => quoted(values, JSON.stringify),

@@ -100,8 +100,8 @@ export function* descendants(nodes: readonly Node[]): Generator<Node> {
   }
 }
 
-/** What ended a run of nodes: the tokens of an `else` or an `end`. */
-interface Closer {
+/** An action that opens, divides or ends a block, such as `if`, `else` or `end`. */
+interface Clause {
   readonly start: number;
   readonly tokens: Token[];
 }
@@ -124,7 +124,8 @@ class Parser {
     return { nodes, definitions: this.definitions };
   }
 
-  private fill(nodes: Node[]): Closer | undefined {
+  /** Reads nodes up to the next `else` or `end`, which it returns, or up to the end of the text. */
+  private fill(nodes: Node[]): Clause | undefined {
     const { file, text } = this;
     for (;;) {
       const start = text.indexOf("{{", this.position);
@@ -176,7 +177,7 @@ class Parser {
     }
   }
 
-  private block(opener: Closer): Block {
+  private block(opener: Clause): Block {
     const branches: Branch[] = [];
     for (let { start, tokens } = opener; tokens.at(-1)?.text !== "end"; ) {
       if (tokens.at(-1)?.text === "else") tokens.pop();
@@ -192,7 +193,7 @@ class Parser {
     return { type: "block", branches };
   }
 
-  private body(nodes: Node[]): Closer {
+  private body(nodes: Node[]): Clause {
     const closer = this.nested(() => this.fill(nodes));
     if (!closer) throw new Malformed();
     return closer;

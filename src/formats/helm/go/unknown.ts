@@ -4,14 +4,14 @@ import { type GoValue, type Origin, Text, Unknown } from "./values.ts";
 export const MAX_OPTIONS = 16;
 
 /** Told of the strings that are lost from sight when there are too many options to keep. */
-type Loss = ((origins: readonly Origin[]) => void) | undefined;
+type OnLoss = ((origins: readonly Origin[]) => void) | undefined;
 
 /** Applies a function to each combination of its operands' options. With `takesHoles` it also gets unknown operands. */
 export function combine(
   operands: readonly GoValue[],
   compute: (operands: GoValue[]) => GoValue,
   takesHoles: boolean,
-  onLoss?: Loss,
+  onLoss?: OnLoss,
 ): GoValue {
   const unknowns = operands.filter((operand) => operand instanceof Unknown);
   const [first] = unknowns;
@@ -20,12 +20,8 @@ export function combine(
   const count = unknowns.reduce((product, { options }) => product * (options?.length ?? 1), 1);
   if (count > MAX_OPTIONS || (blank && !takesHoles)) {
     lose(operands, onLoss);
-    return new Unknown(
-      (blank ?? first).cause,
-      undefined,
-      false,
-      unknowns.some(({ lines }) => lines),
-    );
+    const lines = unknowns.some((each) => each.lines);
+    return new Unknown((blank ?? first).cause, undefined, false, lines);
   }
   let combinations: GoValue[][] = [[]];
   for (const operand of operands) {
@@ -34,16 +30,12 @@ export function combine(
     else combinations = combinations.flatMap((combination) => options.map((option) => [...combination, option]));
   }
   const results = combinations.map((combination) => attempt(compute, combination));
-  return either(
-    results,
-    first.cause,
-    onLoss,
-    unknowns.some(({ open }) => open),
-  );
+  const isOpen = unknowns.some(({ open }) => open);
+  return either(results, first.cause, onLoss, isOpen);
 }
 
 /** A value that is one of some values. */
-export function either(values: readonly GoValue[], cause: string, onLoss?: Loss, isOpen = false): GoValue {
+export function either(values: readonly GoValue[], cause: string, onLoss?: OnLoss, isOpen = false): GoValue {
   const distinct = new Map<unknown, GoValue>();
   let open = isOpen;
   for (const value of values) {
@@ -84,7 +76,7 @@ function attempt(compute: (operands: GoValue[]) => GoValue, operands: GoValue[])
   }
 }
 
-function lose(values: readonly GoValue[], onLoss: Loss): void {
+function lose(values: readonly GoValue[], onLoss: OnLoss): void {
   if (!onLoss) return;
   for (const value of values) {
     if (value instanceof Text) onLoss(value.origins);

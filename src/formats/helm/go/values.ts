@@ -89,6 +89,17 @@ export class Text {
 export class Dict extends Map<string, GoValue> {
   /** For the keys that come from a values file. */
   readonly sites = new Map<string, ValueSite>();
+  /** It stands for an object with more fields than these. */
+  isPartial = false;
+  /** The text of an object that can be printed. */
+  printed: string | undefined;
+  /** Set once the map may have changed in ways that are not known. */
+  forgotten: Unknown | undefined;
+
+  /** One of Helm's objects, of which only these fields are modelled. */
+  static partial(fields: Readonly<Record<string, GoValue>>): Dict {
+    return Object.assign(new Dict(Object.entries(fields)), { isPartial: true });
+  }
 
   /** Copies an entry, with its site. */
   take(from: Dict, key: string, value = from.get(key) ?? null): this {
@@ -97,13 +108,6 @@ export class Dict extends Map<string, GoValue> {
     else this.sites.delete(key);
     return this.set(key, value);
   }
-
-  /** It stands for an object with more fields than these. */
-  isPartial = false;
-  /** The text of an object that can be printed. */
-  printed: string | undefined;
-  /** Set once the map may have changed in ways that are not known. */
-  forgotten: Unknown | undefined;
 
   sortedKeys(): string[] {
     if (this.forgotten) throw this.forgotten;
@@ -125,7 +129,7 @@ export class Unknown {
     readonly truth?: boolean,
   ) {}
 
-  being(truth: boolean): Unknown {
+  withTruth(truth: boolean): Unknown {
     return new Unknown(this.cause, this.options, this.open, this.lines, truth);
   }
 }

@@ -38,7 +38,7 @@ export interface Accumulation {
    */
   readonly mergedSpecs?: number | undefined;
   readonly vars: readonly Var[];
-  /** One of the sources that cannot be read, and one that may configure if there is any. */
+  /** One of the sources that cannot be read. One that `mayConfigure` is preferred. */
   readonly unseen: UnseenSource | undefined;
   /** The setters that `objects` will run when it is first read. */
   readonly backlog?: Backlog | undefined;

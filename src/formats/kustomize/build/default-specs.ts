@@ -1,5 +1,6 @@
 // The fields that Kustomize writes to by default. Some depend on the API version, so a migration can change them.
 // https://github.com/kubernetes-sigs/kustomize/tree/master/api/internal/konfig/builtinpluginconsts
+import { remembered } from "../../../text/remembered.ts";
 import type { ConfiguredSpec, FieldSpec, SpecSection } from "../model.ts";
 
 /** Types are spelt `group/Kind@version`, where each part may be left out. A path that ends in `!` is created. */
@@ -88,12 +89,11 @@ const SECTIONS: Record<Exclude<SpecSection, "nameReference">, readonly Row[]> = 
   ],
 };
 
-const SCALED: Row[] = [["HorizontalPodAutoscaler", "spec/scaleTargetRef/name"]];
 const NGINX = "metadata/annotations/nginx.ingress.kubernetes.io\\/";
 
 /** By the type of the object that the fields name. */
 const NAME_REFERENCES: Record<string, readonly Row[]> = {
-  "Deployment ReplicationController ReplicaSet StatefulSet": SCALED,
+  "Deployment ReplicationController ReplicaSet StatefulSet": [["HorizontalPodAutoscaler", "spec/scaleTargetRef/name"]],
   "ConfigMap@v1": [
     ...inPods(
       `${WORKLOADS} ReplicaSet PodTemplate`,
@@ -163,13 +163,11 @@ const NAME_REFERENCES: Record<string, readonly Row[]> = {
 const expanded = new Map<SpecSection, ConfiguredSpec[]>();
 
 export function defaultSpecs(section: SpecSection): readonly ConfiguredSpec[] {
-  const specs =
-    expanded.get(section) ??
-    (section === "nameReference"
+  return remembered(expanded, section, () =>
+    section === "nameReference"
       ? nameReferenceSpecs()
-      : SECTIONS[section].flatMap(specsOf).map((spec) => ({ ...spec, section })));
-  expanded.set(section, specs);
-  return specs;
+      : SECTIONS[section].flatMap(specsOf).map((spec) => ({ ...spec, section })),
+  );
 }
 
 function nameReferenceSpecs(): ConfiguredSpec[] {

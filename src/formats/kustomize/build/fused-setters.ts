@@ -4,10 +4,10 @@ import type { Value } from "../../../plugin/index.ts";
 import { mapAt } from "../../../yaml/values.ts";
 import type { Setter } from "../model.ts";
 
-/** So few are left apart, which lets a finding name the kustomization that set a label. */
+/** Up to this many are left apart, so that a finding can name the kustomization that set a label. */
 const FEW = 32;
 
-/** Setters with the same effect. They must all use Kustomize's default field specs, under which their fields differ. */
+/** Fewer setters with the same effect. All must use the default field specs, so that no other setter writes a label. */
 export function fused(setters: readonly Setter[]): readonly Setter[] {
   if (setters.length <= FEW) return setters;
   const result: Setter[] = [];

@@ -1,21 +1,8 @@
-// A model of `kustomize build`, which the cluster tests hold to the real program.
-import type { Value } from "../../../plugin/index.ts";
-import { get, listAt, mapAt, put } from "../../../yaml/values.ts";
+// A model of `kustomize build`, which the cluster tests compare with the real program.
 import { type ConfiguredSpec, includedBy, type Kustomization, type UnseenSource } from "../model.ts";
-import { settingOf } from "../read/snippets.ts";
-import { type Accumulation, accumulate, NOTHING, withReference } from "./accumulate.ts";
-import { specsIn } from "./field-specs.ts";
-import { referenceResolver } from "./name-references.ts";
-import {
-  type BuiltObject,
-  changed,
-  isLive,
-  type LiveObject,
-  nameOf,
-  withNameRemembered,
-  withUnmodelled,
-} from "./objects.ts";
-import { varResolver } from "./vars.ts";
+import { type Accumulation, accumulate, NOTHING } from "./accumulate.ts";
+import { finisher } from "./finish.ts";
+import type { BuiltObject } from "./objects.ts";
 
 export interface Build {
   readonly kustomization: Kustomization;
@@ -30,10 +17,6 @@ export interface Build {
   readonly varNames: readonly string[];
   readonly unseen: UnseenSource | undefined;
 }
-
-/** Stands for the hash that Kustomize adds to a generated name. */
-const HASH_SUFFIX = "-0000000000";
-const MANAGED_BY = ["metadata", "labels", "app.kubernetes.io/managed-by"];
 
 /** A component is built only as part of what includes it. `inFull` gives the bases all their objects too. */
 export function buildTree(kustomizations: readonly Kustomization[], inFull = false): Build[] {
@@ -68,49 +51,6 @@ export function visitTree(
       accumulated.set(kustomization, isShared ? { ...accumulation, backlog: undefined } : accumulation);
     for (const base of basesOf(kustomization)) if (lastUser.get(base) === kustomization) accumulated.delete(base);
   }
-}
-
-/** Does to an object what Kustomize does at the end of a build: name hashes, name references and vars. */
-export function finisher({ root }: Kustomization, accumulation: Accumulation): (object: BuiltObject) => BuiltObject {
-  const { fieldSpecs, mergedSpecs, vars, unseen } = accumulation;
-  const live = accumulation.objects.filter(isLive);
-  const resolveNames = referenceResolver(live.map(withHash), specsIn("nameReference", fieldSpecs));
-  const named = (object: LiveObject) => resolveNames(withHash(object));
-  const resolveVars = varResolver(live, vars, specsIn("varReference", fieldSpecs, mergedSpecs), named);
-  const references = fieldSpecs.flatMap((spec) => spec.references ?? []);
-  const addsLabel = listAt(settingOf(root.value, "buildMetadata")).includes("managedByLabel");
-
-  return (start) => {
-    if (!isLive(start)) return start;
-    let object = references.reduce(withReference, resolveVars(named(start)));
-    if (unseen?.mayConfigure && JSON.stringify(object.value).includes("$("))
-      object = withUnmodelled(object, `the vars that ${unseen.description} may bring`);
-    return changed(object, undefined, (value) =>
-      withTextAnnotations(addsLabel ? put(value, MANAGED_BY, "kustomize") : value),
-    );
-  };
-}
-
-/** Kustomize uses such an object during the build and leaves it out of the result. */
-export function isLocalConfig({ value }: BuiltObject): boolean {
-  const mark = get(value, "metadata", "annotations", "config.kubernetes.io/local-config");
-  return mark !== undefined && String(mark) !== "false";
-}
-
-function withTextAnnotations(object: Value): Value {
-  const others = Object.entries(mapAt(object, "metadata", "annotations")).filter(
-    ([, value]) => typeof value !== "string",
-  );
-  return others.reduce(
-    (result, [key, value]) => put(result, ["metadata", "annotations", key], String(value ?? "")),
-    object,
-  );
-}
-
-function withHash(object: LiveObject): LiveObject {
-  if (!object.addsHash) return object;
-  const change = (value: Value) => put(value, ["metadata", "name"], nameOf(value).name + HASH_SUFFIX);
-  return changed(withNameRemembered(object), undefined, change) as LiveObject;
 }
 
 function ownObjects({ resources, actions, vars }: Kustomization, accumulation: Accumulation): BuiltObject[] {

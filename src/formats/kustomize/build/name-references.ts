@@ -1,5 +1,7 @@
 // At the end of a build, a field that names another object by a former name is given its current one.
+
 import type { Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import { get, isList, isMap, listAt, stringAt } from "../../../yaml/values.ts";
 import type { ConfiguredSpec, FieldSpec } from "../model.ts";
 import { updateFields } from "./field-specs.ts";
@@ -12,8 +14,7 @@ export function referenceResolver(
 ): (object: LiveObject) => LiveObject {
   const indexes = new Map<string, Map<string, LiveObject[]>>();
   const formerlyNamed = (referent: FieldSpec, name: string) => {
-    const index = indexes.get(referent.kind) ?? byFormerName(objects, referent.kind);
-    indexes.set(referent.kind, index);
+    const index = remembered(indexes, referent.kind, () => byFormerName(objects, referent.kind));
     return index.get(name)?.filter(({ value }) => isOfType(referent, typeOf(value))) ?? [];
   };
 
@@ -60,7 +61,7 @@ function byFormerName(objects: readonly LiveObject[], kind: string): Map<string,
   for (const object of objects) {
     if (!object.formerName || (kind && get(object.value, "kind") !== kind)) continue;
     for (const name of new Set(formerNames(object).map((each) => each.name)))
-      index.set(name, [...(index.get(name) ?? []), object]);
+      remembered(index, name, () => []).push(object);
   }
   return index;
 }

@@ -72,6 +72,12 @@ export function isLive(object: BuiltObject): object is LiveObject {
   return object.value !== undefined;
 }
 
+/** Kustomize uses such an object during the build and leaves it out of the result. */
+export function isLocalConfig({ value }: BuiltObject): boolean {
+  const mark = get(value, "metadata", "annotations", "config.kubernetes.io/local-config");
+  return mark !== undefined && String(mark) !== "false";
+}
+
 export function nameOf(object: Value | undefined): Name {
   return {
     kind: stringAt(object, "kind") ?? "",

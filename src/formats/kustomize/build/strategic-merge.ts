@@ -1,3 +1,4 @@
+// Strategic-merge patches, as Kustomize applies them.
 import type { Path, Value } from "../../../plugin/index.ts";
 import { equal, get, isList, isMap, listAt, mapAt, put, stringAt } from "../../../yaml/values.ts";
 import type { MergePatch } from "../model.ts";

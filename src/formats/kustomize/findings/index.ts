@@ -1,16 +1,16 @@
+// Adds what only the tree as a whole shows to the results of its files.
 import type { Notice } from "../../../engine/format.ts";
 import { withNotices, withUnchecked } from "../../../engine/result.ts";
 import type { Result } from "../../../engine/types.ts";
-import { offsetOf } from "../fix/adjust.ts";
-import { idOf } from "../read/snippets.ts";
-import { faultsOfBuilds } from "./build-errors.ts";
+import { idOf, offsetOf } from "../read/snippets.ts";
+import { buildErrors } from "./build-errors.ts";
 import { movedBases } from "./moved-bases.ts";
 import { skippedSources } from "./skipped-sources.ts";
 import { staleTargets } from "./stale-targets.ts";
 import type { FixedTree, TreeNotice } from "./types.ts";
 
 export function withTreeFindings(results: ReadonlyMap<string, Result>, tree: FixedTree): Result[] {
-  const all = [movedBases, skippedSources, staleTargets, faultsOfBuilds].flatMap((find) => [...find(tree)]);
+  const all = [movedBases, skippedSources, staleTargets, buildErrors].flatMap((find) => [...find(tree)]);
   const byFile = new Map<string, Map<string, TreeNotice>>();
   for (const notice of all) {
     const own = byFile.get(notice.at.file) ?? new Map<string, TreeNotice>();

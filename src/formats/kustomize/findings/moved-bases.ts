@@ -1,6 +1,5 @@
 import { manifestsOf } from "../model.ts";
 import { idOf, type Snippet, snippetAt } from "../read/snippets.ts";
-
 import type { FixedTree, TreeNotice } from "./types.ts";
 
 /** The bases that have changed, and that may have overlays elsewhere. */

@@ -1,8 +1,7 @@
 import { retirement } from "../../../kube/retirement.ts";
 import type { Cluster, Value } from "../../../plugin/index.ts";
-import type { Kustomization, Reference } from "../model.ts";
+import type { Kustomization } from "../model.ts";
 import { idOf, type Snippet, textOf } from "../read/snippets.ts";
-
 import type { FixedTree, TreeNotice } from "./types.ts";
 
 /** The targets that name a removed version and select nothing. */
@@ -24,18 +23,13 @@ export function* staleTargets({ baseline, settings }: FixedTree): Iterable<TreeN
 }
 
 function targetsOf({ actions, vars, fieldSpecs }: Kustomization): Snippet[] {
-  const references = (
-    action: (typeof actions)[number],
-  ): readonly (Pick<Reference, "target"> | { target?: undefined })[] => {
-    if (action.type !== "replacement") return "target" in action && action.target ? [{ target: action.target }] : [];
-    return [action.source ?? {}, ...action.targets.flatMap(({ select, rejects }) => [select, ...rejects])];
-  };
-  const all = [
-    ...actions.flatMap(references),
-    ...vars.map(({ source }) => source),
-    ...fieldSpecs.flatMap((spec) => spec.references ?? []),
-  ];
-  return all.flatMap(({ target }) => target ?? []);
+  const inActions = actions.flatMap((action): (Snippet | undefined)[] => {
+    if (action.type !== "replacement") return "target" in action ? [action.target] : [];
+    const selections = action.targets.flatMap(({ select, rejects }) => [select, ...rejects]);
+    return [action.source, ...selections].map((reference) => reference?.target);
+  });
+  const references = [...vars.map(({ source }) => source), ...fieldSpecs.flatMap((spec) => spec.references ?? [])];
+  return [...inActions.filter((target) => target !== undefined), ...references.map(({ target }) => target)];
 }
 
 function retiredTarget(target: Value, cluster: Cluster): string | undefined {

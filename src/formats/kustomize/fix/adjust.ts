@@ -1,16 +1,16 @@
 // Writes adjustments into a file, and fixes the patches that it holds inside strings.
 
 import type { Notice } from "../../../engine/format.ts";
-import { extended, resultOf, untouchedResult, withNotices } from "../../../engine/result.ts";
+import { extended, untouchedResult, withNotices } from "../../../engine/result.ts";
 import type { Result, Settings, TracedFinding } from "../../../engine/types.ts";
 import { nextLineStart, positionsIn } from "../../../text/lines.ts";
-import { Rope, type Strand } from "../../../text/rope.ts";
+import { remembered } from "../../../text/remembered.ts";
 import type { Splice } from "../../../text/splice.ts";
 import type { Operation } from "../../../yaml/edit/operations.ts";
 import { ImpossibleEdit, ReadError, Refusal } from "../../../yaml/errors.ts";
-import { editDocuments, offsetIn, readValues } from "../../../yaml/index.ts";
+import { editDocuments, readValues } from "../../../yaml/index.ts";
 import { stringAt } from "../../../yaml/values.ts";
-import { idOf, type Snippet, type YamlLocation } from "../read/snippets.ts";
+import { idOf, offsetOf, type Snippet, type YamlLocation } from "../read/snippets.ts";
 import type { Adjustment } from "./follow.ts";
 
 export interface FileWork {
@@ -21,11 +21,6 @@ export interface FileWork {
 /** Fixes the YAML in a string. `name` is the id of that string. */
 type FixInline = (name: string, text: string) => Result;
 
-/** Where a snippet starts in its file, or the outermost string that holds it. */
-export function offsetOf({ locations: [first] }: Snippet, text: string): number {
-  return first ? offsetIn(text, first.document, first.path) : 0;
-}
-
 /** An edit that the text cannot take leaves the file as it is. The builds then differ, which holds back its cause. */
 export function adjusted(file: string, text: string, work: FileWork, fixInline: FixInline, settings: Settings): Result {
   const findings: TracedFinding[] = [];
@@ -34,18 +29,17 @@ export function adjusted(file: string, text: string, work: FileWork, fixInline: 
     const depth = outer.length;
     const edits = new Map<number, Operation[]>();
     const add = ({ document, path }: YamlLocation, some: readonly Operation[]) =>
-      edits.set(document, [...(edits.get(document) ?? []), ...some.map((edit) => rooted(edit, path))]);
+      remembered(edits, document, () => []).push(...some.map((edit) => rooted(edit, path)));
     const strings = new Map<string, FileWork & { location: YamlLocation }>();
     const workInside = ({ locations }: Snippet) => {
       const location = locations[depth] as YamlLocation;
-      const key = JSON.stringify(location);
-      return strings.get(key) ?? strings.set(key, { location, adjustments: [], inlinePatches: [] }).get(key);
+      return remembered(strings, JSON.stringify(location), () => ({ location, adjustments: [], inlinePatches: [] }));
     };
     const isHere = ({ locations }: Snippet) => locations.length === depth + 1;
 
     for (const adjustment of adjustments)
-      if (!isHere(adjustment.snippet)) workInside(adjustment.snippet)?.adjustments.push(adjustment);
-    for (const patch of inlinePatches) if (!isHere(patch)) workInside(patch)?.inlinePatches.push(patch);
+      if (!isHere(adjustment.snippet)) workInside(adjustment.snippet).adjustments.push(adjustment);
+    for (const patch of inlinePatches) if (!isHere(patch)) workInside(patch).inlinePatches.push(patch);
     const values = strings.size > 0 ? readValues(yaml) : [];
     for (const { location, ...inside } of strings.values()) {
       const inner = stringAt(values[location.document], ...location.path) ?? "";
@@ -96,44 +90,4 @@ function placed({ findings, original: inner }: Result, patch: Snippet, text: str
 function rooted(edit: Operation, root: YamlLocation["path"]): Operation {
   const path = [...root, ...edit.path];
   return "to" in edit ? { ...edit, path, to: [...root, ...edit.to] } : { ...edit, path };
-}
-
-/** One result for two in a row, of which the second was made from the text of the first. */
-export function chained(first: Result, second: Result): Result {
-  const { original } = first;
-  const between = new Rope(strandsOf(first));
-  const positionOf = positionsIn(original);
-  const lineStarts = [
-    between.text.startsWith("\uFEFF") ? 1 : 0,
-    ...Array.from(between.text.matchAll(/\n/g), ({ index }) => index + 1),
-  ];
-  const later = second.findings
-    .map((finding) => ({
-      ...finding,
-      ...positionOf(between.originOf((lineStarts[finding.line - 1] ?? 0) + finding.column - 1)),
-    }))
-    // Seen from outside its string, an inline patch is only text that mentions a removed version.
-    .filter(
-      ({ line, object, fix }) => object || fix || !first.findings.some((other) => other.object && other.line === line),
-    );
-  const findings = [...first.findings, ...later];
-  const splices = between.edited(strandsOf(second)).splices(original);
-  const change = {
-    splices,
-    findings: findings.filter(({ applied, consequence }) => applied || consequence),
-    substituted: second.changes.some(({ substituted }) => substituted),
-  };
-  return resultOf({ ...second, original, findings, changes: splices.length > 0 ? [change] : [] });
-}
-
-function strandsOf({ original, changes }: Result): Strand[] {
-  let origin = 0;
-  const strands = changes.flatMap(({ splices }) =>
-    splices.flatMap(({ start, end, text }) => {
-      const kept = { text: original.slice(origin, start), origin };
-      origin = end;
-      return [kept, { text }];
-    }),
-  );
-  return [...strands, { text: original.slice(origin), origin }].filter(({ text }) => text !== "");
 }

@@ -1,13 +1,16 @@
 // One attempt at a tree's files. The manifests and patches are fixed, then all that aims at them is adjusted, and then
 // the kustomizations themselves are fixed.
+
 import { fixText } from "../../../engine/fix.ts";
 import type { Restriction, Result, Settings, Source, TracedFinding } from "../../../engine/types.ts";
 import type { Edit, Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import { equal, get } from "../../../yaml/values.ts";
 import { nameOf } from "../build/objects.ts";
 import { documentsIn, idOf, objectsIn, type Snippet } from "../read/snippets.ts";
-import { adjusted, chained, type FileWork } from "./adjust.ts";
+import { adjusted, type FileWork } from "./adjust.ts";
 import type { Baseline } from "./baseline.ts";
+import { chained } from "./chained.ts";
 import { deprecatedFieldFacts } from "./deprecated-fields.ts";
 import { type Adjustment, adjustments } from "./follow.ts";
 
@@ -32,6 +35,7 @@ export class Attempt {
   readonly applied = new Map<string, TracedFinding[]>();
   /** The ids of the objects whose move to another version is unsafe, and was not made. */
   readonly unsafeMoves = new Set<string>();
+  /** The edits that would add or remove whole objects, by id and check. */
   private readonly objectEdits = new Map<string, Map<string, readonly Edit[]>>();
 
   /** `follow` gives the adjustments, once the manifests and patches are fixed. */
@@ -87,7 +91,7 @@ export class Attempt {
       Object.assign(this.baseline.factsOf(id, resource), {
         restrict: (edits: readonly Edit[], check: string) => {
           const whole = edits.filter(({ op }) => op.endsWith("Object"));
-          if (whole.length > 0) this.objectEdits.set(id, (this.objectEdits.get(id) ?? new Map()).set(check, whole));
+          if (whole.length > 0) remembered(this.objectEdits, id, () => new Map()).set(check, whole);
           const onAdding = whole.length > 0 ? this.baseline.restrictionOnAdding(id) : undefined;
           return this.restrictionOn(source.file, id, check) ?? onAdding;
         },
@@ -96,7 +100,7 @@ export class Attempt {
     for (const finding of result.findings) {
       const id = ownId ?? finding.objectId;
       if (id && finding.movesTo && finding.fix === "unsafe" && !finding.applied) this.unsafeMoves.add(id);
-      if (finding.applied && id) (this.applied.get(id) ?? this.applied.set(id, []).get(id))?.push(finding);
+      if (finding.applied && id) remembered(this.applied, id, () => []).push(finding);
     }
     return result;
   }
@@ -108,14 +112,13 @@ export class Attempt {
 
   private workByFile(): Map<string, FileWork> {
     const work = new Map<string, FileWork>();
-    const of = ({ file }: Snippet) =>
-      work.get(file) ?? work.set(file, { adjustments: [], inlinePatches: [] }).get(file);
+    const of = ({ file }: Snippet) => remembered(work, file, () => ({ adjustments: [], inlinePatches: [] }));
     for (const adjustment of this.adjustments) {
       const check = adjustment.check ?? this.checkOf(adjustment.causes[0] ?? "");
-      if (check) of(adjustment.snippet)?.adjustments.push({ ...adjustment, check });
+      if (check) of(adjustment.snippet).adjustments.push({ ...adjustment, check });
     }
     for (const patch of this.baseline.patches.values())
-      if (patch.locations.length > 1) of(patch)?.inlinePatches.push(patch);
+      if (patch.locations.length > 1) of(patch).inlinePatches.push(patch);
     return work;
   }
 
@@ -124,7 +127,7 @@ export class Attempt {
     const byFile = new Map<string, [string, Snippet][]>();
     for (const entry of this.baseline.manifests) {
       const { file } = entry[1];
-      if (this.results.get(file)?.changes.length) (byFile.get(file) ?? byFile.set(file, []).get(file))?.push(entry);
+      if (this.results.get(file)?.changes.length) remembered(byFile, file, () => []).push(entry);
     }
     for (const [file, manifests] of byFile) {
       const left = documentsIn(this.results.get(file)?.text ?? "", file)?.flatMap(objectsIn) ?? [];

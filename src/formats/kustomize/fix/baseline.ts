@@ -1,6 +1,8 @@
 // A tree as it is before any fix: its builds, and what they say about each manifest and patch.
+
 import type { ObjectFacts, Restriction } from "../../../engine/types.ts";
 import type { Resource, Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import { stringAt } from "../../../yaml/values.ts";
 import { type Build, buildTree } from "../build/index.ts";
 import { isLive, type LiveObject, rebuilt, type Step } from "../build/objects.ts";
@@ -98,7 +100,7 @@ export class Baseline {
   private builtFrom(resource: Resource, object: LiveObject): Value | undefined {
     const hasMoved = resource.apiVersion !== stringAt(object.origin.value, "apiVersion");
     const built = hasMoved ? this.preview(object.value).moved() : rebuilt(object, resource.value as Value);
-    const isAsWritten = !hasMoved ? built === resource.value : object.value === object.origin.value;
+    const isAsWritten = hasMoved ? object.value === object.origin.value : built === resource.value;
     return isAsWritten ? undefined : built;
   }
 
@@ -109,8 +111,7 @@ export class Baseline {
       if (isLive(object)) this.deployed.add(object);
       if (isLive(object) && !this.suited.has(id)) this.suited.set(id, object);
       if (isUnfinished || object.unmodelled) this.incomplete.add(id);
-      const own = this.stepsById.get(id) ?? [];
-      this.stepsById.set(id, own);
+      const own = remembered(this.stepsById, id, () => []);
       const unseen: Step[] = [];
       for (let step = object.lastStep; step && !this.steps.has(step); step = step.previous) unseen.push(step);
       for (const step of unseen.reverse()) {

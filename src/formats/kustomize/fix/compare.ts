@@ -1,4 +1,5 @@
 // Compares each object that the fixed files build with the fix of the object that the original files built.
+import { remembered } from "../../../text/remembered.ts";
 import { difference, equal, get, spellPath, stringAt } from "../../../yaml/values.ts";
 import { specsIn } from "../build/field-specs.ts";
 import type { Build } from "../build/index.ts";
@@ -21,8 +22,11 @@ export interface Pair {
 }
 
 /**
- * From mild to grave: only a base goes wrong, when it is built without its overlays; the cluster takes the result but it
- * differs; the cluster refuses it; the build breaks.
+ * From mild to grave:
+ * - `base`: only a base goes wrong, when it is built without its overlays.
+ * - `differs`: the cluster takes the result, but it differs.
+ * - `refused`: the cluster refuses it.
+ * - `breaks`: the build fails, or a patch stops applying.
  */
 export const LEVELS = ["base", "differs", "refused", "breaks"] as const;
 
@@ -46,8 +50,7 @@ export function pairsOf(
     if (!newBuild) return [];
     // A build may hold several copies of one manifest, which come in the same order both times.
     const copies = new Map<string, BuiltObject[]>();
-    for (const object of newBuild.objects)
-      copies.set(idOf(object.origin), [...(copies.get(idOf(object.origin)) ?? []), object]);
+    for (const object of newBuild.objects) remembered(copies, idOf(object.origin), () => []).push(object);
     const next = (id: string) => copies.get(id)?.shift();
     return oldBuild.objects.flatMap((before): Pair[] => {
       const id = idOf(before.origin);
@@ -154,10 +157,10 @@ const identities = new WeakMap<Build, Map<string, number>>();
 
 function hasNamesake(object: LiveObject, build: Build): boolean {
   const identityOf = ({ value }: BuiltObject) => JSON.stringify([get(value, "apiVersion"), nameOf(value)]);
-  if (!identities.has(build)) {
-    const counts = new Map<string, number>();
-    for (const identity of build.objects.map(identityOf)) counts.set(identity, (counts.get(identity) ?? 0) + 1);
-    identities.set(build, counts);
-  }
-  return (identities.get(build)?.get(identityOf(object)) ?? 0) > 1;
+  const counts = remembered(identities, build, () => {
+    const all = new Map<string, number>();
+    for (const identity of build.objects.map(identityOf)) all.set(identity, (all.get(identity) ?? 0) + 1);
+    return all;
+  });
+  return (counts.get(identityOf(object)) ?? 0) > 1;
 }

@@ -35,12 +35,9 @@ export class Counterparts {
         outdated.add(kustomization);
       if (pair.added.length === 0 || outdated.has(kustomization)) continue;
       const count = this.patches.size;
-      const fault = this.mend(
-        pair,
-        !attempt.applied
-          .get(idOf(pair.before.origin))
-          ?.some(({ check, fix }) => check === pair.check && fix === "unsafe"),
-      );
+      const applied = attempt.applied.get(idOf(pair.before.origin)) ?? [];
+      const isSafe = !applied.some(({ check, fix }) => check === pair.check && fix === "unsafe");
+      const fault = this.mend(pair, isSafe);
       if (fault) faults.push(fault);
       if (this.patches.size > count) patched.add(kustomization);
     }
@@ -58,7 +55,7 @@ export class Counterparts {
     if (!isLive(before)) return { pair, level: "breaks", cause: subject };
     const expected = this.baseline.preview(before.value, oldBuild);
     const findings = expected.findings.filter(
-      ({ transform, severity }) => check?.startsWith(transform) && severity !== "note",
+      ({ transform, severity }) => check?.split("/")[0] === transform && severity !== "note",
     );
     const kindsOf = (values: readonly (Value | undefined)[]) => values.map((value) => nameOf(value).kind);
     const kinds = kindsOf(expected.added);

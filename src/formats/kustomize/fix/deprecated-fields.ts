@@ -117,5 +117,5 @@ function affectsReferences({ patch, target }: JsonPatch): boolean {
   const renames = listAt(patch.value).some((operation) =>
     /^(?:\/kind|\/metadata(?:\/name|\/namespace)?)?$/.test(String(settingOf(operation, "path"))),
   );
-  return renames || /^(?:ServiceAccount|undefined)$/.test(String(settingOf(target.value, "kind")));
+  return renames || ["", "ServiceAccount"].includes(textOf(target.value, "kind"));
 }

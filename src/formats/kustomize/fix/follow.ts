@@ -1,5 +1,7 @@
 // The edits that keep targets, JSON patches and field paths aimed at objects that have changed.
+
 import type { Path, Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import type { Operation } from "../../../yaml/edit/operations.ts";
 import {
   equal,
@@ -44,8 +46,8 @@ export function adjustments({ steps, preview }: Baseline, fixed: ReadonlyMap<str
     const hasMoved =
       manifest && versionOf(manifest) !== versionOf(origin.value) && versionOf(before) === versionOf(origin.value);
     if (action.target) {
-      const selection = selections.get(idOf(action.target)) ?? { target: action.target, objects: [], causes: [] };
-      selections.set(idOf(action.target), selection);
+      const { target } = action;
+      const selection = remembered(selections, idOf(target), () => ({ target, objects: [], causes: [] }));
       selection.objects.push(hasMoved ? manifest : before);
       if (hasMoved) selection.causes.push(id);
     }
@@ -155,9 +157,8 @@ function editsBetween(from: Value, to: Value, root: Path, inValue?: (path: Path)
     if (fresh === undefined) {
       const target = inValue && path[0] === "value" ? ["value", ...inValue(path.slice(1))] : path;
       const isMove = target.length > 1 && get(from, ...target) === undefined && equal(get(to, ...target), old);
-      (isMove ? moves : removals).push(
-        isMove ? { op: "move", path: full, to: [...root, ...target] } : { op: "remove", path: full },
-      );
+      if (isMove) moves.push({ op: "move", path: full, to: [...root, ...target] });
+      else removals.push({ op: "remove", path: full });
     } else if ((isMap(old) && isMap(fresh)) || (isList(old) && isList(fresh) && old.length === fresh.length)) {
       for (const key of new Set([...Object.keys(old), ...Object.keys(fresh)]))
         visit(get(old, key), get(fresh, key), [...path, isList(old) ? Number(key) : key]);

@@ -6,7 +6,7 @@ import type { Attempt } from "./attempt.ts";
 import type { Baseline } from "./baseline.ts";
 import { type Fault, LEVELS } from "./compare.ts";
 
-/** To how many of its builds a manifest's fix is fitted before it is held back. */
+/** A manifest's fix is made to suit one of its builds. This many are tried before the fix is held back. */
 const MAX_FITTINGS = 3;
 const ON_TRIAL: Restriction = { to: "none", reason: "it is being tried without this fix" };
 
@@ -43,7 +43,7 @@ export class Holds {
     return unsafeRun && this.withholdsUnsafe ? { ...found, to: "none" } : found;
   }
 
-  /** Whether the next attempt will be another. */
+  /** Takes in the faults of an attempt, and tells whether another attempt is needed. */
   revise(faults: readonly Fault[], attempt: Attempt): boolean {
     const worst = new Map<string, Fault>();
     for (const fault of faults) {

@@ -1,7 +1,8 @@
 // Keeps what each kustomization of a tree accumulates, so that one can be rewritten on trial without building all again.
 import { equal } from "../../../yaml/values.ts";
 import { type Accumulation, accumulate, NOTHING } from "../build/accumulate.ts";
-import { basesOf, finisher, visitTree } from "../build/index.ts";
+import { finisher } from "../build/finish.ts";
+import { basesOf, visitTree } from "../build/index.ts";
 import { type BuiltObject, stepsOf } from "../build/objects.ts";
 import type { Kustomization } from "../model.ts";
 
@@ -40,7 +41,7 @@ export class Layers {
     return accumulation.unseen?.description ?? objects.find(({ unmodelled }) => unmodelled)?.unmodelled ?? failure;
   }
 
-  /** With `variant` in place of `original`, the first of it and these overlays whose build is another. */
+  /** With `variant` in place of `original`, the first among it and its `overlays` whose build changes. */
   firstToDiffer(
     original: Kustomization,
     variant: Kustomization,

@@ -1,9 +1,11 @@
 // Runs the transforms over a built object, to learn what it should become, where its fields go and what is wrong with it.
+
 import { fixText } from "../../../engine/fix.ts";
 import { objectsByKind } from "../../../engine/gathered.ts";
 import { objectIdOf } from "../../../engine/sections.ts";
 import type { Settings, Source, TracedFinding } from "../../../engine/types.ts";
 import type { Edit, Path, Resource, Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import type { Operation } from "../../../yaml/edit/operations.ts";
 import { equal, get, isList, listAt, startsWith } from "../../../yaml/values.ts";
 import type { Build } from "../build/index.ts";
@@ -41,9 +43,9 @@ export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string,
 
   return (value, build) => {
     const text = JSON.stringify(listOf([value]), undefined, 1);
-    if (build && !perBuild.has(build))
-      perBuild.set(build, { previews: new Map(), objects: objectsOf(build, settings, treeFiles) });
-    const own = build && perBuild.get(build);
+    const own =
+      build &&
+      remembered(perBuild, build, () => ({ previews: new Map(), objects: objectsOf(build, settings, treeFiles) }));
     const known = own?.previews.get(text) ?? shared.get(text);
     if (known) return known;
     let readsOthers = false;
@@ -86,12 +88,15 @@ function objectsOf(build: Build, settings: Settings, treeFiles: ReadonlyMap<stri
       elsewhere,
     )(kind);
   };
-  return (kind: string) => known.get(kind) ?? (known.set(kind, gather(kind)).get(kind) as Resource[]);
+  return (kind: string) => remembered(known, kind, () => gather(kind));
 }
 
 function previewOf(value: Value, text: string, settings: Settings, idFor: Source["idFor"]): Preview {
   const edits: Edit[] = [];
-  const accept: Settings["accept"] = (proposal) => edits.push(...proposal.edits) >= 0;
+  const accept: Settings["accept"] = (proposal) => {
+    edits.push(...proposal.edits);
+    return true;
+  };
   const result = fixText({ text, file: PREVIEWED, idFor }, { ...settings, accept });
   const items = result.changes.length > 0 ? listAt(JSON.parse(result.text), "items") : [value];
   const isRemoved = edits.some(({ op, path }) => op === "removeObject" && startsWith(path, ITEM));

@@ -93,8 +93,13 @@ export function unmodelledPlugin({ value, file }: Snippet): Unmodelled {
 }
 
 export function unreadable(what: string, { value, file }: Snippet): Unmodelled {
-  const name = typeof value === "string" && !value.includes("\n") ? ` ${value}` : "";
+  const name = typeof value === "string" && !value.includes("\n") ? ` ${withoutCredentials(value)}` : "";
   return { type: "unmodelled", description: `the ${what}${name} in ${file}` };
+}
+
+/** A URL may carry a token before its host, which must stay out of messages. */
+export function withoutCredentials(path: string): string {
+  return path.replace(/\/\/[^/]*@/, "//");
 }
 
 export function readVar(entry: Snippet): Var[] {

@@ -1,7 +1,9 @@
 // Flux and Argo CD can patch the build of a kustomization from an object of their own, which is an overlay in all but name.
+
 import { posix } from "node:path";
 import type { Workspace } from "../../../engine/format.ts";
 import type { Value } from "../../../plugin/index.ts";
+import { remembered } from "../../../text/remembered.ts";
 import { get, listAt, stringAt } from "../../../yaml/values.ts";
 import { typeOf } from "../build/selectors.ts";
 import type { Deployer } from "../model.ts";
@@ -19,7 +21,7 @@ export function readDeployers({ files, read }: Workspace, folders: readonly stri
     for (const { path, settings } of sources ?? []) {
       const targets = targetsOf(settings);
       for (const folder of targets.length > 0 ? folders.filter((each) => mayBeOneFolder(each, path)) : [])
-        deployers.set(folder, [...(deployers.get(folder) ?? []), { file, targets }]);
+        remembered(deployers, folder, () => []).push({ file, targets });
     }
   }
   return deployers;

@@ -1,6 +1,7 @@
+// The values that a Kustomize tree is made of, each with the place where it is written.
 import { objectIdOf } from "../../../engine/sections.ts";
 import type { Path, Value } from "../../../plugin/index.ts";
-import { readValues } from "../../../yaml/index.ts";
+import { offsetIn, readValues } from "../../../yaml/index.ts";
 import { get, isMap, listAt, stringAt } from "../../../yaml/values.ts";
 
 export interface YamlLocation {
@@ -22,6 +23,11 @@ export interface Snippet {
 /** For an object, this is also the id that the engine gives it. */
 export function idOf({ file, locations }: Pick<Snippet, "file" | "locations">): string {
   return locations.reduce((id, { document, path }) => objectIdOf(id, document, path), file);
+}
+
+/** Where a snippet starts in its file, or the outermost string that holds it. */
+export function offsetOf({ locations: [first] }: Snippet, text: string): number {
+  return first ? offsetIn(text, first.document, first.path) : 0;
 }
 
 /** One snippet for each document. Undefined if the text is not YAML. */

@@ -1,3 +1,4 @@
+// Reads kustomizations, and the files and folders that they list.
 import { posix } from "node:path";
 import { get, stringAt } from "../../../yaml/values.ts";
 import {
@@ -9,7 +10,15 @@ import {
   type UnseenSource,
   YAML_OR_JSON,
 } from "../model.ts";
-import { type LoadDocuments, readActions, readTransformer, readVar, unmodelledPlugin, unreadable } from "./actions.ts";
+import {
+  type LoadDocuments,
+  readActions,
+  readTransformer,
+  readVar,
+  unmodelledPlugin,
+  unreadable,
+  withoutCredentials,
+} from "./actions.ts";
 import { readConfiguration } from "./configurations.ts";
 import { readGenerator } from "./generators.ts";
 import { documentsIn, inlineDocuments, itemsAt, objectsIn, type Snippet, settingOf, textOf } from "./snippets.ts";
@@ -185,8 +194,7 @@ function pluginEntries(root: Snippet, key: string): Snippet[] {
 }
 
 function unseenResource(entry: Snippet, folderKind = "base"): UnseenSource {
-  // A URL may carry a token before its host.
-  const name = String(entry.value).replace(/\/\/[^/]*@/, "//");
+  const name = withoutCredentials(String(entry.value));
   const [isFile, isRemote] = [YAML_OR_JSON.test(name), REMOTE.test(name)];
   const description = `the ${isRemote ? "remote" : "unreadable"} ${isFile ? "file" : folderKind} ${name}`;
   return { entry, description, isRemote, mayConfigure: !isFile };
