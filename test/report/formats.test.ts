@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { project } from "../support/command.ts";
+import { OLD_DEPLOYMENT } from "../support/manifests.ts";
 import { finding, fixed, report, result } from "./support.ts";
 
 const splices = [{ start: 3, end: 4, text: "2" }];
@@ -68,7 +70,7 @@ test("markdown tells what changed, what behaves differently and what is left", (
   const findings = [
     fixed({ message: "moved to apps/v1, as it must" }),
     fixed({ line: 5, message: "moved to apps/v1, as it must" }),
-    fixed({ message: "a rule is dropped", severity: "warning", consequence: true }),
+    finding({ message: "a rule is dropped", severity: "warning", consequence: true }),
     fixed({ message: "pods restart", fix: "unsafe" }),
     finding({ fix: "unsafe" }),
   ];
@@ -85,7 +87,7 @@ test("markdown tells what changed, what behaves differently and what is left", (
 
     ### What behaves differently
 
-    - **demo**: a rule is dropped
+    - **demo** (warning): a rule is dropped
       - \`a.yaml:1\` \`Pod/web\`
     - **demo** (unsafe fix): pods restart
       - \`a.yaml:1\` \`Pod/web\`
@@ -96,6 +98,14 @@ test("markdown tells what changed, what behaves differently and what is left", (
       - \`a.yaml:1\` \`Pod/web\`
     "
   `);
+});
+
+test("markdown files a real fix's warning under what behaves differently, and a generator under what is left", () => {
+  const { run } = project({ "a.yaml": `# @generated\n${OLD_DEPLOYMENT}          colour: red\n` });
+  const sections = run(["a.yaml", "--format", "markdown"]).stdout.split("### ");
+  const titleOver = (words) => sections.find((section) => section.includes(words)).split("\n")[0];
+  expect(titleOver("is not a field")).toBe("What behaves differently");
+  expect(titleOver("This file is generated")).toBe("What is left for a person");
 });
 
 test("markdown keeps markup, links and mentions as code", () => {

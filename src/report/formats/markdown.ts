@@ -50,16 +50,16 @@ function printer({ stdout, target, verbosity }: ReportOptions): Printer<TracedFi
   };
 }
 
-function titleFor({ applied, consequence, fix, severity }: TracedFinding): string {
-  if (!applied) return severity === "note" && fix === null ? TITLES.notes : TITLES.left;
-  if (consequence) return severity === "note" ? TITLES.notes : TITLES.different;
-  return fix === "unsafe" ? TITLES.different : TITLES.changed;
+function titleFor({ applied, check, consequence, fix, severity }: TracedFinding): string {
+  if (applied) return fix === "unsafe" ? TITLES.different : TITLES.changed;
+  if (severity === "note" && fix === null) return TITLES.notes;
+  // A generator that would undo the fixes changes nothing in the cluster: somebody has to mend it.
+  return consequence && check !== "generated-file" ? TITLES.different : TITLES.left;
 }
 
-function statusOf({ applied, consequence, fix, severity }: TracedFinding): string {
-  const unsafe = fix === "unsafe" && !consequence;
-  if (applied) return unsafe ? " (unsafe fix)" : "";
-  return unsafe ? ` (${severity}, fixed by \`--unsafe\`)` : ` (${severity})`;
+function statusOf({ applied, fix, severity }: TracedFinding): string {
+  if (applied) return fix === "unsafe" ? " (unsafe fix)" : "";
+  return fix === "unsafe" ? ` (${severity}, fixed by \`--unsafe\`)` : ` (${severity})`;
 }
 
 function positionOf({ file, line, object }: TracedFinding): string {
