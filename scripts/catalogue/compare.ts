@@ -1,7 +1,7 @@
 // Holds what was derived from a release's source to what its real server answered.
 import { type Definition, nameOf, type Survey } from "./survey.ts";
 
-export interface Comparison {
+interface Comparison {
   readonly apis: number;
   readonly fields: number;
   readonly differences: readonly string[];

@@ -25,7 +25,7 @@ export interface GoConstant {
   readonly value: string;
 }
 
-export interface GoFile {
+interface GoFile {
   /** Their names start with the package's import path, as in `k8s.io/api/core/v1.Pod`. */
   readonly types: readonly GoType[];
   readonly constants: readonly GoConstant[];

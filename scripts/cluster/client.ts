@@ -12,7 +12,7 @@ export interface Connection {
   readonly kubeconfig: string;
 }
 
-export interface Reply<Body> {
+interface Reply<Body> {
   readonly ok: boolean;
   readonly status: number;
   readonly body: Body;

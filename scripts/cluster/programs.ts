@@ -29,6 +29,7 @@ export const SERVER_PACKAGES: Readonly<Record<string, string>> = {
   "1.34": "kubernetes-server=1.34.3",
 };
 
+/** The conda-forge package of each tool, and the name of its executable. */
 const TOOLS = {
   etcd: ["etcd=3.4.16", "etcd"],
   kubectl: ["kubernetes-client=1.34.3", "kubectl"],
@@ -43,7 +44,6 @@ const TOOLS = {
   "node-22": ["nodejs=22.22.3", "node"],
   "node-24": ["nodejs=24.16.0", "node"],
   yq: ["go-yq=4.53.2", "yq"],
-  envsubst: ["gettext", "envsubst"],
   actionlint: ["actionlint=1.7.12", "actionlint"],
   nvim: ["nvim=0.12.2", "nvim"],
 } as const;

@@ -55,6 +55,7 @@ function normalise(text: string): string {
     .toLowerCase();
 }
 
+/** In a cure, `…` stands for any text. */
 function occursIn(text: string, cure: string): boolean {
   const parts = cure.split("…");
   const last = parts.pop() ?? "";

@@ -1,26 +1,21 @@
 /** Breaks Markdown's long lines for a terminal. Code and tables stay as they are, and list items keep their indent. */
 export function wrap(markdown: string, width: number): string {
-  const lines: string[] = [];
-  let [inCode, inParagraph] = [false, false];
-  const endParagraph = () => {
-    const line = inParagraph ? (lines.pop() as string) : undefined;
-    const [marker = ""] = /^ *(?:- )?/.exec(line ?? "") ?? [];
-    if (line !== undefined) lines.push(marker + wrapWords(line.slice(marker.length), marker.length, width));
-    inParagraph = false;
-  };
+  const blocks: { text: string; readonly isProse: boolean }[] = [];
+  let inCode = false;
   for (const line of markdown.split("\n")) {
     if (line.startsWith("```")) inCode = !inCode;
     const isProse = !inCode && !/^(?:```|\||#|$)/.test(line);
+    const last = blocks.at(-1);
     // The source's own line breaks inside a paragraph would leave ragged lines.
-    if (isProse && inParagraph && !/^ *(?:-|\d+\.) /.test(line)) lines.push(`${lines.pop()} ${line.trim()}`);
-    else {
-      endParagraph();
-      lines.push(line);
-      inParagraph = isProse;
-    }
+    if (isProse && last?.isProse && !/^ *(?:-|\d+\.) /.test(line)) last.text += ` ${line.trim()}`;
+    else blocks.push({ text: line, isProse });
   }
-  endParagraph();
-  return lines.join("\n");
+  return blocks.map(({ text, isProse }) => (isProse ? wrapParagraph(text, width) : text)).join("\n");
+}
+
+function wrapParagraph(text: string, width: number): string {
+  const [marker = ""] = /^ *(?:- )?/.exec(text) ?? [];
+  return marker + wrapWords(text.slice(marker.length), marker.length, width);
 }
 
 /** For text that starts in column `indent`, where its further lines start too. */

@@ -23,7 +23,7 @@ const COMMAND_FLAGS = {
   "trust-config": SWITCH,
 };
 
-/** Some editors add the last two unasked. */
+/** Some editors add `--stdio` and `--clientProcessId` unasked. */
 const OPTIONS = { ...COMMAND_FLAGS, trust: VALUES, stdio: SWITCH, clientProcessId: VALUES };
 
 export function parseOptions(args: readonly string[]): Options {

@@ -1,5 +1,6 @@
-// The files under one config, and the process that checks them. It is a process and not a thread because a run's paths
-// start at its working directory. So a plugin cannot end the server or write into its stream, and a reload is complete.
+// The files under one config, and the process that checks them. A thread would not do, because a run's paths start at
+// its working directory. A process also keeps a plugin from ending the server or writing into its stream, and a new one
+// loads every plugin afresh.
 import { type ChildProcess, fork } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -28,9 +29,12 @@ export class Project {
 
   constructor(place: Place, options: Options, tell: (note: string) => void) {
     if (place.config) this.watch(place.config);
-    // What a plugin prints goes to stderr, which editors keep as the server's log.
-    const stdio = ["ignore", 2, 2, "ipc"] as const;
-    this.child = fork(join(__dirname, "lsp-checker.js"), { cwd: place.root, execArgv: [], stdio: [...stdio] });
+    this.child = fork(join(__dirname, "lsp-checker.js"), {
+      cwd: place.root,
+      execArgv: [],
+      // What a plugin prints goes to stderr, which editors keep as the server's log.
+      stdio: ["ignore", 2, 2, "ipc"],
+    });
     this.child.on("message", (answer: Answer) => this.waiting.shift()?.(answer));
     this.child.on("error", (error) => this.stop(`its checker could not run: ${error.message}.`));
     this.child.on("exit", (code, signal) => {
@@ -63,7 +67,7 @@ export class Project {
   private async start(place: Place, { flags, trusted }: Options, tell: (note: string) => void) {
     const { config } = place;
     const isTrusted = config && trusted.some((folder) => within(folder, config) !== undefined);
-    // The file is named, so that the checker cannot come upon another than the one that was judged.
+    // --config grants the trust. Unlike --trust-config, it cannot reach another file than the one that was judged.
     const all = isTrusted ? [...flags, `--config=${config}`] : flags;
     const giveUp = () => this.stop(`the config and its plugins did not load in ${START_SECONDS} seconds.`);
     const timer = setTimeout(giveUp, START_SECONDS * 1000);

@@ -48,6 +48,7 @@ export class Server {
   private readonly projects = new Map<string, Project>();
   /** The revision of which each project has been told. */
   private readonly told = new WeakMap<Project, { revision: number; diskRevision: number }>();
+  /** The messages that the user has been shown since the settings last changed. */
   private readonly said = new Set<string>();
   private capabilities: ClientCapabilities = {};
   private folders: string[] = [];
@@ -147,7 +148,7 @@ export class Server {
   /** One document may change the findings of any other, so all are checked, starting with the one being typed in. */
   private async publishAll(): Promise<void> {
     this.locate();
-    // Its cause may be gone, and lie in a file that nothing watches.
+    // A failed project is started again, since the cause may have been mended in a file that nothing watches.
     this.stopProjects(({ hasFailed }) => hasFailed);
     const revision = ++this.revision;
     for (const each of [...this.open.values()].reverse()) {
@@ -171,7 +172,7 @@ export class Server {
     const own = this.open.get(params.textDocument.uri);
     if (!own) return [];
     this.poll();
-    // It is about to be applied unseen, as on save.
+    // "Fix all" may be applied unseen, as on save, so the disk is searched again first.
     if (params.context.only && asksFor(FIX_ALL, params)) this.diskRevision++;
     const byPath = new Map([...this.open.values(), own].map(({ path, document }) => [path, document]));
     const versions = () => [...this.open].map(([uri, { document }]) => `${uri} ${document.version}`).join();
@@ -200,7 +201,7 @@ export class Server {
     const open = [...this.open.values()].map((each) => {
       return { path: each.path, text: each.document.getText(), isOwn: each.place === place };
     });
-    // The question that follows fails in the same way.
+    // If this fails, so does the caller's question, which reports it.
     project.ask("update", open, told?.diskRevision !== diskRevision).catch(() => {});
     return project;
   }

@@ -4,14 +4,14 @@ import { dirname, join } from "node:path";
 import type { FixOptions } from "../index.ts";
 import { withSlashes } from "../run/paths.ts";
 
-export interface FixtureOptions extends Omit<FixOptions, "plugins"> {
+interface FixtureOptions extends Omit<FixOptions, "plugins"> {
   /** In a folder, the files and folders to fix. Default: all of it. */
   readonly paths?: readonly string[];
   /** What a real server should say of the output. The harness does not read it. */
   readonly cluster?: "accepted" | { readonly skip: string };
 }
 
-export interface FixtureFile {
+interface FixtureFile {
   /** Its path inside the folder `input`, or the name of a lone input, such as `input.yaml`. */
   readonly name: string;
   readonly input: string;

@@ -65,9 +65,10 @@ function isSame(a: TracedFinding, b: TracedFinding): boolean {
   return a.check === b.check && a.line === b.line && a.column === b.column;
 }
 
+/** Settings under which only the fixes of these findings are applied. */
 function onlyFor(wanted: readonly TracedFinding[], settings: Settings): Settings {
   const { selection, isKnown } = settings;
-  // A proposal does not name its field, so the check's other findings in the object are passed off as known.
+  // `accept` is not told a fix's field, so the check's other findings in the object are hidden as a baseline would.
   const isSibling = ({ file, check, object, field }: FindingIdentity) => {
     const alike = wanted.filter((each) => each.file === file && each.check === check && each.object === object);
     return alike.length > 0 && alike.every((each) => each.field !== field);

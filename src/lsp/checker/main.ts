@@ -50,7 +50,7 @@ function rememberedAction(action: typeof fixOne): Answering["fixOne"] {
   };
 }
 
-/** They are watched even if they are missing or broken. */
+/** The files that a config names. They are watched even if they are missing or broken. */
 function pathsIn({ folder, crds, baseline, plugins }: Config): string[] {
   return [...crds, ...(baseline ? [baseline] : []), ...plugins.map((name) => resolve(folder, name))];
 }
@@ -63,9 +63,10 @@ async function answer({ name, args }: Question): Promise<Answer> {
   }
 }
 
-let last = Promise.resolve();
+/** One question at a time: the server matches answers to questions by their order. */
+let queue = Promise.resolve();
 process.on("message", (question: Question) => {
-  last = last.then(async () => void process.send?.(await answer(question)));
+  queue = queue.then(async () => void process.send?.(await answer(question)));
 });
 // A plugin's timer would keep the process alive.
 process.on("disconnect", () => process.exit());

@@ -19,7 +19,7 @@ import { remembered } from "../../text/remembered.ts";
 import { stampOf } from "../disk.ts";
 import type { OpenFile } from "../questions.ts";
 
-/** An editor may not report changes on disk, so it is searched again, for at most this share of the time. */
+/** An editor may not report changes on disk, so the search is repeated, taking at most this share of the time. */
 const SEARCH_SHARE = 1 / 50;
 
 const CHART = "Chart.yaml";
@@ -36,6 +36,7 @@ interface Run {
 /** Its files go by their paths from the working directory. */
 export class Repository {
   private readonly unsaved = new Map<string, string>();
+  /** The open files that belong to this project. */
   private own: readonly string[] = [];
   /** What the last search found. The text is kept only if it may hold an object. */
   private saved = new Map<string, { readonly stamp: string; readonly text: string | undefined }>();
@@ -164,7 +165,7 @@ export class Repository {
     return this.run;
   }
 
-  /** Only a changed text is parsed again. With none, the arrays stay too, and so does what transforms made of them. */
+  /** Only a changed text is parsed again. If none changed, the same arrays are given, since transforms cache by them. */
   private objectsIn(all: readonly Source[]): Objects {
     const [settings] = this.prepared.allSettings;
     const before = this.gathered;
