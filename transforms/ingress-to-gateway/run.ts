@@ -5,6 +5,7 @@ import { indexBy } from "./lists.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
 import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
+import { byCopy, byNearness, meetingPlace, placesOf } from "./places.ts";
 import { substituted } from "./variables.ts";
 
 export const GROUP = "gateway.networking.k8s.io";
@@ -36,9 +37,10 @@ export class Run {
   readonly fill: (text: string) => string;
   private readonly objects: Context["objects"];
   private readonly byHost: Map<string, Ingress[]>;
-  /** For each namespace and name, the folders and files that hold a copy. */
-  private readonly places = new Map<string, Set<string>>();
-  private readonly byId: Map<string, Ingress>;
+  /** For each namespace and name that several Ingresses have, the folders and files that hold a copy. */
+  private readonly copies = new Map<string, Set<string>>();
+  /** Where each id stands in `ingresses`. */
+  private readonly positions: Map<string, number>;
   private readonly known = new Map<unknown, Map<unknown, unknown>>();
 
   static of(context: Context): Run {
@@ -64,17 +66,22 @@ export class Run {
     this.ingresses = this.everyIngress.filter((each) => !otherController(each, this));
     this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
     for (const [id, copies] of indexBy(this.ingresses, (each) => [identity(each)])) {
-      if (copies.length > 1) this.places.set(id, new Set(copies.flatMap(placesOf)));
+      if (copies.length > 1) this.copies.set(id, new Set(copies.flatMap(placesOf)));
     }
-    this.byId = new Map(this.ingresses.map((each) => [each.id, each]));
+    this.positions = new Map(this.ingresses.map(({ id }, position) => [id, position]));
   }
 
   /** The Ingress as it is now, which earlier fixes may have changed. */
   read(resource: Resource): Ingress {
-    const [now, gathered] = [readIngress(resource), this.byId.get(resource.id)];
+    const [now, gathered] = [readIngress(resource), this.ingresses[this.positionOf(resource)]];
     const spelt = (ingress: Ingress) =>
       JSON.stringify(ingress, (_, value) => (value instanceof Map ? [...value] : value));
     return gathered && spelt(gathered) === spelt(now) ? gathered : now;
+  }
+
+  /** An Ingress that the run did not gather comes last. */
+  private positionOf({ id }: { readonly id: string }): number {
+    return this.positions.get(id) ?? this.ingresses.length;
   }
 
   /** Works something out once for each topic and key. */
@@ -87,13 +94,20 @@ export class Run {
 
   /** The other Ingresses that name a host. */
   neighbours(ingress: Ingress, host: string): Ingress[] {
-    return this.once(ingress, `beside ${host}`, () =>
-      (this.byHost.get(host) ?? []).filter((other) => this.isNeighbour(ingress, other)),
-    );
+    return this.once(ingress, `beside ${host}`, () => this.neighboursAmong(ingress, this.byHost.get(host)));
   }
 
+  /** `all` is indexed on its first use, so pass the same list each time. */
+  neighboursAmong(ingress: Ingress, all: readonly Ingress[] | undefined): Ingress[] {
+    if (!all) return [];
+    const own = identity(ingress);
+    const others = this.once(all, own, () => all.filter((each) => identity(each) !== own));
+    return this.seenBy(ingress, others).filter((other) => this.isNeighbour(ingress, other));
+  }
+
+  /** Whether the two are different Ingresses that one controller may serve together. */
   isNeighbour(ingress: Ingress, other: Ingress): boolean {
-    if (other.id === ingress.id || (other.name === ingress.name && other.namespace === ingress.namespace)) return false;
+    if (other.id === ingress.id || identity(other) === identity(ingress)) return false;
     return shareController(ingress, other) && this.sees(ingress, other) && this.sees(other, ingress);
   }
 
@@ -107,29 +121,27 @@ export class Run {
         );
       // Most hosts look the same from each of their Ingresses, of which there may be hundreds.
       const isUniform = this.once("uniform", host, () =>
-        named.every((each) => each.className === named[0]?.className && !this.places.has(identity(each))),
+        named.every((each) => each.className === named[0]?.className && !this.copies.has(identity(each))),
       );
-      if (isUniform && ingress.hosts.has(host) && this.byId.get(ingress.id) === ingress) {
+      if (isUniform && ingress.hosts.has(host) && this.ingresses[this.positionOf(ingress)] === ingress) {
         return this.once(serverOf, host, () => make(named));
       }
-      const members = named.flatMap((each) => {
-        if (each.id === ingress.id) return ingress.hosts.has(host) ? [ingress] : [];
-        return this.isNeighbour(ingress, each) ? [each] : [];
-      });
-      return make(ingress.hosts.has(host) && !members.includes(ingress) ? [...members, ingress] : members);
+      const members = [...this.neighbours(ingress, host), ...(ingress.hosts.has(host) ? [ingress] : [])];
+      return make(members.sort((one, other) => this.positionOf(one) - this.positionOf(other)));
     });
   }
 
-  /**
-   * A repository often holds one Ingress several times, once for each environment. Another object goes with the copies
-   * that are nearest to it among the folders.
-   */
-  sees(ingress: Ingress, object: Placed): boolean {
-    const places = this.once("places", ingress, () => this.places.get(identity(ingress)));
-    // The deepest place that the object shares with any copy must be one of this copy's.
-    const [own, theirs] = [placesOf(ingress), placesOf(object)];
-    const depth = theirs.findLastIndex((place) => places?.has(place));
-    return own[depth] === theirs[depth];
+  /** False if the object goes with another copy of the Ingress. */
+  private sees(ingress: Ingress, object: Placed): boolean {
+    const copies = this.copies.get(identity(ingress));
+    return !copies || placesOf(ingress).includes(meetingPlace(object, copies));
+  }
+
+  /** Leaves out the objects that go with another copy of the Ingress. Here too, pass the same list each time. */
+  seenBy<T extends Placed>(ingress: Ingress, objects: readonly T[] | undefined): readonly T[] {
+    const copies = this.copies.get(identity(ingress));
+    if (!copies || !objects) return objects ?? [];
+    return this.once(objects, copies, () => byCopy(objects, copies))(ingress);
   }
 
   all(kind: string): readonly Found[] {
@@ -140,14 +152,19 @@ export class Run {
     });
   }
 
+  named(kind: string, name: string): readonly Found[] | undefined {
+    return this.once("names", kind, () => indexBy(this.all(kind), (each) => [each.name])).get(name);
+  }
+
   /** The nearest objects of that name. One without a namespace may be applied to any. */
   find(kind: string, { name, namespace }: Omit<Placed, "file">, from: Ingress): Resource[] {
-    const byName = this.once("names", kind, () => indexBy(this.all(kind), (each) => [each.name]));
-    const named = byName.get(name) ?? [];
-    const exact = named.filter((each) => each.namespace === namespace);
-    const found = exact.length > 0 ? exact : named.filter((each) => !each.namespace || !namespace);
-    const best = found.reduce((most, each) => Math.max(most, nearness(from, each)), 0);
-    return found.filter((each) => nearness(from, each) === best).map(({ resource }) => resource);
+    const named = this.named(kind, name);
+    if (!named) return [];
+    const nearest = this.once(named, namespace, () => {
+      const exact = named.filter((each) => each.namespace === namespace);
+      return byNearness(exact.length > 0 ? exact : named.filter((each) => !each.namespace || !namespace));
+    });
+    return nearest(from).map(({ resource }) => resource);
   }
 
   /** The controller of an IngressClass in the run; with no name, of the default one. */
@@ -167,26 +184,7 @@ export class Run {
   }
 }
 
-export function folderOf({ file }: Pick<Placed, "file">): string {
-  return file.replace(/[^/\\]*$/, "");
-}
-
+/** Ingresses with the same identity are copies of each other. */
 function identity({ namespace = "", name }: Placed): string {
   return `${namespace}/${name}`;
-}
-
-/** How many leading parts two files' paths share. */
-function nearness(one: Placed, other: Placed): number {
-  const theirs = placesOf(other);
-  return placesOf(one).findLastIndex((place, depth) => place === theirs[depth]) + 1;
-}
-
-const knownPlaces = new WeakMap<Placed, string[]>();
-
-/** The folders that lead to an object's file, and then the file. */
-function placesOf(object: Placed): string[] {
-  const { file } = object;
-  const places = knownPlaces.get(object) ?? [...file.matchAll(/[/\\]|$/g)].map(({ index }) => file.slice(0, index));
-  knownPlaces.set(object, places);
-  return places;
 }

@@ -29,13 +29,15 @@ export function pairsOf(canary: Ingress, run: Run): Pair[] {
 /** ingress-nginx ties a canary to the main Service and port, so it also gets a share of their other paths. */
 function canariesOf({ ingress, run }: Work, { backend }: Location): Pair[] {
   const keyOf = (main: Ingress, to: Location["backend"]) => `${main.namespace}/${to?.service}:${to?.port}`;
-  const byBackend = run.once(pairsOf, "", () =>
-    indexBy(
-      run.ingresses.filter(isCanary).flatMap((each) => pairsOf(each, run)),
-      ({ main, location }) => [keyOf(main, location.backend)],
-    ),
+  const byBackend = (canary: Ingress) =>
+    run.once(pairsOf, canary, () =>
+      indexBy(pairsOf(canary, run), ({ main, location }) => [keyOf(main, location.backend)]),
+    );
+  const canaries = run.once(canariesOf, "", () =>
+    indexBy(run.ingresses.filter(isCanary), (canary) => byBackend(canary).keys()),
   );
-  return (byBackend.get(keyOf(ingress, backend)) ?? []).filter(({ canary }) => run.isNeighbour(ingress, canary));
+  const key = keyOf(ingress, backend);
+  return run.neighboursAmong(ingress, canaries.get(key)).flatMap((canary) => byBackend(canary).get(key) ?? []);
 }
 
 /** The rules that share out the requests of one rule. */

@@ -18,12 +18,12 @@ function routesFor(ingress: Ingress, host: string, run: Run): Found[] {
       return hostnames.length > 0 ? hostnames : [""];
     }),
   );
-  return (byHost.get(host) ?? []).filter((route) => route.namespace === ingress.namespace && run.sees(ingress, route));
+  return run.seenBy(ingress, byHost.get(host)).filter((route) => route.namespace === ingress.namespace);
 }
 
 export function routesNamed(name: string, ingress: Ingress, run: Run): Found[] {
   const byName = run.once(routesNamed, "", () => indexBy(allRoutes(run), (route) => [route.name]));
-  return (byName.get(name) ?? []).filter((route) => route.namespace === ingress.namespace && run.sees(ingress, route));
+  return run.seenBy(ingress, byName.get(name)).filter((route) => route.namespace === ingress.namespace);
 }
 
 /** The paths that no route sends to their Service. */

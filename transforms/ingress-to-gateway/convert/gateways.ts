@@ -3,7 +3,8 @@ import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS } from "../nginx/class.ts";
 import type { Ingress } from "../nginx/ingress.ts";
 import type { Server } from "../nginx/server.ts";
-import { folderOf, GROUP, type Run } from "../run.ts";
+import { folderOf } from "../places.ts";
+import { GROUP, type Run } from "../run.ts";
 import { draftOf } from "./draft.ts";
 import { isConverted } from "./existing.ts";
 import { existingParents, NAME_LABEL, type Parents, referenceTo } from "./listeners.ts";
@@ -36,9 +37,8 @@ function planGateway(members: readonly Ingress[], ingress: Ingress, run: Run): N
   const candidates = safe.length > 0 ? safe : members;
   // cert-manager issues a Gateway's certificates only in the Gateway's own namespace.
   const writer = candidates.find(hasIssuer) ?? candidates.find(({ tls }) => tls.length > 0) ?? candidates[0] ?? ingress;
-  const byName = run.once(gatewayFor, "", () => indexBy(run.all("Gateway"), ({ name }) => [name]));
   const isTaken = (name: string) =>
-    byName.get(name)?.some((each) => each.namespace === writer.namespace && run.sees(writer, each));
+    run.seenBy(writer, run.named("Gateway", name)).some((each) => each.namespace === writer.namespace);
   let name = writer.name;
   for (let count = 2; isTaken(name); count++) name = `${writer.name}-${count}`;
   const sites = members.flatMap((member) => homeless(member, run).map((site) => ({ ...site, ingress: member })));

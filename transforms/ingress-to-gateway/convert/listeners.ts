@@ -4,7 +4,8 @@ import type { Field, Resource } from "../../../src/plugin/index.ts";
 import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
 import { type Ingress, textsOf } from "../nginx/ingress.ts";
-import { type Found, folderOf, type Run } from "../run.ts";
+import { folderOf } from "../places.ts";
+import type { Found, Run } from "../run.ts";
 import { compact, type Data, type Site, type Work } from "./types.ts";
 
 /** The `parentRefs` for each scheme. */
@@ -65,8 +66,8 @@ export function gatewaysFor(ingress: Ingress, host: string, run: Run): Found[] {
     ),
     byName: indexBy(run.ingresses, ({ name }) => [name]),
   }));
-  return (byHost.get(host) ?? []).filter((gateway) => {
-    if (!run.sees(ingress, gateway) || (host === "" && folderOf(gateway) !== folderOf(ingress))) return false;
+  return run.seenBy(ingress, byHost.get(host)).filter((gateway) => {
+    if (host === "" && folderOf(gateway) !== folderOf(ingress)) return false;
     // A Gateway that an earlier run wrote has the name of one of its Ingresses.
     const origin = byName.get(gateway.name)?.find(({ namespace }) => namespace === gateway.namespace);
     if (!origin) return !looksPrivate(ingress.className);

@@ -64,9 +64,9 @@ function checkHosts({ ingress, run, reasons }: Work): void {
   const keyOf = (other: Ingress) => protectionsOf(other).find(guardsWholeHost) ?? "";
   const byHost = run.once(checkHosts, "", () => indexBy(run.ingresses.filter(keyOf), ({ hosts }) => hosts.keys()));
   for (const [host, at] of ingress.hosts) {
-    const other = [...byHost]
-      .flatMap(([theirs, all]) => (mayBeEqual(host, theirs) ? all : []))
-      .find((each) => run.isNeighbour(ingress, each));
+    const [other] = [...byHost].flatMap(([theirs, all]) =>
+      mayBeEqual(host, theirs) ? run.neighboursAmong(ingress, all) : [],
+    );
     if (!other) continue;
     const message = `No route is written, since ${short(keyOf(other))} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
     reasons.stop("protection", at, message);

@@ -23,11 +23,12 @@ export function controllerSettings(ingress: Ingress, run: Run): ControllerSettin
     Object.keys(SOURCES)
       .flatMap((kind) => run.all(kind))
       .filter((each) => /ingress-nginx|nginx-ingress|nginx-configuration/.test(namesOf(each)))
-      .map((found) => ({ found, isPrivate: looksPrivate(namesOf(found)), settings: settingsIn(found) }))
+      .map((found) => ({ ...found, isPrivate: looksPrivate(namesOf(found)), settings: settingsIn(found) }))
       .filter(({ settings }) => settings.length > 0),
   );
-  return sources
-    .filter(({ found, isPrivate }) => (!isPrivate || looksPrivate(ingress.className)) && run.sees(ingress, found))
+  return run
+    .seenBy(ingress, sources)
+    .filter(({ isPrivate }) => !isPrivate || looksPrivate(ingress.className))
     .flatMap(({ settings }) => settings);
 }
 
