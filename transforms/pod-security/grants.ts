@@ -1,6 +1,6 @@
 // Removes the RBAC that did nothing but let pods use the run's policies.
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
-import { leavingPolicies } from "./policy.ts";
+import { leavingPolicies } from "./leaving.ts";
 
 export function removeGrants(role: Resource, context: Context): void {
   const grants = role

@@ -1,7 +1,8 @@
 import { type Context, defineTransform, type Resource } from "../../src/plugin/index.ts";
 import { removeBinding, removeGrants } from "./grants.ts";
+import { leavingPolicies } from "./leaving.ts";
 import { ENFORCE, labelNamespace, undefinedNamespaces, WORKLOADS } from "./namespaces.ts";
-import { leavingPolicies, policyDefaults, policyLevel } from "./policy.ts";
+import { policyDefaults, policyLevel } from "./policy.ts";
 
 const POLICY = "PodSecurityPolicy";
 const GUIDE = "https://kubernetes.io/docs/tasks/configure-pod-container/migrate-from-psp/";

@@ -1,7 +1,7 @@
 // Finds the level that the run's workloads meet, namespace by namespace.
 import type { Context, Resource } from "../../src/plugin/index.ts";
+import { leavingPolicies } from "./leaving.ts";
 import { LEVELS, podLevel, type Verdict } from "./pod-level.ts";
-import { leavingPolicies } from "./policy.ts";
 import { reachAmong } from "./reach.ts";
 
 export const ENFORCE = "pod-security.kubernetes.io/enforce";
@@ -20,15 +20,16 @@ interface Judged extends Verdict {
   readonly workload: Resource;
 }
 
-/** The workload that needs the most, for each namespace, and for each folder whose workloads name no namespace. */
-interface Neediest {
+interface Survey {
+  /** The workload that needs the most in each namespace. */
   readonly byNamespace: Map<string, Judged>;
+  /** The same for each folder, among the workloads that name no namespace. */
   readonly byFolder: Map<string, Judged>;
   readonly workloads: readonly Resource[];
   readonly reaches: ReturnType<typeof reachAmong>;
 }
 
-const surveys = new WeakMap<readonly Resource[], Neediest>();
+const surveys = new WeakMap<readonly Resource[], Survey>();
 
 export function labelNamespace(namespace: Resource, context: Context): void {
   const label = namespace.at("metadata", "labels", ENFORCE);
@@ -73,13 +74,13 @@ export function undefinedNamespaces(policy: Resource, context: Context): string[
   );
 }
 
-function survey(context: Context): Neediest {
+function survey(context: Context): Survey {
   const key = context.objects("PodSecurityPolicy");
   const known = surveys.get(key);
   if (known) return known;
   const workloads = WORKLOADS.flatMap((kind) => context.objects(kind));
   const reaches = reachAmong([...key, ...context.objects("Namespace"), ...workloads]);
-  const result: Neediest = { byNamespace: new Map(), byFolder: new Map(), workloads, reaches };
+  const result: Survey = { byNamespace: new Map(), byFolder: new Map(), workloads, reaches };
   const inline = inlinePatches(context);
   const verdicts = new Map<Resource, Judged>();
   // A patch file is read as a workload that names no namespace, so it also counts for its namesakes.
@@ -88,8 +89,8 @@ function survey(context: Context): Neediest {
     const spec = workload.podSpec();
     if (!spec) continue;
     const verdict = podLevel(spec, context.cluster);
-    const isUnknown = verdict.level !== "privileged" && inline.some((patch) => patch.includes(workload.name ?? ""));
-    const judged = { ...verdict, ...(isUnknown && { level: undefined }), workload };
+    const mayBePatched = verdict.level !== "privileged" && inline.some((patch) => patch.includes(workload.name ?? ""));
+    const judged = { ...verdict, ...(mayBePatched && { level: undefined }), workload };
     verdicts.set(workload, judged);
     if (verdict.level === "privileged" && !namespaceOf(workload)) patches.set(titleOf(workload), judged);
   }

@@ -27,7 +27,7 @@ const SYSCTLS = [
   ["1.37", /^net\.ipv4\.tcp_(?:slow_start_after_idle|notsent_lowat)$/],
 ] as const;
 
-const HANDLERS = [
+const PROBES_AND_HOOKS = [
   ["livenessProbe"],
   ["readinessProbe"],
   ["startupProbe"],
@@ -68,7 +68,7 @@ function baselineControls({ spec, containers, isRemapped, cluster }: Pod): Contr
   const isOff = (_: string, field: Field) => field.boolean === false;
   const isEmpty = (text: string) => text === "";
   const annotations = spec.parent?.at("metadata", "annotations").entries() ?? [];
-  const hosts = HANDLERS.flatMap((path) =>
+  const hosts = PROBES_AND_HOOKS.flatMap((path) =>
     ["httpGet", "tcpSocket"].flatMap((key) => inContainers(...path, key, "host")),
   );
   return [

@@ -1,5 +1,5 @@
 // Reads a PodSecurityPolicy, after https://kubernetes.io/docs/reference/access-authn-authz/psp-to-pod-security-standards/
-import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import type { Field, Resource } from "../../src/plugin/index.ts";
 import { BASELINE_CAPABILITIES, type LEVELS, RESTRICTED_VOLUMES } from "./pod-level.ts";
 
 const PROFILES = ["seccomp.security.alpha.kubernetes.io", "apparmor.security.beta.kubernetes.io"];
@@ -63,15 +63,4 @@ function mayBeTrue(field: Field): boolean {
 
 function texts(list: Field): string[] {
   return list.items().map(({ text }) => text ?? "");
-}
-
-const IGNORED = /#\s*manifix-ignore(?:-file)?(?:[ \t]*$|.*\b(?:removed-api|pod-security)\b)/m;
-const leavingOf = new WeakMap<readonly Resource[], Resource[]>();
-
-/** The run's policies, less those that an ignore comment keeps: their RBAC must stay with them. */
-export function leavingPolicies(context: Context): Resource[] {
-  const all = context.objects("PodSecurityPolicy");
-  const leaving = leavingOf.get(all) ?? all.filter(({ source }) => !IGNORED.test(source));
-  leavingOf.set(all, leaving);
-  return leaving;
 }
