@@ -3,29 +3,11 @@ import { describe, expect, test } from "vitest";
 import { fix } from "../src/index.ts";
 import { settingsFor } from "../src/run/fix-options.ts";
 import { fixFile } from "../src/run/jobs.ts";
+import { definitionOf } from "./support/manifests.ts";
 
-const definition = (spec: string, more = "") => `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: looms.mill.example.com
-spec:
-  group: mill.example.com
-  scope: Namespaced
-  names: { kind: Loom, plural: looms }
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec:
-              type: object
-              ${spec.replaceAll("\n", `\n${" ".repeat(14)}`)}
-${more}`;
-const loom = (spec: string, version = "v1") =>
-  `apiVersion: mill.example.com/${version}\nkind: Loom\nmetadata:\n  name: one\nspec:\n  ${spec.replaceAll("\n", "\n  ")}\n`;
+const definition = (spec: string) => definitionOf("Loom", spec);
+const loom = (spec: string) =>
+  `apiVersion: garden.example/v1\nkind: Loom\nmetadata:\n  name: one\nspec:\n  ${spec.replaceAll("\n", "\n  ")}\n`;
 const WIDTH = "required: [width]\nproperties:\n  width: { type: integer }\n  yarn: { type: string, enum: [Wool] }";
 const ruled = (rule: string) =>
   definition(`x-kubernetes-validations: [{ rule: ${JSON.stringify(rule)} }]
@@ -53,9 +35,9 @@ describe("where the CRD comes from", () => {
   test("a v1beta1 CRD validates, and keeps unknown fields", async () => {
     const old = `apiVersion: apiextensions.k8s.io/v1beta1
 kind: CustomResourceDefinition
-metadata: { name: looms.mill.example.com }
+metadata: { name: looms.garden.example }
 spec:
-  group: mill.example.com
+  group: garden.example
   version: v1
   names: { kind: Loom, plural: looms }
   validation: { openAPIV3Schema: { properties: { spec: { properties: { width: { type: integer } } } } } }
@@ -82,7 +64,7 @@ properties:
   });
 
   test("a CRD whose group is templated may take what another refuses", async () => {
-    const crds = `${definition(WIDTH)}---\n${definition(WIDTH).replace("group: mill.example.com", "group: {{ .Values.group }}")}`;
+    const crds = `${definition(WIDTH)}---\n${definition(WIDTH).replace("group: garden.example", "group: {{ .Values.group }}")}`;
     expect(await found(wrong, crds)).toEqual([]);
     expect(unchecked(wrong, crds)).toEqual(["a templated CRD"]);
   });
@@ -126,8 +108,8 @@ describe("what may yet change", () => {
   test("a mutating webhook may add a required field, and cannot mend a type", async () => {
     const webhook = `apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
-metadata: { name: mill }
-webhooks: [{ rules: [{ apiGroups: [mill.example.com], resources: [looms] }] }]`;
+metadata: { name: garden }
+webhooks: [{ rules: [{ apiGroups: [garden.example], resources: [looms] }] }]`;
     const crds = `${definition(WIDTH)}---\n${webhook}`;
     expect(await found(loom("yarn: Wool"), crds)).toEqual(["warning custom-schema"]);
     expect(await found(loom("width: wide"), crds)).toEqual(["error custom-schema"]);
@@ -136,7 +118,7 @@ webhooks: [{ rules: [{ apiGroups: [mill.example.com], resources: [looms] }] }]`;
   test("a kustomization may patch the CRD", async () => {
     const kustomization = (path: string) => `apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-patches: [{ target: { name: looms.mill.example.com }, patch: "[{ op: remove, path: ${path} }]" }]`;
+patches: [{ target: { name: looms.garden.example }, patch: "[{ op: remove, path: ${path} }]" }]`;
     const run = (path: string) => found([loom("yarn: Wool"), definition(WIDTH), kustomization(path)].join("\n---\n"));
     expect(await run("/spec/versions/0/schema")).toEqual(["warning custom-schema"]);
     expect(await run("/metadata/labels")).toEqual(["error custom-schema"]);
@@ -192,8 +174,7 @@ test("an unknown field is an error with --strict", async () => {
 });
 
 test("a fault that a pack reports is reported once", async () => {
-  const asIssuer = (text: string) =>
-    text.replaceAll("mill.example.com", "cert-manager.io").replaceAll("Loom", "Issuer");
+  const asIssuer = (text: string) => text.replaceAll("garden.example", "cert-manager.io").replaceAll("Loom", "Issuer");
   const checks = async (packs: string[]) => {
     const crds = asIssuer(definition("properties: { selfSigned: { type: object } }"));
     const { findings } = await fix(asIssuer(loom("selfSigned: {}\nshuttle: 1")), { crds, with: packs });

@@ -2,25 +2,14 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, ut
 import { describe, expect, test } from "vitest";
 import { definition, deployment } from "../../bench/workloads.ts";
 import { project } from "../support/command.ts";
+import { definitionOf } from "../support/manifests.ts";
 
 /** It logs the files that are really checked. */
 const SPY = `
 import { appendFileSync } from "node:fs";
 export default { name: "spy", description: "Tests.", resource: ({ file }) => appendFileSync("seen.log", file + "\\n") };`;
-const BED = "apiVersion: garden.example/v1\nkind: Bed\nmetadata: {name: rose}\nsize: large\n";
-const bedsWith = (type) => `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: beds.garden.example}
-spec:
-  group: garden.example
-  scope: Namespaced
-  names: {kind: Bed, plural: beds}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, properties: {size: {type: ${type}}}}}
-`;
+const BED = "apiVersion: garden.example/v1\nkind: Bed\nmetadata: {name: rose}\nspec: {size: large}\n";
+const bedsWith = (type) => definitionOf("Bed", `properties: {size: {type: ${type}}}`);
 const chart = (name, more = "") => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
 const USES_LIBRARY = "dependencies: [{name: library, version: 1.0.0, repository: 'file://../../library'}]\n";
 const helper = (version) => `{{- define "version" -}}${version}{{- end -}}\n`;

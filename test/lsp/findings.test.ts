@@ -2,30 +2,14 @@ import { once } from "node:events";
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project } from "../support/command.ts";
-import { NEW_ROLE, OLD_DEPLOYMENT, OLD_INGRESS, OLD_ROLE, POLICY } from "../support/manifests.ts";
+import { definitionOf, NEW_ROLE, OLD_DEPLOYMENT, OLD_INGRESS, OLD_ROLE, POLICY } from "../support/manifests.ts";
 import { editor } from "./editor.ts";
 
 const MOVED = [expect.stringMatching(/^removed-api\//)];
 const range = (line, start, end) => ({ start: { line, character: start }, end: { line, character: end } });
 const notChecked = (why) => [expect.stringMatching(new RegExp(`^This file was not checked: .*${why}`))];
 
-const DEFINITION = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: pots.garden.example}
-spec:
-  group: garden.example
-  scope: Namespaced
-  names: {kind: Pot, plural: pots}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec: {type: object, properties: {litres: {type: integer}}}
-`;
+const DEFINITION = definitionOf("Pot", "properties: {litres: {type: integer}}");
 const LENIENT_DEFINITION = DEFINITION.replace("integer", "string");
 const POT = "apiVersion: garden.example/v1\nkind: Pot\nmetadata: {name: fern}\nspec: {litres: many}\n";
 

@@ -42,6 +42,28 @@ spec:
   scaleTargetRef: {apiVersion: /v1, kind: Deployment, name: web}
 `;
 
+/** The CRD of a kind in garden.example/v1. `spec` is the schema of an object's `spec`, less its type. */
+export const definitionOf = (kind: string, spec: string) => `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: ${kind.toLowerCase()}s.garden.example
+spec:
+  group: garden.example
+  scope: Namespaced
+  names: { kind: ${kind}, plural: ${kind.toLowerCase()}s }
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              ${spec.replaceAll("\n", `\n${" ".repeat(14)}`)}
+`;
+
 export const OLD_DEFINITION = `apiVersion: apiextensions.k8s.io/v1beta1
 kind: CustomResourceDefinition
 metadata:
