@@ -1,5 +1,6 @@
 import type { Cluster, Field, Path, Resource, Schema } from "../../src/plugin/index.ts";
 import { schemaAt } from "../shared/paths.ts";
+import { TYPE_NAMES } from "../shared/words.ts";
 
 /** What a cluster takes in a key or a value that holds a placeholder. */
 export interface Slot {
@@ -14,13 +15,9 @@ export interface Slot {
 }
 
 const NEEDS: Partial<Record<Schema["type"], string>> = {
-  integer: "a whole number",
-  number: "a number",
-  boolean: "true or false",
+  ...TYPE_NAMES,
   quantity: "a quantity",
   "int-or-string": "a number, a percentage or a port's name",
-  object: "a map",
-  array: "a list",
 };
 
 /** The string fields of built-in kinds whose format has no room for `$` or braces. */

@@ -35,9 +35,9 @@ export function substitute(site: Site, rules: Omit<Rules, "setByScript">, keys: 
   });
   for (const variable of expansion.replaced) {
     const value = rules.variables.get(variable.name);
-    const inScript = scriptDoubt(variable, value, site.field, script);
-    const doubt = inScript ?? valueDoubt(variable, value, site.field);
-    if (doubt) site.report(variable, doubt, { check: inScript ? "script" : "value" });
+    const inScript = scriptWarning(variable, value, site.field, script);
+    const warning = inScript ?? valueWarning(variable, value, site.field);
+    if (warning) site.report(variable, warning, { check: inScript ? "script" : "value" });
   }
 }
 
@@ -64,7 +64,7 @@ function valueEdit(site: Site, expansion: Expansion, result: string): Edit {
   return edit ?? field.replace(expansion.replacements);
 }
 
-function scriptDoubt(
+function scriptWarning(
   { name }: Variable,
   value: string | undefined,
   field: Field,
@@ -77,7 +77,7 @@ function scriptDoubt(
   return `$${name} was replaced with this machine's value, though it is used inside a container. ${remedy}`;
 }
 
-function valueDoubt({ name }: Variable, value: string | undefined, field: Field): string | undefined {
+function valueWarning({ name }: Variable, value: string | undefined, field: Field): string | undefined {
   if (value?.includes("\uFFFD"))
     return `The value of $${name} had bytes that are not UTF-8, which are lost. Encode it.`;
   if (!value?.includes("$$") || !isCommandOrEnv(field)) return undefined;

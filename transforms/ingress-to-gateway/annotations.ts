@@ -191,6 +191,11 @@ export function guardsWholeHost(key: string): boolean {
 }
 
 /** For a message, where Markdown has no place. */
-export function plain({ advice }: Answer): string {
+export function plainAdvice({ advice }: Answer): string {
   return advice.replaceAll("`", "");
+}
+
+/** A message leaves out the usual prefix. */
+export function shortName(key: string): string {
+  return key.replace(PREFIX, "");
 }

@@ -1,4 +1,4 @@
-import { defineTransform } from "../../src/plugin/index.ts";
+import { type Context, defineTransform } from "../../src/plugin/index.ts";
 import { PREFIX } from "./annotations.ts";
 import { reportTemplate } from "./chart/index.ts";
 import { DEFAULT_CLASS } from "./nginx/class.ts";
@@ -54,12 +54,19 @@ export default defineTransform({
       .some(({ key }) => String(key).startsWith(PREFIX)),
   resource(resource, context) {
     if (resource.partial) return;
-    const wrong = Object.entries(SPELLINGS).find(([name, spelling]) => !spelling.test(context.options[name] ?? "a"));
+    const wrong = misspeltOption(context);
     if (wrong) {
-      const form = wrong[0] === "gateway" ? "a name, or namespace/name," : "a name";
-      const message = `The option ${wrong[0]} of ingress-to-gateway is not valid, so no route is written. Give ${form} in lower case.`;
+      const form = wrong === "gateway" ? "a name, or namespace/name," : "a name";
+      const message = `The option ${wrong} of ingress-to-gateway is not valid, so no route is written. Give ${form} in lower case.`;
       context.report(resource.at("kind"), message, { check: "listener", once: true });
     } else if (context.syntax === "helm" && readIngress(resource).unread.length > 0) reportTemplate(resource, context);
     else reportIngress(resource, context);
   },
 });
+
+function misspeltOption({ options }: Context): string | undefined {
+  return Object.entries(SPELLINGS).find(([name, spelling]) => {
+    const value = options[name];
+    return value !== undefined && !spelling.test(value);
+  })?.[0];
+}

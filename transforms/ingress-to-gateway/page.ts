@@ -12,11 +12,11 @@ function table(verdict: Verdict, heading: string): string {
 
 export const page: Page = {
   get finds() {
-    return `Ingresses of ingress-nginx, in any version, that have no routes yet. Off until \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and use only the standard channel. CORS, TLSRoute and the extended redirect codes need Gateway API 1.5.
+    return `Ingresses of ingress-nginx, in any version, that have no routes yet. It runs only with \`--with ingress-to-gateway\`. The routes go in the same file, with the Ingress's comments, and use only the standard channel. CORS, TLSRoute and the extended redirect codes need Gateway API 1.5.
 
 Without the option \`gateway\`, Ingresses that share a host, or a folder and a namespace, get one new Gateway, with a listener for each host. It goes beside the Ingress that has the certificate, and takes cert-manager's annotations. A Gateway in another namespace gets a ReferenceGrant for the certificates. In a Kustomize tree, each overlay that changes the Ingress gets a patch for its routes, or else the finding names the overlay. Variables of envsubst and Flux in hosts and names are kept as they are written.
 
-Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers. Of the 117 that ingress-nginx 1.15 lists at the top of its page on annotations, 38 become standard fields, against 34 in ingress2gateway 1.1.0. That tool reads 47, of which 7 give only a warning and 6 need one vendor's extensions.
+Every annotation under \`nginx.ingress.kubernetes.io/\` has one of four answers. Of the 117 annotations in the list at the top of ingress-nginx 1.15's annotations page, 38 become standard fields, against 34 in ingress2gateway 1.1.0. That tool reads 47, of which 7 give only a warning and 6 need one vendor's extensions.
 
 ${table("translated", "Translated")}
 
@@ -57,7 +57,7 @@ export const checks: Readonly<Record<string, Check>> = {
   },
   listener: {
     description:
-      "A host for which the Gateway has no listener, a listener that would have no certificate, or an option that is no valid name.",
+      "A host for which the Gateway has no listener, a listener that would have no certificate, or an option that is not a valid name.",
     source: `${GATEWAY}/gateway_types.go`,
   },
   canary: {

@@ -1,6 +1,7 @@
 // Turns the conversion of one Ingress into findings and fixes.
 import type { Context, Resource, Warning } from "../../src/plugin/index.ts";
-import { PREFIX } from "./annotations.ts";
+import { inWords } from "../shared/words.ts";
+import { shortName } from "./annotations.ts";
 import { pairsOf } from "./convert/canary.ts";
 import { draftOf } from "./convert/draft.ts";
 import { isConverted, unroutedPaths } from "./convert/existing.ts";
@@ -82,7 +83,7 @@ function reportConverted(resource: Resource, context: Context, ingress: Ingress,
     const remedy = replaces
       ? "Once they have the same protection, remove it yourself"
       : "Check that they have the same protection";
-    const message = `This Ingress has routes, and ${protection.replace(PREFIX, "")} does not apply to them. ${remedy}.`;
+    const message = `This Ingress has routes, and ${shortName(protection)} does not apply to them. ${remedy}.`;
     const severity = replaces ? "warning" : "note";
     context.report(resource.at(...annotationAt(protection)), message, { check: "protection", at: "key", severity });
   } else if (replaces && missing.length === 0) {
@@ -150,5 +151,5 @@ function listOf(objects: readonly NewObject[]): string {
     const count = kinds.filter((each) => each === kind).length;
     return count > 1 ? `${count} ${kind.replace(/y$/, "ie")}s` : `${kind === "HTTPRoute" ? "an" : "a"} ${kind}`;
   });
-  return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
+  return inWords(parts);
 }

@@ -3,7 +3,7 @@
 import type { Context, Resource } from "../../src/plugin/index.ts";
 import { indexBy } from "./lists.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
-import { type Ingress, isCanary, isIngress, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
+import { type Ingress, isCanary, isIngress, type Named, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";
 import { byCopy, byNearness, meetingPlace, placesOf } from "./places.ts";
 import { substituted } from "./variables.ts";
@@ -157,7 +157,7 @@ export class Run {
   }
 
   /** The nearest objects of that name. One without a namespace may be applied to any. */
-  find(kind: string, { name, namespace }: Omit<Placed, "file">, from: Ingress): Resource[] {
+  find(kind: string, { name, namespace }: Named, from: Ingress): Resource[] {
     const named = this.named(kind, name);
     if (!named) return [];
     const nearest = this.once(named, namespace, () => {

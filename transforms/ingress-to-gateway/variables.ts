@@ -3,7 +3,7 @@
 /** Stands for any text. */
 export const ANY = "$ANY";
 
-/** `$1` and `$request_uri` belong to nginx, and are none. */
+/** `$1` and `$request_uri` belong to nginx, so they do not count. */
 export function hasVariable(text: string): boolean {
   return /\{\{|\$\{(?!\d)|\$\(|\$[A-Z]/.test(text);
 }

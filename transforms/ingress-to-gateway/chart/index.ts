@@ -3,13 +3,13 @@ import type { Context, Resource } from "../../../src/plugin/index.ts";
 import { answerTo, isOff, PREFIX } from "../annotations.ts";
 import { namedGateway } from "../convert/listeners.ts";
 import { protectionMessage } from "../convert/protections.ts";
-import { hasAllCodes } from "../convert/status.ts";
+import { hasAllCodes } from "../convert/redirect-codes.ts";
 import { protectionsOf } from "../nginx/ingress.ts";
 import { readTemplate, Unfit } from "./read.ts";
-import { FOR_CONTROLLER, writeTemplate } from "./write.ts";
+import { FOR_CONTROLLER, ROUTES_START, writeTemplate } from "./write.ts";
 
 export function reportTemplate(resource: Resource, context: Context): void {
-  if (resource.source.includes("$httpRoute :=")) return;
+  if (resource.source.includes(ROUTES_START)) return;
   const field = resource.at("kind");
   const own = ownRoutes(resource, context);
   if (own) {
@@ -62,7 +62,7 @@ function ownRoutes(resource: Resource, context: Context): Resource | undefined {
 function neighboursOf(resource: Resource, context: Context): string[] {
   const others = ofChart("Ingress", resource, context).filter(({ id }) => id !== resource.id);
   // Routes that an earlier run added follow the Ingress's own text.
-  const text = others.map(({ source }) => source.split("$httpRoute :=")[0]).join("\n");
+  const text = others.map(({ source }) => source.split(ROUTES_START)[0]).join("\n");
   const spelt = text.match(/[a-z.-]*ingress\.kubernetes\.io\/[a-z-]+/g) ?? [];
   const values = [...text.matchAll(/\.Values\.([\w.]*annotations)\b|:=\s*\$?\.Values\.([\w.]*ingress\w*)\s*-?\}\}/gi)];
   // Brackets let any key on the way be missing.

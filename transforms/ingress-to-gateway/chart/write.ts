@@ -1,12 +1,13 @@
 // The HTTPRoute template for an Ingress template.
 import { ANSWERS, PREFIX } from "../annotations.ts";
 import { PRIVATE } from "../nginx/class.ts";
+import type { Named } from "../nginx/ingress.ts";
 import type { Block, Entry } from "./outline.ts";
 import { bare, type IngressTemplate, type PathTemplate, type RuleTemplate, Unfit } from "./read.ts";
 
 interface Target {
   /** The Gateway for when the values name none. */
-  readonly gateway: { readonly name: string; readonly namespace: string | undefined } | undefined;
+  readonly gateway: Named | undefined;
   /** The status of the redirect to HTTPS, for when the values give none. */
   readonly redirectCode: number;
   /** Operands that hold the annotations of the chart's other Ingresses. */
@@ -19,6 +20,9 @@ interface Target {
 const RENAMED_GUARD = "[a-z0-9.-]+/(auth-(type|url|tls-secret)|[a-z]+-source-range|limit-rp[sm]|[a-z]+-snippet)";
 /** The annotations that some Ingress controller acts on. */
 export const FOR_CONTROLLER = `[a-z.-]*(ingress.kubernetes.io|nginx.(org|com)|haproxy.org|konghq.com)/[a-zA-Z0-9._-]+|${RENAMED_GUARD}`;
+
+/** Declares the routes' settings. It also shows a later run where the routes that were added begin. */
+export const ROUTES_START = "$httpRoute :=";
 
 /** Inside a loop, this gives `.` the meaning that it has at the top of the file. */
 const ROOT: Block = { keyword: "with", pipeline: "$", opening: ["with $"], declarations: [] };
@@ -43,7 +47,7 @@ export function writeTemplate(ingress: IngressTemplate, target: Target): { text:
   const lines = [
     `{{- /* HTTPRoutes for the Ingress above. Set ${key}.enabled, and ${key}.parentRefs to the Gateways. */}}`,
     action(`if ${conditions.length > 0 ? `and ${conditions.join(" ")} ${enabled}` : enabled}`),
-    action(`$httpRoute := .Values.${key}`),
+    action(`${ROUTES_START} .Values.${key}`),
     // This keeps what follows out of the Ingress's document, for whatever reads the template without values.
     "---",
     ...needed(declarations, body),

@@ -1,5 +1,5 @@
 // What one Ingress becomes, before it is weighed against the Ingresses that get no routes.
-import { answerTo, isOff, PREFIX, plain } from "../annotations.ts";
+import { answerTo, isOff, plainAdvice, shortName } from "../annotations.ts";
 import { otherController, unchosenClass } from "../nginx/class.ts";
 import { controllerSettings } from "../nginx/controller.ts";
 import { type Ingress, isCanary } from "../nginx/ingress.ts";
@@ -87,8 +87,8 @@ function checkLeftOut({ ingress, run, reasons }: Work): void {
   const keys = [...ingress.annotations].filter(([key, value]) => !isOff(key, value)).map(([key]) => key);
   for (const answer of new Set(keys.map(answerTo))) {
     if (answer?.verdict !== "no equivalent") continue;
-    const names = keys.filter((key) => answerTo(key) === answer).map((key) => key.replace(PREFIX, ""));
-    reasons.differ(`The routes leave out ${names.join(", ")}. ${plain(answer)}`);
+    const names = keys.filter((key) => answerTo(key) === answer).map(shortName);
+    reasons.differ(`The routes leave out ${names.join(", ")}. ${plainAdvice(answer)}`);
   }
   if (keys.some((key) => key.startsWith("external-dns."))) {
     reasons.notes.add("The annotations of external-dns are not copied. Add them to the routes when DNS is to move.");

@@ -2,7 +2,7 @@
 
 import type { Field } from "../../../src/plugin/index.ts";
 import { indexBy } from "../lists.ts";
-import { type Ingress, type Location, setting, textsOf } from "../nginx/ingress.ts";
+import { type Ingress, type Location, redirectOf, setting, textsOf } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { servedPaths } from "../nginx/server.ts";
 import { type Found, ROUTE_KINDS, type Run } from "../run.ts";
@@ -72,11 +72,11 @@ function pathsOf(ingress: Ingress, run: Run): Location[] {
 }
 
 function serves(rule: Field, location: Location, ingress: Ingress, run: Run, counts = (_: Field) => true): boolean {
-  const redirects = ["permanent-redirect", "temporal-redirect", ...(location.isExact ? ["app-root"] : [])];
+  const redirects = !!(redirectOf(ingress) ?? (location.isExact && setting(ingress, "app-root")));
   const backends = rule.at("backendRefs").items();
   const hasTarget =
     backends.length === 0
-      ? redirects.some((name) => setting(ingress, name))
+      ? redirects
       : backends.some((each) => run.fill(each.at("name").text ?? "") === location.backend?.service);
   if (!hasTarget || rule.at("matches", 0, "method").isMap) return hasTarget;
   const pattern = patternOf(location, !!run.server(ingress, location.host).regexFrom);

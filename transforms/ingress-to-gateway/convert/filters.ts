@@ -1,6 +1,6 @@
 // The annotations that apply alike to every path of an Ingress.
-import { annotationAt, flag, integer, listed, setting } from "../nginx/ingress.ts";
-import { statusCode } from "./status.ts";
+import { annotationAt, flag, integer, listed, redirectOf, setting } from "../nginx/ingress.ts";
+import { statusCode } from "./redirect-codes.ts";
 import { compact, type Data, type Filter, HEADER_NAME, HOSTNAME, type Work } from "./types.ts";
 
 const CORS_METHODS = "GET, PUT, POST, DELETE, PATCH, OPTIONS";
@@ -15,13 +15,18 @@ export function redirectFilter(requestRedirect: Data, from?: string): Filter {
   return { value: { type: "RequestRedirect", requestRedirect }, ...(from && { from }) };
 }
 
+/** The `path` of a redirect or a rewrite. */
+export function fullPath(path: string): Data {
+  return { type: "ReplaceFullPath", replaceFullPath: path };
+}
+
 export function toHttps(work: Work): Filter {
   return redirectFilter({ scheme: "https", statusCode: statusCode(work, 308) });
 }
 
 export function redirect(work: Work): Filter | undefined {
   const { ingress, reasons } = work;
-  const name = ["temporal-redirect", "permanent-redirect"].find((each) => setting(ingress, each));
+  const name = redirectOf(ingress);
   if (!name || ingress.isCatchAll) return undefined;
   const [usual, highest] = name === "temporal-redirect" ? [302, 307] : [301, 308];
   const code = integer(ingress, `${name}-code`) ?? usual;
@@ -34,9 +39,9 @@ export function redirect(work: Work): Filter | undefined {
     return reasons.stop("no-equivalent", annotationAt(name), message);
   }
   if (!keepsPath) reasons.differ(`The redirect of ${name} now keeps the request's query, which ingress-nginx dropped.`);
-  const fullPath = keepsPath ? undefined : { type: "ReplaceFullPath", replaceFullPath: path };
+  const newPath = keepsPath ? undefined : fullPath(path);
   return redirectFilter(
-    compact({ scheme, hostname, port: port && Number(port), path: fullPath, statusCode: statusCode(work, status) }),
+    compact({ scheme, hostname, port: port && Number(port), path: newPath, statusCode: statusCode(work, status) }),
     name,
   );
 }

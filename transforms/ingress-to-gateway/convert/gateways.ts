@@ -25,7 +25,7 @@ export interface NewGateway {
 }
 
 export function gatewayFor(ingress: Ingress, run: Run): NewGateway | undefined {
-  if (homeless(ingress, run).length === 0) return undefined;
+  if (sitesWithoutGateway(ingress, run).length === 0) return undefined;
   const group = run.once(groupsOf, "", () => groupsOf(run)).get(ingress.id) ?? [ingress];
   // An Ingress that an earlier fix changed stands in for the one that the run gathered.
   const members = group.includes(ingress) ? group : group.map((each) => (each.id === ingress.id ? ingress : each));
@@ -41,12 +41,14 @@ function planGateway(members: readonly Ingress[], ingress: Ingress, run: Run): N
     run.seenBy(writer, run.named("Gateway", name)).some((each) => each.namespace === writer.namespace);
   let name = writer.name;
   for (let count = 2; isTaken(name); count++) name = `${writer.name}-${count}`;
-  const sites = members.flatMap((member) => homeless(member, run).map((site) => ({ ...site, ingress: member })));
+  const sites = members.flatMap((member) =>
+    sitesWithoutGateway(member, run).map((site) => ({ ...site, ingress: member })),
+  );
   return { name, namespace: writer.namespace, writer, members, hosts: indexBy(sites, ({ host }) => [host]) };
 }
 
-function homeless(ingress: Ingress, run: Run): Site[] {
-  return run.once(homeless, ingress, () =>
+function sitesWithoutGateway(ingress: Ingress, run: Run): Site[] {
+  return run.once(sitesWithoutGateway, ingress, () =>
     draftOf(ingress, run).sites.filter((site) => !existingParents(ingress, site, run)),
   );
 }
@@ -58,11 +60,12 @@ function homeless(ingress: Ingress, run: Run): Site[] {
 function groupsOf(run: Run): Map<string, Ingress[]> {
   const waiting = new Set(
     run.ingresses.filter(
-      (each) => !isConverted(each, run) && verdictOf(each, run).stops.length === 0 && homeless(each, run).length > 0,
+      (each) =>
+        !isConverted(each, run) && verdictOf(each, run).stops.length === 0 && sitesWithoutGateway(each, run).length > 0,
     ),
   );
   const hostsOf = (members: readonly Ingress[]) =>
-    members.flatMap((each) => homeless(each, run).map(({ host }) => host));
+    members.flatMap((each) => sitesWithoutGateway(each, run).map(({ host }) => host));
   const groups = new Map<string, Ingress[]>();
   const open = new Map<string, Ingress[]>();
   for (const first of waiting) {

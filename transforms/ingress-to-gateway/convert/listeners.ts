@@ -3,10 +3,13 @@
 import type { Field, Resource } from "../../../src/plugin/index.ts";
 import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
-import { type Ingress, textsOf } from "../nginx/ingress.ts";
+import { type Ingress, type Named, textsOf } from "../nginx/ingress.ts";
 import { folderOf } from "../places.ts";
 import type { Found, Run } from "../run.ts";
 import { compact, type Data, type Site, type Work } from "./types.ts";
+
+/** Every namespace has its name under this label. */
+export const NAME_LABEL = "kubernetes.io/metadata.name";
 
 /** The `parentRefs` for each scheme. */
 export interface Parents {
@@ -17,18 +20,13 @@ export interface Parents {
 }
 
 /** The Gateway that the option `gateway` names. */
-export function namedGateway({
-  options,
-}: Pick<Run, "options">): { name: string; namespace: string | undefined } | undefined {
+export function namedGateway({ options }: Pick<Run, "options">): Named | undefined {
   const [name, namespace] = options.gateway?.split("/").reverse() ?? [];
   return name ? { name, namespace } : undefined;
 }
 
-export function referenceTo(gateway: { name: string; namespace: string | undefined }, from: Ingress): Data {
-  return compact({
-    name: gateway.name,
-    namespace: gateway.namespace === from.namespace ? undefined : gateway.namespace,
-  });
+export function referenceTo(target: Named, from: Ingress): Data {
+  return compact({ name: target.name, namespace: target.namespace === from.namespace ? undefined : target.namespace });
 }
 
 export function findNamedGateway(ingress: Ingress, run: Run): Resource | undefined {
@@ -159,8 +157,6 @@ function listenersFor(gateway: Resource, ingress: Ingress, { host }: Site): Fiel
     .items()
     .filter((listener) => covers(hostOf(listener)) && admits(listener.at("allowedRoutes", "namespaces")));
 }
-
-export const NAME_LABEL = "kubernetes.io/metadata.name";
 
 function hostOf(listener: Field): string {
   return listener.at("hostname").text ?? "";

@@ -2,6 +2,7 @@
 import { annotationAt, type Location } from "../nginx/ingress.ts";
 import { type Pattern, rewriteOf } from "../nginx/paths.ts";
 import type { Server } from "../nginx/server.ts";
+import { fullPath } from "./filters.ts";
 import type { Data, Work } from "./types.ts";
 
 /** What the CRD takes in a path, without the `%` that nginx decodes before it matches. */
@@ -60,7 +61,6 @@ export interface Rewrite {
 export function rewrite({ ingress, reasons }: Work, location: Location, pattern: Pattern): Rewrite | undefined {
   const target = rewriteOf(ingress, location)?.replace(/\$\{(\d)\}/g, "$$$1");
   if (target === undefined) return undefined;
-  const fullPath = (path: string) => ({ type: "ReplaceFullPath", replaceFullPath: path });
   const isFixed = (text: string) => !text.includes("$") && VALID_PATH.test(text);
   // nginx replaces the whole path, and a group that the path does not have is empty.
   const fixed = location.path.includes("(") ? target : target.replace(/\$[1-9]/g, "");

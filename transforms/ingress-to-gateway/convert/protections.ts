@@ -1,6 +1,6 @@
 // Everything that can guard an Ingress's requests. Any of it rules out routes.
 
-import { answerTo, guardsWholeHost, looksLikeGuard, PREFIX, plain } from "../annotations.ts";
+import { answerTo, guardsWholeHost, looksLikeGuard, plainAdvice, shortName } from "../annotations.ts";
 import { indexBy } from "../lists.ts";
 import { otherController } from "../nginx/class.ts";
 import { controllerSettings } from "../nginx/controller.ts";
@@ -21,7 +21,7 @@ const DEPLOYER_PATCHES = {
 
 export function protectionMessage(key: string): string {
   const answer = answerTo(key);
-  return `No route is written, since it would lack the protection of ${short(key)}. ${answer && plain(answer)}`;
+  return `No route is written, since it would lack the protection of ${shortName(key)}. ${answer && plainAdvice(answer)}`;
 }
 
 export function checkProtections(work: Work): void {
@@ -37,7 +37,7 @@ export function checkProtections(work: Work): void {
 
   const patch = deployerPatch(ingress, run);
   if (patch) {
-    const message = `No route is written, since ${patch.source} may add ${short(patch.key)} to this Ingress. Write the route by hand, with that protection.`;
+    const message = `No route is written, since ${patch.source} may add ${shortName(patch.key)} to this Ingress. Write the route by hand, with that protection.`;
     reasons.stop("protection", ["kind"], message);
   }
   const global = controllerSettings(ingress, run).find(
@@ -54,7 +54,7 @@ export function guardOf(ingress: Ingress, run: Run): string | undefined {
   return run.once(guardOf, ingress, () => {
     const foreign = otherController(ingress, run) && [...ingress.annotations.keys()].find(looksLikeGuard);
     const key = protectionsOf(ingress)[0] ?? foreign ?? deployerPatch(ingress, run)?.key;
-    if (key) return `protects with ${short(key)}`;
+    if (key) return `protects with ${shortName(key)}`;
     const mayHide = ingress.unread.some(([, part]) => part === "annotations");
     return mayHide ? "may protect with an annotation that a template fills in" : undefined;
   });
@@ -68,7 +68,7 @@ function checkHosts({ ingress, run, reasons }: Work): void {
       mayBeEqual(host, theirs) ? run.neighboursAmong(ingress, all) : [],
     );
     if (!other) continue;
-    const message = `No route is written, since ${short(keyOf(other))} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
+    const message = `No route is written, since ${shortName(keyOf(other))} on Ingress ${other.name} protects the whole host. Write the host's routes by hand, with that protection.`;
     reasons.stop("protection", at, message);
   }
 }
@@ -92,9 +92,6 @@ function deployerPatch({ name }: Ingress, run: Run): { key: string; source: stri
       ),
     ),
   );
+  // A target may have the prefix or suffix that Kustomize gives the name.
   return patches.find(({ target }) => !target || target.includes(name));
-}
-
-function short(key: string): string {
-  return key.replace(PREFIX, "");
 }

@@ -8,7 +8,7 @@ import type { Parents } from "./listeners.ts";
 import { compact, type Data, type NewObject, type Rule, type Site } from "./types.ts";
 
 /** A route holds this many rules, and this many hostnames. */
-const MOST = 16;
+const ROUTE_LIMIT = 16;
 
 /** Annotations that are about the Ingress itself, or would have another controller act before the user has moved. */
 const NOT_COPIED = /ingress|cert-?manager|external-dns|tls-acme|last-applied-configuration|^meta\.helm\.sh\//;
@@ -39,8 +39,10 @@ function pack(ingress: Ingress, parts: readonly Part[], suffix: string): NewObje
     return [JSON.stringify([kind, scope, rules.map(ruleValue)])];
   });
   return [...alike.values()]
-    .flatMap((group) => chunks(group, MOST))
-    .flatMap((group) => chunks(group[0]?.rules ?? [], MOST).map((_, index) => ({ group, start: index * MOST })))
+    .flatMap((group) => chunks(group, ROUTE_LIMIT))
+    .flatMap((group) =>
+      chunks(group[0]?.rules ?? [], ROUTE_LIMIT).map((_, index) => ({ group, start: index * ROUTE_LIMIT })),
+    )
     .map(({ group, start }, index) => {
       const ending = suffix + (index > 0 ? `-${index + 1}` : "");
       const name = ingress.name.slice(0, 253 - ending.length) + ending;
@@ -55,7 +57,7 @@ function pack(ingress: Ingress, parts: readonly Part[], suffix: string): NewObje
 
 /** The rules of the route that begins with the rule at `start`. */
 function rulesOf(part: Part | undefined, start: number): readonly Rule[] {
-  return part?.rules.slice(start, start + MOST) ?? [];
+  return part?.rules.slice(start, start + ROUTE_LIMIT) ?? [];
 }
 
 function routeValue(ingress: Ingress, name: string, group: readonly Part[], start: number): Data {
@@ -91,7 +93,7 @@ function copiedComments(group: readonly Part[], start: number, isFirst: boolean)
   }
   // The comments of a host's other paths stay with those paths, in whichever route they are.
   const elsewhere = group
-    .flatMap(({ rules }) => [...rules.slice(0, start), ...rules.slice(start + MOST)])
+    .flatMap(({ rules }) => [...rules.slice(0, start), ...rules.slice(start + ROUTE_LIMIT)])
     .some(({ from }) => from);
   return [...sources.values()].map((each) =>
     elsewhere && each.path[1] === "hostnames" ? { ...each, from: [...each.from, "host"] } : each,

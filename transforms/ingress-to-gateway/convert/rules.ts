@@ -65,7 +65,7 @@ function addSlash({ path }: Location, pattern: Pattern, server: Server): Rule[] 
   const bare = path.slice(0, -1);
   if (server.regexFrom || !bare || !path.endsWith("/")) return [];
   if (pathsNear(pattern, server).some(({ location }) => location.path === bare)) return [];
-  const filter = filters.redirectFilter({ path: { type: "ReplaceFullPath", replaceFullPath: path }, statusCode: 301 });
+  const filter = filters.redirectFilter({ path: filters.fullPath(path), statusCode: 301 });
   const comment = `ingress-nginx redirects ${bare} to ${path}.`;
   return [{ ...redirectRule([matchOf({ type: "Exact", value: bare })], filter), comment }];
 }
@@ -78,7 +78,7 @@ function appRoot({ ingress, reasons }: Work): Rule | undefined {
     return reasons.stop("no-equivalent", annotationAt("app-root"), message);
   }
   reasons.differ("The redirect of app-root now keeps the request's query, which ingress-nginx dropped.");
-  const target = { path: { type: "ReplaceFullPath", replaceFullPath: path }, statusCode: 302 };
+  const target = { path: filters.fullPath(path), statusCode: 302 };
   return redirectRule([matchOf({ type: "Exact", value: "/" })], filters.redirectFilter(target, "app-root"));
 }
 
@@ -92,16 +92,15 @@ export function grpcRules(work: Work, server: Server): Rule[] {
       `A GRPCRoute has no filter for ${name}. Remove it, or write the route by hand.`,
     );
   }
-  for (const name of ["enable-cors", "proxy-read-timeout", "proxy-send-timeout"].filter((each) =>
-    setting(ingress, each),
-  )) {
+  const lost = ["enable-cors", "proxy-read-timeout", "proxy-send-timeout"];
+  for (const name of lost.filter((each) => setting(ingress, each))) {
     reasons.differ(`A GRPCRoute has nothing for ${name}. Set it in your Gateway's own policy.`);
   }
   reasons.differ(
     "A GRPCRoute may refuse requests that are not gRPC, and some Gateways need appProtocol on the Service.",
   );
   if (server.members.length > 1) reasons.differ("A Gateway may refuse a GRPCRoute and an HTTPRoute for the same host.");
-  return servedPaths(work.ingress, server).flatMap(([location, pattern]) => {
+  return servedPaths(ingress, server).flatMap(([location, pattern]) => {
     const ref = location.backend && backendRef(work, location.backend);
     const matches = grpcMatches(work, location, pattern);
     const all = present([filters.mirror(work), filters.responseHeaders(work)]);
@@ -129,7 +128,7 @@ export function plainRules(work: Work, server: Server, rules: readonly Rule[]): 
     kept.every(({ backendRefs }) => backendRefs.length === 0) &&
     (server.rootOwner ?? server.members[0]) === ingress &&
     server.members.every((each) => redirectsToHttps(each, server));
-  const own = servedPaths(work.ingress, server).map(([, pattern]) => matchOf(pattern));
+  const own = servedPaths(ingress, server).map(([, pattern]) => matchOf(pattern));
   const matches = takesAll ? [everything] : own;
   const open = matches.filter((match) => !taken.has(JSON.stringify(match)));
   if (open.length === 0) return undefined;

@@ -1,12 +1,12 @@
 // The hostnames that one Ingress answers for.
-import { annotationAt, flag, setting } from "../nginx/ingress.ts";
+import { annotationAt, flag, redirectOf } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { certificateOf, fillsRoot, locationsOf, pathsNear, type Server, wildcardOf } from "../nginx/server.ts";
 import { withLetters } from "../variables.ts";
 import { backendRef, protocolOf } from "./backends.ts";
 import { redirectFilter, toHttps } from "./filters.ts";
+import { statusCode } from "./redirect-codes.ts";
 import { grpcRules, httpRules, plainRules, redirectRule } from "./rules.ts";
-import { statusCode } from "./status.ts";
 import { HOSTNAME, type Site, type Work } from "./types.ts";
 
 export function sitesOf(work: Work): Site[] {
@@ -117,10 +117,7 @@ function compareWithNeighbours({ ingress, reasons }: Work, server: Server): void
     }
   }
   if (server.host && !server.rootOwner && server.members.length > 1 && fillsRoot(ingress)) {
-    const what =
-      (setting(ingress, "permanent-redirect") ?? setting(ingress, "temporal-redirect"))
-        ? "redirect"
-        : "default backend";
+    const what = redirectOf(ingress) ? "redirect" : "default backend";
     reasons.differ(
       `The ${what} gets the unmatched paths of ${where}. In ingress-nginx it did only if this was the host's oldest Ingress.`,
     );

@@ -3,11 +3,14 @@ import type { Field, Path, Resource, Value } from "../../../src/plugin/index.ts"
 import { answerTo, isOff, PREFIX } from "../annotations.ts";
 import { hasVariable, withLetters } from "../variables.ts";
 
-/** Where an object stands. The namespace is undefined when it is left to whoever applies the file. */
-export interface Placed {
-  readonly file: string;
+export interface Named {
   readonly name: string;
+  /** Undefined when it is left to whoever applies the file. */
   readonly namespace: string | undefined;
+}
+
+export interface Placed extends Named {
+  readonly file: string;
 }
 
 export interface Backend {
@@ -170,6 +173,11 @@ export function protectionsOf({ annotations }: Pick<Ingress, "annotations">): st
   return [...annotations]
     .filter(([key, value]) => answerTo(key)?.verdict === "protection" && !isOff(key, value.trim()))
     .map(([key]) => key);
+}
+
+/** The name of the annotation that redirects all of its paths. */
+export function redirectOf(ingress: Ingress): string | undefined {
+  return ["temporal-redirect", "permanent-redirect"].find((name) => setting(ingress, name));
 }
 
 export function isCanary(ingress: Ingress): boolean {

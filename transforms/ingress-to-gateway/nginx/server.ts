@@ -1,7 +1,7 @@
 // ingress-nginx merges all the Ingresses of one host into one server, where they affect each other.
 import { indexBy } from "../lists.ts";
 import { hasVariable } from "../variables.ts";
-import { flag, type Ingress, type Location, listed, setting } from "./ingress.ts";
+import { flag, type Ingress, type Location, listed, redirectOf, setting } from "./ingress.ts";
 import { keyOf, type Pattern, patternOf, rewriteOf } from "./paths.ts";
 
 export interface Certificate {
@@ -107,7 +107,7 @@ export function servedPaths(ingress: Ingress, server: Server): [Location, Patter
 }
 
 export function fillsRoot(ingress: Ingress): boolean {
-  return !!(ingress.defaultBackend ?? setting(ingress, "permanent-redirect") ?? setting(ingress, "temporal-redirect"));
+  return !!ingress.defaultBackend || redirectOf(ingress) !== undefined;
 }
 
 /** The entries that list a host come first, then those that may cover it. */

@@ -1,13 +1,13 @@
 // Holds a custom resource to its CRDs.
-import type { Cluster, Context, Field, Resource } from "../../../src/plugin/index.ts";
+import type { Cluster, Context, Resource } from "../../../src/plugin/index.ts";
 import { checkMetadata } from "../built-in.ts";
 import { BRANCH, isSentAsWritten } from "../certainty.ts";
 import { type Definition, definitionsOf, type Version } from "./definitions.ts";
 import { type Fault, faultsIn } from "./judge.ts";
+import { reportFaults, type Verdict } from "./report.ts";
 import { holdsUnknown, UNREAD, type ValueMap } from "./schema.ts";
-import { governs, mutatorOf, patcherOf } from "./trust.ts";
+import { governs } from "./trust.ts";
 import { reportVersion } from "./versions.ts";
-import { wordingOf } from "./wording.ts";
 
 export { customChecks } from "./checks.ts";
 
@@ -16,7 +16,6 @@ const TOOL_GROUP =
   /(?:^|\.)config\.k8s\.io$|^(?:kubeadm|audit|kops|client\.authentication|apiserver)\.k8s\.io$|^(?:kind\.(?:x-|sigs\.)k8s\.io|eksctl\.io|k3d\.io|kpt\.dev|backstage\.io|kuttl\.dev|(?:cli|chainsaw)\.kyverno\.io|krew\.googlecontainertools\.github\.com|install\.istio\.io|config\.kubernetes\.io|kapp\.k14s\.io|(?:kbld|vendir)\.k14s\.io|kubescheduler\.k8s\.io)$/;
 
 const COMPLETED = "completed by another tool";
-const CHECKS = { pruned: "custom-field", rule: "custom-rule" } as Partial<Record<Fault["kind"], string>>;
 
 export const gathers = (has: (kind: string) => boolean) =>
   has("CustomResourceDefinition") ? ["CustomResourceDefinition", "MutatingWebhookConfiguration"] : [];
@@ -25,12 +24,6 @@ export const gathers = (has: (kind: string) => boolean) =>
 export function isCustom(apiVersion: string, kind: string, cluster: Cluster): boolean {
   const group = /^([^/]+\.[^/]+)\/[^/]+$/.exec(apiVersion)?.[1];
   return !!group && kind !== "" && !TOOL_GROUP.test(group) && !cluster.api(apiVersion, kind);
-}
-
-interface Verdict {
-  readonly definition: Definition;
-  readonly version: Version;
-  readonly faults: readonly Fault[];
 }
 
 export function checkCustom(resource: Resource, context: Context): void {
@@ -104,61 +97,4 @@ function holdsInEveryRendering({ kind, path }: Fault, resource: Resource): boole
   if (resource.at("apiVersion").conditional || resource.at("metadata").conditional) return false;
   if (kind === "required") return !resource.source.includes(`${path.at(-1)}:`);
   return resource.at(...path).value !== null;
-}
-
-/** A patch may put items in another order, so their indexes are left out. */
-function identityOf(fault: Fault): string {
-  const detail = fault.kind === "keyword" ? fault.error.keyword : fault.kind === "rule" ? fault.rule.rule : "";
-  return `${fault.kind} ${detail} ${fault.path.filter((step) => typeof step === "string")}`;
-}
-
-/** `asWritten`: the faults before Kustomize's patches, where the verdict is on the object after them. */
-function reportFaults(
-  verdict: Verdict,
-  asWritten: readonly Fault[] | undefined,
-  resource: Resource,
-  context: Context,
-): void {
-  const definition = verdict.definition.resource;
-  const patcher = patcherOf(definition, context);
-  const unclaimed = [...(asWritten ?? [])];
-  for (const found of verdict.faults) {
-    const index = unclaimed.findIndex((each) => identityOf(each) === identityOf(found));
-    const isPatchedIn = asWritten !== undefined && index < 0;
-    const fault = (index >= 0 && unclaimed.splice(index, 1)[0]) || found;
-    const {
-      message,
-      notes = [],
-      edit,
-    } = wordingOf(fault, (isPatchedIn ? resource.built : resource).at(...fault.path), resource.kind ?? "");
-    const mayBeAdded =
-      fault.kind === "required" ||
-      fault.kind === "rule" ||
-      (fault.kind === "keyword" && /Of$/.test(fault.error.keyword));
-    const mutator = mayBeAdded ? mutatorOf(definition, context) : undefined;
-    const field = isPatchedIn ? resource.at("kind") : placeOf(fault, resource);
-    context.report(field, message, {
-      check: CHECKS[fault.kind] ?? "custom-schema",
-      severity: patcher || mutator ? "warning" : undefined,
-      notes: [
-        ...notes,
-        ...(isPatchedIn
-          ? [
-              `This is so at ${fault.path.join(".") || "the top level"} once Kustomize has patched the object. Mend the patch.`,
-            ]
-          : []),
-        ...(patcher ? [`${patcher.file} patches the CRD, which may change this.`] : []),
-        ...(mutator ? [`The webhook in ${mutator.file} may complete the object before the server checks it.`] : []),
-      ],
-      at: fault.kind === "pruned" || field.isMap || field.isList ? "key" : undefined,
-      unsafe: edit && !isPatchedIn ? [edit()] : undefined,
-    });
-  }
-}
-
-/** A rule may name the field that it is about. */
-function placeOf(fault: Fault, resource: Resource): Field {
-  const field = resource.at(...fault.path);
-  const inner = fault.kind === "rule" ? String(fault.rule.fieldPath ?? "").matchAll(/\.([^.[]+)|\['([^']*)'\]/g) : [];
-  return field.at(...[...inner].map(([, plain, quoted]) => plain ?? quoted ?? ""));
 }

@@ -34,8 +34,8 @@ function createAjv(): Ajv {
   });
 }
 
-/** From OpenAPI's dialect to JSON Schema. */
-function own(schema: JsonSchema): SchemaObject {
+/** The keywords about the value itself, from OpenAPI's dialect to JSON Schema. */
+function ownLevel(schema: JsonSchema): SchemaObject {
   const translated: SchemaObject = {};
   if (schema["x-kubernetes-int-or-string"] === true) translated.type = ["integer", "string"];
   else if (schema.type) translated.type = schema.type;
@@ -58,12 +58,13 @@ function combined(schema: JsonSchema): SchemaObject {
   return translated;
 }
 
+/** An alternative of a combination, with every level below it. */
 function whole(schema: unknown): SchemaObject {
   if (!isMap(schema) || holdsUnknown(schema)) throw new Undecided();
   const { properties, items } = schema;
   const entries = Object.entries(isMap(properties) ? properties : {}).map(([key, each]) => [key, whole(each)]);
   return {
-    ...own(schema),
+    ...ownLevel(schema),
     ...combined(schema),
     properties: Object.fromEntries(entries),
     ...(items != null && { items: whole(items) }),
@@ -87,7 +88,7 @@ function compile(translate: () => SchemaObject): ValidateFunction | undefined {
 
 /** Without the keywords that a template fills in. */
 function known(schema: JsonSchema): SchemaObject {
-  return Object.fromEntries(Object.entries(own(schema)).filter(([, each]) => !holdsUnknown(each)));
+  return Object.fromEntries(Object.entries(ownLevel(schema)).filter(([, each]) => !holdsUnknown(each)));
 }
 
 function errorsOf(validate: ValidateFunction | null, value: Value): readonly ErrorObject[] {

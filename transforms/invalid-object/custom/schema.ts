@@ -77,12 +77,12 @@ export function unconditional(field: Field): Value {
 }
 
 const STRUCTURE = /^(?:type|nullable|properties|additionalProperties|x-kubernetes-(?:int|preserve|embedded).*)$/;
-const read = new WeakMap<object, JsonSchema>();
+const schemas = new WeakMap<object, JsonSchema>();
 
 /** One level of a schema. Where a placeholder hides what it declares, it declares less and keeps more. */
 export function schemaOf(written: unknown): JsonSchema {
   if (!isMap(written)) return UNREAD;
-  let schema = read.get(written);
+  let schema = schemas.get(written);
   if (!schema) {
     const { properties = {} } = written;
     const isHidden = Object.keys(written).some(
@@ -92,7 +92,7 @@ export function schemaOf(written: unknown): JsonSchema {
     else if (Object.keys(properties).some((key) => isUnknown(key) || isUnknown(properties[key])))
       schema = { ...written, "x-kubernetes-preserve-unknown-fields": true };
     else schema = written as JsonSchema;
-    read.set(written, schema);
+    schemas.set(written, schema);
   }
   return schema;
 }

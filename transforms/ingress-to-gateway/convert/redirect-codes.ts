@@ -1,4 +1,5 @@
 // Which status a redirect gets. A Gateway that lacks a code drops the whole rule, and only 301 and 302 are required.
+import type { Context } from "../../../src/plugin/index.ts";
 import { DEFAULT_CLASS } from "../nginx/class.ts";
 import { findNamedGateway, gatewaysFor } from "./listeners.ts";
 import type { Work } from "./types.ts";
@@ -9,7 +10,7 @@ import type { Work } from "./types.ts";
  */
 const HAS_ALL_CODES = /envoy|\beg\b|istio|kgateway|agentgateway|airlock|nginx/;
 
-export function hasAllCodes(options: Work["run"]["options"], implementations: readonly string[]): boolean {
+export function hasAllCodes(options: Context["options"], implementations: readonly string[]): boolean {
   const choice = options["redirect-codes"];
   if (choice === "core" || choice === "extended") return choice === "extended";
   return implementations.length > 0 && implementations.every((name) => HAS_ALL_CODES.test(name));
