@@ -69,6 +69,17 @@ properties:
     expect(unchecked(wrong, crds)).toEqual(["a templated CRD"]);
   });
 
+  test.each([
+    ["a current object", "cert-manager.io/v1", "Issuer", "", []],
+    ["an object that it moves", "cert-manager.io/v1alpha2", "Issuer", "", []],
+    ["an encrypted object", "cert-manager.io/v1", "Issuer", "sops: { mac: x }\n", ["no CRD"]],
+    ["another operator's object", "gateway.networking.k8s.io/v1", "Gateway", "", ["no CRD"]],
+  ])("a pack stands in for it only where it checks the fields: %s", (_, apiVersion, kind, more, reasons) => {
+    const text = `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: a }\nspec: { selfSigned: {} }\n${more}`;
+    const result = fixFile({ file: "input.yaml", text }, settingsFor({ with: ["cert-manager"] }));
+    expect([[...result.unchecked.keys()], result.checked]).toEqual([reasons, 1 - reasons.length]);
+  });
+
   test("an object without one is counted, and a tool's configuration is not", () => {
     expect(unchecked(wrong)).toEqual(["no CRD"]);
     expect(unchecked(wrong, definition(WIDTH))).toEqual([]);

@@ -31,6 +31,8 @@ export interface Report {
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
 const NO_OPTIONS = Object.freeze({});
+/** The objects that a transform has held to their schema. An edit makes new ones. */
+const checked = new WeakSet<WrittenResource>();
 
 /** `unchecked` takes the reasons that the transform gives for not checking an object, by the object's id. */
 export function gatherReports(
@@ -130,7 +132,8 @@ function createContext(
       return objects?.(kind, about) ?? [];
     },
     parse: (text) => parseFields(text, settings),
-    notChecked: (reason) => void unchecked.set(resource.id, String(reason)),
+    notChecked: (reason) => void (checked.has(resource) || unchecked.set(resource.id, String(reason))),
+    checked: () => void checked.add(resource),
     report: (field, message, details = {}) =>
       void reports.push(validated(transform, resource, branch, field, message, details)),
   };

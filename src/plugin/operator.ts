@@ -92,7 +92,11 @@ export class Operator {
 
     for (const other of others) if (fits(other)) other.report();
     // What a migration refuses to touch is not known to be stray.
-    const isJudged = !olderRelease && ![migration, ...others].some((each) => each.isWithheld);
+    const isWithheld = [migration, ...others].some((each) => each.isWithheld);
+    // SOPS turns values into strings, and a template that chooses the version may choose fields to go with it.
+    const isObscured = resource.at("sops").exists || resource.at("apiVersion").conditional;
+    const isJudged = !olderRelease && !isWithheld && !isObscured;
+    if (isJudged && this.#facts.outline && schemas.length === 0) context.checked();
     for (const mismatch of isJudged ? this.#mismatches(migration, `${apiVersion} ${kind}`, edits) : []) {
       // A CRD of the run outranks the outline, which may be of another release.
       const isUnknown = mismatch.problem === "unknown";
@@ -135,8 +139,6 @@ export class Operator {
   /** `type` is a key of `Outline.kinds`. */
   #mismatches(migration: Migration, type: string, edits: readonly Operation[]): Mismatch[] {
     const { resource } = migration;
-    // SOPS turns values into strings, and a template that chooses the version may choose fields to go with it.
-    if (resource.at("sops").exists || resource.at("apiVersion").conditional) return [];
     this.#outline ??= this.#facts.outline?.();
     if (this.#outline && !Object.hasOwn(this.#outline.kinds, type)) {
       const [version] =

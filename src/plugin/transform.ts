@@ -57,6 +57,8 @@ export interface Context {
   parse(text: string): Field[] | undefined;
   /** Counts this object in the summary as not checked. The reason is a few words, such as "no CRD". */
   notChecked(reason: string): void;
+  /** Says that this object was held to its schema, so it counts as checked even if a later transform has no CRD for it. */
+  checked(): void;
 }
 
 /** A YAML file that configures a tool, and is not an object for the cluster. */
