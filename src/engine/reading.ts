@@ -2,7 +2,7 @@
 import type { Path, ReportDetails, Resource } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
-import { type Entry, isBlockCollection, type Node } from "../yaml/read/layout.ts";
+import { type Entry, endOf, isBlockCollection, keyEndOf, type Node } from "../yaml/read/layout.ts";
 import { WrittenField } from "./field.ts";
 import { resourcesIn, WrittenResource } from "./resource.ts";
 import type { Section } from "./sections.ts";
@@ -65,7 +65,7 @@ export class Reading {
     if (!entry) return path.length === 0;
     const node = entry.value.target ?? entry.value;
     const holdsSecret = (start: number, end: number) => this.rope.slice(start, end).some(({ secret }) => secret);
-    return holdsSecret(entry.start, entry.keyNode?.end ?? entry.start) || holdsSecret(node.start, endOf(node));
+    return holdsSecret(entry.start, keyEndOf(entry)) || holdsSecret(node.start, endOf(node));
   }
 
   /** A fix has written it. */
@@ -113,9 +113,4 @@ export class Reading {
     const { entry, exact } = this.document.locate(path);
     return exact ? entry : undefined;
   }
-}
-
-function endOf(node: Node): number {
-  const last = isBlockCollection(node) ? node.entries.at(-1) : undefined;
-  return last ? endOf(last.value) : node.end;
 }

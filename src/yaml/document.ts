@@ -1,6 +1,7 @@
 import type { Path, Value } from "../plugin/index.ts";
 import { hasMask, unmask } from "../template/masks.ts";
 import { Structure, type Variant } from "../template/structure.ts";
+import type { Strand } from "../text/rope.ts";
 import { ReadError } from "./errors.ts";
 import { attachFragments } from "./read/fragments.ts";
 import { buildLayout, type Entry, type Layout, type Node } from "./read/layout.ts";
@@ -9,6 +10,7 @@ import { parseTree } from "./read/parse.ts";
 import { effectiveEntries, resolveValues } from "./read/resolve.ts";
 import { scanLayout } from "./read/scan.ts";
 import { refuseJsonComments } from "./read/stray.ts";
+import { Unedited } from "./read/unedited.ts";
 
 /** Searching so few costs less than indexing them. */
 const FEW_ENTRIES = 32;
@@ -25,6 +27,8 @@ export class Document {
   readonly value: Value;
   readonly hasPlaceholders: boolean;
   readonly structure: Structure;
+  /** It has statements, such as `{{ if }}`. */
+  readonly isTemplate: boolean;
   /** It has no statement, anchor, tag or repeated key. */
   readonly isSimple: boolean;
   /** The text without its statements, and without the branches that the variant does not show. */
@@ -40,6 +44,7 @@ export class Document {
   constructor(
     readonly text: string,
     readonly variant: Variant = { branch: 0 },
+    unedited?: Unedited,
   ) {
     refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
@@ -47,9 +52,10 @@ export class Document {
     const { entangled } = this.structure;
     if (entangled)
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
+    this.isTemplate = this.structure.statements.length > 0;
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
     this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-    const scanned = scanLayout(this.visibleText, this.isTemplate);
+    const scanned = scanLayout(this.visibleText, this.isTemplate, this.isTemplate ? undefined : unedited);
     this.isSimple = scanned !== undefined && !this.isTemplate;
     this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
     refuseJsonComments(this.layout.root, this.visibleText);
@@ -66,21 +72,18 @@ export class Document {
     return this.unmasked;
   }
 
-  get isTemplate(): boolean {
-    return this.structure.statements.length > 0;
-  }
-
-  /** The same way through the branches of a changed text. */
-  reread(text: string): Document {
-    return text === this.text ? this : new Document(text, this.variant);
+  /** The same way through the branches of a changed text. Its `strands` tell which parts need no second reading. */
+  reread(text: string, strands?: readonly Strand[]): Document {
+    if (text === this.text) return this;
+    return new Document(text, this.variant, strands && this.isSimple ? new Unedited(this.layout, strands) : undefined);
   }
 
   /** Follows aliases and merges to where the value is written. */
   locate(path: Path): Located {
     let node = this.layout.root;
     let entry: Entry | undefined;
-    for (const step of path) {
-      const next = this.entryOf(node.target ?? node, step);
+    for (let depth = 0; depth < path.length; depth++) {
+      const next = this.entryOf(node.target ?? node, path[depth] as string | number);
       if (!next) return { entry, exact: false };
       entry = next;
       node = next.value;
@@ -110,8 +113,10 @@ export class Document {
 
   private entryOf(node: Node, step: string | number): Entry | undefined {
     if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
-    if (this.isSimple && node.entries.length < FEW_ENTRIES) {
-      for (const entry of node.entries) if (entry.key === String(step)) return entry;
+    const { entries } = node;
+    if (this.isSimple && entries.length < FEW_ENTRIES) {
+      const key = String(step);
+      for (let index = 0; index < entries.length; index++) if (entries[index]?.key === key) return entries[index];
       return undefined;
     }
     this.indexes ??= new Map();

@@ -1,4 +1,4 @@
-import { buildLayout, isBlockCollection } from "../../src/yaml/read/layout.ts";
+import { buildLayout, isBlockCollection, keyEndOf } from "../../src/yaml/read/layout.ts";
 import { parseTree } from "../../src/yaml/read/parse.ts";
 import { resolveValues } from "../../src/yaml/read/resolve.ts";
 
@@ -13,15 +13,11 @@ export function essentials({ root, comments }) {
   const place = (node) => node && [node.type, node.start, isBlockCollection(node) || node.end, node.flow, node.source];
   const shape = (node) => [
     place(node),
-    node.entries.map(({ start, key, keyNode, head, flow, column, value }) => [
-      start,
-      key,
-      place(keyNode),
-      head,
-      flow,
-      column,
-      shape(value),
-    ]),
+    node.entries.map((entry) => {
+      const { start, key, keyNode, head, flow, column, value } = entry;
+      const plainKey = key !== undefined && ["plain", start, keyEndOf(entry), false, key];
+      return [start, key, place(keyNode) ?? plainKey, head, flow, column, shape(value)];
+    }),
   ];
   return { value: root.value, shape: shape(root), comments };
 }

@@ -16,6 +16,7 @@ export class Expectation {
   private readonly holder: Value[];
   /** The collections that were copied for editing. All others may be shared, through an alias or with the caller. */
   private readonly owned = new Set<Value>();
+  private hasVacancy = false;
 
   constructor(value: Value) {
     this.holder = [value];
@@ -25,6 +26,12 @@ export class Expectation {
   valueAt(path: Path): Value | undefined {
     const value = this.peek(path);
     return value === undefined ? value : this.snapshot(value);
+  }
+
+  /** The document once all edits are applied. */
+  get result(): Value {
+    const value = this.holder[0] as Value;
+    return this.hasVacancy ? this.snapshot(value) : value;
   }
 
   apply(edit: Operation): void {
@@ -88,6 +95,7 @@ export class Expectation {
     if (key === undefined) throw new ImpossibleEdit("a whole document cannot be removed");
     if (this.peek(path) === undefined) return;
     const parent = this.parentOf(path);
+    this.hasVacancy ||= Array.isArray(parent);
     if (Array.isArray(parent)) parent[key as number] = VACANT;
     else delete parent[key];
   }

@@ -10,7 +10,10 @@ export interface Extent extends Span {
   readonly torn: boolean;
 }
 
+const LF = 10;
+const SPACE = 32;
 const DEPTH_CHANGE: Readonly<Record<string, number>> = { if: 1, loop: 1, end: -1 };
+const BEFORE_COMMENT = /[^\S\n]*#/y;
 const NO_YAML = /(?:\s+|#[^\n]*)*/y;
 
 export class Extents {
@@ -20,8 +23,11 @@ export class Extents {
 
   /** A block entry with the comments right above it, those indented below it, and the `end`s of its statements. */
   of(entry: Entry): Extent {
-    const extent = this.known.get(entry) ?? this.measure(entry);
-    this.known.set(entry, extent);
+    let extent = this.known.get(entry);
+    if (!extent) {
+      extent = this.measure(entry);
+      this.known.set(entry, extent);
+    }
     return extent;
   }
 
@@ -34,7 +40,10 @@ export class Extents {
 
   startsLine(offset: number): boolean {
     const { text } = this.document;
-    return text.slice(lineStart(text, offset), offset).trim() === "";
+    let start = offset;
+    while (start > 0 && text.charCodeAt(start - 1) === SPACE) start--;
+    if (start === 0 || text.charCodeAt(start - 1) === LF) return true;
+    return text.slice(lineStart(text, start), start).trim() === "";
   }
 
   commentsIn(start: number, end: number): readonly Span[] {
@@ -42,26 +51,28 @@ export class Extents {
   }
 
   private measure(entry: Entry): Extent {
-    const { text } = this.document;
+    const { text, layout } = this.document;
     const { value, column } = entry;
+    const hasComments = layout.comments.length > 0;
     let start = entry.start;
     if (this.startsLine(start)) start = lineStart(text, start);
     // What stands above a document's first key is about the document.
-    const takesLead = text[start - 1] === "\n" && entry !== this.document.layout.root.entries[0];
+    const takesLead = hasComments && start > 0 && text[start - 1] === "\n" && entry !== layout.root.entries[0];
     while (takesLead && start > 0 && (this.commentColumn(lineStart(text, start - 1)) ?? Infinity) <= column) {
       start = lineStart(text, start - 1);
     }
-    const last = isBlockCollection(value) ? value.entries.at(-1) : undefined;
+    const last = isBlockCollection(value) ? value.entries[value.entries.length - 1] : undefined;
     let end = last ? this.of(last).end : nextLineStart(text, Math.max(value.end, entry.head));
-    while ((this.commentColumn(end) ?? 0) > column) end = nextLineStart(text, end);
+    while (hasComments && (this.commentColumn(end) ?? 0) > column) end = nextLineStart(text, end);
     return this.document.isTemplate ? this.balanced(start, end) : { start, end, torn: false };
   }
 
   /** Undefined unless the line holds just a comment. */
   private commentColumn(start: number): number | undefined {
-    const { text, layout } = this.document;
-    if (layout.comments.length === 0) return undefined;
-    const [comment] = this.commentsIn(start, nextLineStart(text, start));
+    const { text } = this.document;
+    BEFORE_COMMENT.lastIndex = start;
+    if (!BEFORE_COMMENT.test(text)) return undefined;
+    const comment = this.commentsIn(start, nextLineStart(text, start))[0];
     return comment && this.startsLine(comment.start) ? columnOf(text, comment.start) : undefined;
   }
 

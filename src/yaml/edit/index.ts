@@ -28,16 +28,9 @@ export interface Edited {
 export function edit(variants: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
   const rewrites = variants.map((document, index) => rewriteOf(document, edits[index] ?? []));
   const { text: old, hasPlaceholders } = variants[0] as Document;
-  // A variant may shift a branch that it hides. The one that shows the branch knows what else changes there.
-  const isOthers = (offset: number, own: number) =>
-    isInStatement(variants[own] as Document, offset) && variants.some((other) => !isInStatement(other, offset));
-  const splices = () =>
-    rewrites.flatMap(({ strands }, index) =>
-      new Rope(strands).splices(old).filter(({ start, end }) => !(isOthers(start, index) && isOthers(end, index))),
-    );
-  const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splices(), old);
+  const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splicesOfAll(variants, rewrites), old);
   let text = "";
-  for (const strand of strands) text += strand.text;
+  for (let index = 0; index < strands.length; index++) text += (strands[index] as Strand).text;
   if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
     throw new Refusal("the edit would use a variable of the template before it is set");
   }
@@ -45,9 +38,20 @@ export function edit(variants: readonly Document[], edits: readonly (readonly Op
     throw new Refusal("the edit would move a block of the template whose lines cannot be indented again");
   }
   const verified = variants.map((before, index) =>
-    verify(before, text, (rewrites[index] as Rewrite).expected, variants.length > 1),
+    verify(before, text, (rewrites[index] as Rewrite).expected, variants.length > 1, strands),
   );
   return { strands, text, variants: verified };
+}
+
+/** A variant may shift a branch that it hides. The one that shows the branch knows what else changes there. */
+function splicesOfAll(variants: readonly Document[], rewrites: readonly Rewrite[]): Splice[] {
+  const isOthers = (offset: number, own: number) =>
+    isInStatement(variants[own] as Document, offset) && variants.some((other) => !isInStatement(other, offset));
+  return rewrites.flatMap(({ strands }, index) =>
+    new Rope(strands)
+      .splices((variants[0] as Document).text)
+      .filter(({ start, end }) => !(isOthers(start, index) && isOthers(end, index))),
+  );
 }
 
 function isInStatement({ structure }: Document, offset: number): boolean {
@@ -60,7 +64,7 @@ function rewriteOf(document: Document, edits: readonly Operation[]): Rewrite {
   if (swapped) return swapped;
   const tree = new EditTree(document);
   for (const each of edits) tree.apply(each);
-  const expected = tree.expected.valueAt([]) as Value;
+  const expected = tree.expected.result;
   if (!document.isSimple) settleAliases(tree, expected);
   const printer = new Printer(tree);
   printDocument(printer);
@@ -94,10 +98,10 @@ function merged(splices: Splice[], old: string): Strand[] {
   return [...strands, { text: old.slice(previous.end), origin: previous.end }];
 }
 
-export function verify(before: Document, text: string, expected: Value, hasBranches: boolean): Document {
+export function verify(before: Document, text: string, expected: Value, hasBranches: boolean, strands?: readonly Strand[]): Document {
   const failure = () => new Refusal(hasBranches ? CROSSES_BRANCH : "the edited text did not read back as it should");
   try {
-    const after = before.reread(text);
+    const after = before.reread(text, strands);
     const repeatsKey = hasBranches && after.repeatedKeys().length > before.repeatedKeys().length;
     if (repeatsKey || !(before.hasPlaceholders || after.hasPlaceholders ? meansTheSame : equal)(after.value, expected))
       throw failure();

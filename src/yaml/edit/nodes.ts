@@ -120,48 +120,47 @@ export function cloned(content: Content): Content {
 
 /** Takes a written map or list apart into its entries and what lies between them. */
 export function openNode(node: Node, owner: Item, document: Document, extents: Extents): OpenCollection {
-  const { text, structure } = document;
   const collection = newCollection(node.type === "list", owner.scope, node);
-  const scopeAt = (offset: number) => (document.isTemplate ? structure.scopeAt(offset) : owner.scope);
-  // A trimming action would pull a new line up into its own.
-  const scopeAfter = (end: number) => (document.isTemplate && trimsAfter(document, end) ? undefined : scopeAt(end));
   const range = node.flow ? node : extents.inside(node, owner.source);
   let position = range.start;
-
-  const addGaps = (end: number) => {
-    if (end <= position) return;
-    const statements = structure.between(position, end);
-    const cuts = statements
-      .map((statement) => nextLineStart(text, statement.end))
-      .filter((cut, index) => cut <= (statements[index + 1]?.start ?? end));
-    for (const cut of [...cuts, end]) {
-      if (cut > position) collection.parts.push({ part: "gap", start: position, end: cut, next: scopeAfter(cut) });
-      position = Math.max(position, cut);
-    }
-  };
-
   for (let index = 0; index < node.entries.length; index++) {
     const source = node.entries[index] as Entry;
-    const item = newItem(source.key, source.value, scopeAt(source.start), source);
+    const scope = document.isTemplate ? document.structure.scopeAt(source.start) : owner.scope;
+    const item = newItem(source.key, source.value, scope, source);
     if (!node.flow) {
       const { start, end, torn } = extents.of(source);
       // A second statement on one line is printed with the first.
       if (source.fragment && start < position) continue;
-      addGaps(start);
+      if (start > position) addGaps(collection, position, start, document);
       position = end;
-      item.next = torn ? undefined : scopeAfter(end);
+      if (document.isTemplate) item.next = torn ? undefined : scopeAfter(document, end);
     }
     const key = source.key ?? index;
     collection.parts.push(item);
     if (source.merge) continue;
-    item.shadows = collection.items.get(key);
+    if (!document.isSimple) item.shadows = collection.items.get(key);
     collection.items.set(key, item);
   }
-  if (!node.flow) addGaps(range.end);
+  if (!node.flow && range.end > position) addGaps(collection, position, range.end, document);
   return collection;
 }
 
-function trimsAfter({ text, structure }: Document, offset: number): boolean {
+/** Lines between entries, cut after each statement. */
+function addGaps({ parts, scope }: OpenCollection, from: number, to: number, document: Document): void {
+  const statements = document.structure.between(from, to);
+  const cuts = statements
+    .map((statement) => nextLineStart(document.text, statement.end))
+    .filter((cut, index) => cut <= (statements[index + 1]?.start ?? to));
+  let start = from;
+  for (const end of [...cuts, to]) {
+    if (end > start) parts.push({ part: "gap", start, end, next: document.isTemplate ? scopeAfter(document, end) : scope });
+    start = Math.max(start, end);
+  }
+}
+
+/** A trimming action would pull a new line up into its own, so none may follow it. */
+function scopeAfter({ text, structure }: Document, offset: number): Scope | undefined {
   const last = structure.before(offset);
-  return !!last && /[-~][%}]?\}$/.test(last.action) && text.slice(last.end, offset).trim() === "";
+  const trims = last && /[-~][%}]?\}$/.test(last.action) && text.slice(last.end, offset).trim() === "";
+  return trims ? undefined : structure.scopeAt(offset);
 }

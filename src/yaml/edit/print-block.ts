@@ -1,9 +1,9 @@
 // Prints an edited document. Whatever was not edited is copied from its source.
 import { INDENT_WIDTH, isFragment, maskAction } from "../../template/masks.ts";
 import { columnOf, lineEnd, lineStart } from "../../text/lines.ts";
-import { type Entry, isBlockCollection } from "../read/layout.ts";
+import { type Entry, isBlockCollection, keyEndOf } from "../read/layout.ts";
 import { isPrintable } from "../scalars.ts";
-import { type Content, type Item, nodeOf, type OpenCollection } from "./nodes.ts";
+import { type Content, type Item, type Member, nodeOf, type OpenCollection } from "./nodes.ts";
 import { printInline } from "./print-flow.ts";
 import type { Printer } from "./printer.ts";
 
@@ -36,15 +36,28 @@ function isBlock(content: Content): boolean {
 function printCollection(printer: Printer, { node, parts }: OpenCollection, column: number): void {
   const { out } = printer;
   const shift = column - (node?.entries[0]?.column ?? column);
-  for (const part of parts) {
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index] as Member;
     if (part.part === "item") {
-      printer.within(part, () => (part.gone ? printRemains : printItem)(printer, part, column));
+      if (shift !== 0 || !copyUntouched(printer, part, column))
+        printer.within(part, () => (part.gone ? printRemains : printItem)(printer, part, column));
       continue;
     }
     out.endLine();
     if (part.part === "gap") out.copy(part.start, part.end, shift);
     else out.write(part.text);
   }
+}
+
+/** Most entries of an edited collection are whole lines that stay as they are. */
+function copyUntouched({ out, tree }: Printer, item: Item, column: number): boolean {
+  const { source } = item;
+  if (!source || !item.inPlace || item.gone || item.value !== source.value || item.key !== source.key) return false;
+  if (!tree.document.isSimple || source.flow || source.column !== column || !out.isAtLineStart) return false;
+  if (!tree.extents.startsLine(source.start)) return false;
+  const { start, end } = tree.extents.of(source);
+  out.copy(start, end);
+  return true;
 }
 
 function printRemains(printer: Printer, { source, gone }: Item, column: number): void {
@@ -159,7 +172,7 @@ function printHead(printer: Printer, item: Item, column: number): void {
   out.goTo(column);
   if (key !== undefined) printer.key(item, false, "plain");
   const isAsWritten = source && !source.flow && (key === undefined) === (source.key === undefined);
-  if (isAsWritten) out.copy(source.keyNode?.end ?? source.start, source.head, column - source.column);
+  if (isAsWritten) out.copy(keyEndOf(source), source.head, column - source.column);
   else out.write(key === undefined ? "-" : ":");
 }
 

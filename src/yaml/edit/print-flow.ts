@@ -1,5 +1,5 @@
 // Prints values that stand on their key's line: scalars, and collections in brackets, JSON among them.
-import type { Entry, Node } from "../read/layout.ts";
+import { type Entry, keyEndOf, type Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import type { Quoting } from "../scalars.ts";
 import { type Content, type Item, liveItems, nodeOf, type OpenCollection } from "./nodes.ts";
@@ -119,7 +119,7 @@ function printEntry(printer: Printer, item: Item, manner: Manner, ownShift: numb
   if (key !== undefined) printer.key(item, true, manner.quoting);
   const keepsPunctuation = ownShift !== undefined && source && source.value.type !== "empty" && !source.value.tag;
   if (keepsPunctuation) {
-    out.copy(source.keyNode?.end ?? source.start, source.value.start, ownShift);
+    out.copy(keyEndOf(source), source.value.start, ownShift);
     if (nodeOf(value) !== source.value) printLostComments(printer, source.value);
   } else {
     const properties = printer.properties(item);

@@ -1,7 +1,7 @@
 // What the printers of block and of flow collections share.
 import { lineStart } from "../../text/lines.ts";
 import { Refusal } from "../errors.ts";
-import type { Node } from "../read/layout.ts";
+import { keyEndOf, type Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import { fitsPlain, type Quoting, type Scalar, spell } from "../scalars.ts";
 import type { EditTree } from "./edit-tree.ts";
@@ -16,10 +16,17 @@ export class Printer {
 
   constructor(
     readonly tree: EditTree,
-    readonly style: Style = styleOf(tree.document),
+    private ownStyle?: Style,
   ) {
-    this.out = new Writer(tree.document, this.style.space);
-    this.text = tree.document.text;
+    const { document } = tree;
+    this.out = new Writer(document, document.layout.root.flow || ownStyle ? this.style.space : " ");
+    this.text = document.text;
+  }
+
+  /** Only an edit that opens a new level needs it. */
+  get style(): Style {
+    this.ownStyle ??= styleOf(this.tree.document);
+    return this.ownStyle;
   }
 
   /** The comments of text that goes, but for those that have gone elsewhere with their entries. */
@@ -44,9 +51,8 @@ export class Printer {
 
   key({ key, source }: Item, inFlow: boolean, quoting: Quoting): void {
     const node = source?.keyNode;
-    const isAsWritten =
-      node && key === source.key && (source.flow || !inFlow || node.type !== "plain" || fitsPlain(node.source, true));
-    if (isAsWritten) this.out.copy(source.start, node.end);
+    const fits = !node || source.flow || !inFlow || node.type !== "plain" || fitsPlain(node.source, true);
+    if (source && key === source.key && !source.fragment && fits) this.out.copy(source.start, keyEndOf(source));
     else this.out.write(spell(key as string, quotingOf(node) ?? quoting, inFlow));
   }
 

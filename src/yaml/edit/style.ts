@@ -17,26 +17,31 @@ export function styleOf({ layout: { root }, text }: Document): Style {
     const step = Math.max(1, inner.length - outer.length);
     return { map: step, list: step, dash: 2, space: inner.endsWith("\t") ? "\t" : " " };
   }
-  const seen: Record<"map" | "list" | "dash", Tally> = { map: [], list: [], dash: [] };
-  const survey = ({ entries }: Node) => {
-    for (const { key, column, head, value } of entries) {
-      if (value.entries.length === 0 || !isBlockCollection(value)) continue;
-      const first = value.entries[0] as Entry;
-      if (key !== undefined) count(value.type === "map" ? seen.map : seen.list, first.column - column);
-      else if (first.start - head < columnOf(text, first.start)) count(seen.dash, first.column - column);
-      survey(value);
-    }
-  };
-  survey(root);
+  const seen: Seen = { map: [], list: [], dash: [] };
+  countWidths(root, text, seen);
   const map = commonest(seen.map) ?? 2;
   return { map, list: commonest(seen.list) ?? map, dash: commonest(seen.dash) ?? 2, space: " " };
 }
 
 /** In the order first seen, which settles a tie. */
 type Tally = { readonly width: number; times: number }[];
+type Seen = Record<"map" | "list" | "dash", Tally>;
+
+function countWidths({ entries }: Node, text: string, seen: Seen): void {
+  for (let index = 0; index < entries.length; index++) {
+    const { key, column, head, value } = entries[index] as Entry;
+    if (value.entries.length === 0 || !isBlockCollection(value)) continue;
+    const first = value.entries[0] as Entry;
+    if (key !== undefined) count(value.type === "map" ? seen.map : seen.list, first.column - column);
+    else if (first.start - head < columnOf(text, first.start)) count(seen.dash, first.column - column);
+    countWidths(value, text, seen);
+  }
+}
 
 function count(tally: Tally, width: number): void {
-  const known = tally.find((each) => each.width === width);
+  let index = 0;
+  while (index < tally.length && tally[index]?.width !== width) index++;
+  const known = index < tally.length ? tally[index] : undefined;
   if (known) known.times++;
   else tally.push({ width, times: 1 });
 }

@@ -1,8 +1,9 @@
 // The scanner's place in the text, and the scalars that it reads there.
 import { CST } from "yaml";
 import { QUOTED, resolvePlain } from "../scalars.ts";
-import type { Entry, Node } from "./layout.ts";
+import { type Entry, type Node, newNode } from "./layout.ts";
 import type { Span } from "./split.ts";
+import type { Unedited } from "./unedited.ts";
 
 const TAB = 9;
 const LF = 10;
@@ -24,6 +25,7 @@ const BLOCK_HEADER = /([|>][-+]?)(?: +(#[^\r\n]*)| *)\r?\n/y;
 /** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
 const ODD_LINES = /^ *\n|\n +\n|\r/;
 const NEVER_STARTS_PLAIN = characterSet("&*!%@`?:,[]{}#|>\t");
+const STARTS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w/]/.test(String.fromCharCode(code))));
 const MAY_END_PLAIN = characterSet(":#\t\r\n");
 const MAY_END_PLAIN_IN_FLOW = characterSet(":#\t\r\n,[]{}");
 
@@ -35,6 +37,8 @@ function characterSet(characters: string): Uint8Array {
 export class Cursor {
   offset = 0;
   lineStart = 0;
+  /** That of the content which `skip` last came to. It is -1 at the end of the text, which closes every block. */
+  column = 0;
   readonly comments: Span[] = [];
 
   /** The text's code units and one more line break. Reading an array is three times as fast as `charCodeAt`. */
@@ -44,6 +48,7 @@ export class Cursor {
   constructor(
     readonly text: string,
     readonly mayRepeatKeys: boolean,
+    readonly unedited: Unedited | undefined,
   ) {
     this.length = text.length;
     this.codes = text.length < SHARED_CODES.length ? SHARED_CODES : new Uint16Array(text.length + 1);
@@ -55,13 +60,8 @@ export class Cursor {
     return this.codes[this.offset] as number;
   }
 
-  /** -1 at the end of the text, which closes every block. */
-  get column(): number {
-    return this.offset < this.length ? this.offset - this.lineStart : -1;
-  }
-
   isIndicator(code: number): boolean {
-    return this.code === code && isBlank(this.codes[this.offset + 1]);
+    return this.codes[this.offset] === code && isBlank(this.codes[this.offset + 1]);
   }
 
   /** Passes spaces, line breaks and comments. */
@@ -81,6 +81,32 @@ export class Cursor {
       }
     }
     this.offset = offset;
+    this.column = offset < length ? offset - this.lineStart : -1;
+  }
+
+  /**
+   * The commonest value, in one pass: plain text after one space that ends its line, above a line that is indented no
+   * more than `indent`. For anything else it gives undefined, and the cursor stays.
+   */
+  restOfLine(indent: number): Node | undefined {
+    const { codes } = this;
+    const start = this.offset + 1;
+    let code = codes[start] as number;
+    if (codes[start - 1] !== SPACE || code >= 128 || STARTS_WORD[code] === 0) return undefined;
+    let end = start;
+    do code = codes[++end] as number;
+    while (code >= 128 || MAY_END_PLAIN[code] === 0 || (code === COLON && (codes[end + 1] as number) > SPACE));
+    if (code !== LF || codes[end - 1] === SPACE) return undefined;
+    let next = end + 1;
+    while (codes[next] === SPACE) next++;
+    code = codes[next] as number;
+    const column = next < this.length ? next - end - 1 : -1;
+    if (column >= 0 && (column > indent || code < SPACE || code === HASH)) return undefined;
+    this.offset = next;
+    this.lineStart = end + 1;
+    this.column = column;
+    const source = this.text.slice(start, end);
+    return newNode("plain", start, end, source, resolvePlain(source), NO_ENTRIES, false);
   }
 
   /** A quoted scalar, or the first line of a plain one. `indent` is the column of the block that holds it. */
@@ -195,15 +221,7 @@ export function isBlank(code: number | undefined): boolean {
 }
 
 function scalarNode(type: Node["type"], start: number, end: number, source: string): Node {
-  return {
-    type,
-    start,
-    end,
-    flow: false,
-    entries: NO_ENTRIES,
-    source,
-    value: type === "plain" ? resolvePlain(source) : source,
-  };
+  return newNode(type, start, end, source, type === "plain" ? resolvePlain(source) : source, NO_ENTRIES);
 }
 
 /** Folding and escapes stay with `yaml`. */

@@ -3,7 +3,7 @@ import { outputColumn } from "../../template/actions.ts";
 import { FRAGMENT } from "../../template/masks.ts";
 import type { Statement, Structure } from "../../template/structure.ts";
 import { columnOf, countWhile, lineStart } from "../../text/lines.ts";
-import { type Entry, isBlockCollection, type Node, newNode } from "./layout.ts";
+import { type Entry, endOf, isBlockCollection, type Node, newEntry, newNode } from "./layout.ts";
 
 export function attachFragments(root: Node, structure: Structure, text: string): void {
   if (!isBlockCollection(root)) return;
@@ -54,20 +54,10 @@ function attach(collection: Node, statement: Statement, column: number | undefin
   const source = FRAGMENT + masked;
   const isMap = collection.type === "map";
   collection.start = Math.min(collection.start, start);
-  collection.entries.splice(index, 0, {
-    start,
-    key: isMap ? source : undefined,
-    head: start,
-    value: isMap ? newNode("empty", end, end) : newNode("fragment", start, end, source),
-    flow: false,
-    column: (collection.entries[0] as Entry).column,
-    fragment: true,
-  });
-}
-
-function endOf(node: Node): number {
-  const last = isBlockCollection(node) ? node.entries.at(-1) : undefined;
-  return last ? endOf(last.value) : node.end;
+  const value = isMap ? newNode("empty", end, end) : newNode("fragment", start, end, source);
+  const entry = newEntry(start, (collection.entries[0] as Entry).column, isMap ? source : undefined, start, value);
+  entry.fragment = true;
+  collection.entries.splice(index, 0, entry);
 }
 
 /** A list may stand in line with its key. */

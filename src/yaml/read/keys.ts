@@ -2,10 +2,9 @@
 // and having V8 look the new string up as a property name.
 import { resolvePlain } from "../scalars.ts";
 import { COLON, type Cursor, isBlank } from "./cursor.ts";
-import { type Entry, type Node, newNode } from "./layout.ts";
 
 const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w./-]/.test(String.fromCharCode(code))));
-const SLOTS = 2 ** 14;
+const SLOTS = 2 ** 12;
 const known: string[] = new Array(SLOTS).fill("");
 
 /** The plain key of letters, digits and `_./-` that starts at the cursor and ends in a colon, if there is one. */
@@ -27,22 +26,4 @@ function learn(key: string, slot: number): string | undefined {
   // A property's name is V8's one shared copy of that string, and holds on to no file's text.
   known[slot] = Object.keys({ [key]: true })[0] as string;
   return known[slot];
-}
-
-/** An entry of a block map under such a key. Only an edit asks for the key's own node. */
-export class CommonEntry implements Entry {
-  readonly flow = false;
-  readonly merge = false;
-
-  constructor(
-    readonly start: number,
-    readonly column: number,
-    readonly key: string,
-    readonly head: number,
-    readonly value: Node,
-  ) {}
-
-  get keyNode(): Node {
-    return Object.assign(newNode("plain", this.start, this.head - 1, this.key), { value: this.key });
-  }
 }

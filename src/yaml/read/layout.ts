@@ -12,14 +12,16 @@ export interface Node {
   /** Without its anchor and tag. A block collection's `end` is not set: see `Extents`. */
   start: number;
   end: number;
+  /** Where the content after a block collection starts. Only the scanner sets it. */
+  next: number;
   readonly flow: boolean;
   readonly entries: Entry[];
-  readonly anchor?: (Span & { readonly name: string }) | undefined;
-  readonly tag?: string | undefined;
+  anchor: (Span & { readonly name: string }) | undefined;
+  tag: string | undefined;
   /** A scalar's content, or an alias's name. */
   source: string;
   /** What an alias points at. */
-  target?: Node;
+  target: Node | undefined;
   value: Value;
 }
 
@@ -27,16 +29,17 @@ export interface Entry {
   readonly start: number;
   /** Undefined in a list. */
   readonly key: string | undefined;
-  readonly keyNode?: Node | undefined;
+  /** Undefined too for a key of a block map that is only letters, digits and `_./-`. See `keyEndOf`. */
+  readonly keyNode: Node | undefined;
   /** The offset after its colon or dash. */
   readonly head: number;
   readonly value: Node;
   /** It is in a flow collection, where it has no `column`. */
   readonly flow: boolean;
   readonly column: number;
-  readonly merge?: boolean;
+  merge: boolean;
   /** A statement that writes entries. */
-  readonly fragment?: boolean;
+  fragment: boolean;
 }
 
 export interface Layout {
@@ -48,8 +51,40 @@ export interface Layout {
 
 const SCALAR_TYPES = { scalar: "plain", "single-quoted-scalar": "single", "double-quoted-scalar": "double" } as const;
 
-export function newNode(type: Node["type"], start: number, end: number, source = "", flow = false): Node {
-  return { type, start, end, flow, entries: [], source, value: null };
+/** Every node is made here, and every entry by `newEntry`, so that V8 sees one shape of each. */
+export function newNode(
+  type: Node["type"],
+  start: number,
+  end: number,
+  source = "",
+  value: Value = null,
+  entries: Entry[] = [],
+  flow = false,
+): Node {
+  return { type, start, end, next: 0, flow, entries, anchor: undefined, tag: undefined, source, target: undefined, value };
+}
+
+export function newEntry(
+  start: number,
+  column: number,
+  key: string | undefined,
+  head: number,
+  value: Node,
+  keyNode?: Node,
+  flow = false,
+): Entry {
+  return { start, key, keyNode, head, value, flow, column, merge: false, fragment: false };
+}
+
+/** An entry that has no key written ends it where it starts. */
+export function keyEndOf({ start, key, keyNode, head, fragment }: Entry): number {
+  return keyNode?.end ?? (key === undefined || fragment ? start : head - 1);
+}
+
+/** Where a node's last value ends. */
+export function endOf(node: Node): number {
+  const last = isBlockCollection(node) ? node.entries.at(-1) : undefined;
+  return last ? endOf(last.value) : node.end;
 }
 
 export function isBlockCollection({ type, flow }: Node): boolean {
@@ -77,18 +112,9 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
     const tagToken = props.find(({ type }) => type === "tag");
     const anchor = anchorToken && { ...spanOf(anchorToken), name: anchorToken.source.slice(1) };
     const start = token?.offset ?? Math.max(emptyAt, anchor?.end ?? 0, tagToken ? spanOf(tagToken).end : 0);
-    const flow = token?.type === "flow-collection";
-    const node: Node = {
-      type: "empty",
-      start,
-      end: start,
-      flow,
-      entries: [],
-      anchor,
-      tag: tagToken?.source,
-      source: "",
-      value: null,
-    };
+    const node = newNode("empty", start, start, "", null, [], token?.type === "flow-collection");
+    node.anchor = anchor;
+    node.tag = tagToken?.source;
     if (anchor) {
       anchors.push(anchor);
       named.set(anchor.name, node);
@@ -155,26 +181,17 @@ export function buildLayout(tree: CST.Document, text: string): Layout {
     const column = flow ? 0 : columnOf(text, start);
     if (parent.type === "list" && !colon && !key) {
       const head = flow ? start : start + 1;
-      parent.entries.push({ start, flow, column, key: undefined, head, value: nodeOf(value, before, head) });
+      parent.entries.push(newEntry(start, column, undefined, head, nodeOf(value, before, head), undefined, flow));
       return;
     }
     const keyNode = nodeOf(key, before, colon?.offset ?? start);
     const head = colon ? colon.offset + 1 : keyNode.end;
-    const merge = keyNode.type === "plain" && keyNode.source === "<<";
-    const entry = {
-      start,
-      flow,
-      column,
-      key: keyOf(keyNode),
-      keyNode,
-      head,
-      merge,
-      value: nodeOf(value, sep, head),
-    };
+    const entry = newEntry(start, column, keyOf(keyNode), head, nodeOf(value, sep, head), keyNode, flow);
+    entry.merge = keyNode.type === "plain" && keyNode.source === "<<";
     if (parent.type === "map") parent.entries.push(entry);
     else {
-      const pair = { ...newNode("pair", start, entry.value.end), entries: [entry] };
-      parent.entries.push({ start, flow, column, key: undefined, head: start, value: pair });
+      const pair = newNode("pair", start, entry.value.end, "", null, [entry]);
+      parent.entries.push(newEntry(start, column, undefined, start, pair, undefined, flow));
     }
   }
 

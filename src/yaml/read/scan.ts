@@ -2,9 +2,10 @@
 // layout, that is the one `yaml` gives: test/properties/scan.test.ts compares them.
 import type { Value } from "../../plugin/index.ts";
 import { COLON, Cursor, DASH, UNUSUAL } from "./cursor.ts";
-import { CommonEntry, commonKeyAt } from "./keys.ts";
-import { type Entry, type Layout, type Node, newNode } from "./layout.ts";
+import { commonKeyAt } from "./keys.ts";
+import { type Entry, type Layout, type Node, newEntry, newNode } from "./layout.ts";
 import { MAX_DEPTH } from "./limits.ts";
+import type { Unedited } from "./unedited.ts";
 
 const [COMMA, OPEN_LIST, OPEN_MAP, LITERAL, FOLDED] = [44, 91, 123, 124, 62];
 /** `]` and `}` each come two codes after their opener. */
@@ -16,10 +17,10 @@ const FEW_ENTRIES = 16;
  * Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. A template
  * `mayRepeatKeys`, under different conditions.
  */
-export function scanLayout(text: string, mayRepeatKeys = false): Layout | undefined {
+export function scanLayout(text: string, mayRepeatKeys = false, unedited?: Unedited): Layout | undefined {
   if (!text.endsWith("\n") || text.includes("\uFEFF") || (text.includes("\r") && /\r(?!\n)/.test(text)))
     return undefined;
-  const cursor = new Cursor(text, mayRepeatKeys);
+  const cursor = new Cursor(text, mayRepeatKeys, unedited);
   try {
     cursor.skip();
     const root = blockNode(cursor, -1, true, 0);
@@ -52,10 +53,9 @@ function blockNode(cursor: Cursor, indent: number, mayNest: boolean, depth: numb
 }
 
 function blockMap(cursor: Cursor, firstKey: string | undefined, column: number, depth: number): Node {
-  const node = newNode("map", cursor.offset, cursor.offset);
   const map: Record<string, Value> = {};
-  const { entries } = node;
-  node.value = map;
+  const entries: Entry[] = [];
+  const node = newNode("map", cursor.offset, cursor.offset, "", map, entries, false);
   for (let key = firstKey; ; key = commonKeyAt(cursor)) {
     const start = cursor.offset;
     if (key === undefined) unusualEntry(cursor, node, column, depth);
@@ -63,14 +63,15 @@ function blockMap(cursor: Cursor, firstKey: string | undefined, column: number, 
       const head = start + key.length + 1;
       cursor.offset = head;
       if (!cursor.mayRepeatKeys && isRepeated(key, entries, map)) throw UNUSUAL;
-      const value = blockValue(cursor, column, true, depth);
+      const value = cursor.restOfLine(column) ?? blockValue(cursor, column, true, depth);
       map[key] = value.value;
-      entries.push(new CommonEntry(start, column, key, head, value));
+      entries.push(newEntry(start, column, key, head, value, undefined, false));
     }
-    const next = cursor.column;
-    if (next < column) return node;
-    if (next > column) throw UNUSUAL;
+    if (cursor.column < column) break;
+    if (cursor.column > column) throw UNUSUAL;
   }
+  node.next = cursor.offset;
+  return node;
 }
 
 function isRepeated(key: string, entries: readonly Entry[], map: Record<string, Value>): boolean {
@@ -88,12 +89,16 @@ function unusualEntry(cursor: Cursor, map: Node, column: number, depth: number):
 }
 
 function blockList(cursor: Cursor, column: number, depth: number): Node {
-  const node = newNode("list", cursor.offset, cursor.offset);
-  node.value = [];
+  const list: Value[] = [];
+  const entries: Entry[] = [];
+  const node = newNode("list", cursor.offset, cursor.offset, "", list, entries, false);
   do {
     const start = cursor.offset++;
-    add(node, start, undefined, start + 1, blockValue(cursor, column, false, depth), column);
+    const value = cursor.restOfLine(column) ?? blockValue(cursor, column, false, depth);
+    list.push(value.value);
+    entries.push(newEntry(start, column, undefined, start + 1, value, undefined, false));
   } while (cursor.column === column && cursor.isIndicator(DASH));
+  node.next = cursor.offset;
   return node;
 }
 
@@ -103,17 +108,16 @@ function blockValue(cursor: Cursor, indent: number, inMap: boolean, depth: numbe
   cursor.skip();
   // A list may stand in line with its key.
   const isInside = cursor.column > indent || (inMap && cursor.column === indent && cursor.isIndicator(DASH));
-  return isInside
-    ? blockNode(cursor, indent, !inMap || cursor.lineStart > head, depth + 1)
-    : newNode("empty", head, head);
+  if (!isInside) return newNode("empty", head, head);
+  const mayNest = !inMap || cursor.lineStart > head;
+  return (mayNest && cursor.unedited?.take(cursor)) || blockNode(cursor, indent, mayNest, depth + 1);
 }
 
 function flowNode(cursor: Cursor, indent: number, depth: number): Node {
   const { code, offset } = cursor;
   if (code !== OPEN_LIST && code !== OPEN_MAP) return cursor.scalar(indent, true);
   if (depth >= MAX_DEPTH) throw UNUSUAL;
-  const node = newNode(code === OPEN_MAP ? "map" : "list", offset, offset, "", true);
-  node.value = code === OPEN_MAP ? {} : [];
+  const node = newNode(code === OPEN_MAP ? "map" : "list", offset, offset, "", code === OPEN_MAP ? {} : [], [], true);
   cursor.offset++;
   while (nextInFlow(cursor, indent) !== code + TO_CLOSER) {
     const start = cursor.offset;
@@ -144,5 +148,5 @@ function add(parent: Node, start: number, keyNode: Node | undefined, head: numbe
     if (keyNode?.value !== key || key === "<<" || map[key] !== undefined) throw UNUSUAL;
     map[key] = value.value;
   }
-  parent.entries.push({ start, flow: parent.flow, column, key, keyNode, head, merge: false, value });
+  parent.entries.push(newEntry(start, column, key, head, value, keyNode, parent.flow));
 }

@@ -1,0 +1,79 @@
+// After an edit, the scanner reads only what has changed. A block collection reads as it did if it stands in the same
+// column, and its text is the same up to the start of the content that ends it.
+import { countWhile, lineStart, startingIn } from "../../text/lines.ts";
+import type { Strand } from "../../text/rope.ts";
+import type { Cursor } from "./cursor.ts";
+import { type Entry, type Layout, type Node, newEntry, newNode } from "./layout.ts";
+
+/** A dash ends a list, or goes on with it, by the character that follows it. */
+const LOOKAHEAD = 2;
+
+interface Moved {
+  readonly node: Node;
+  readonly shift: number;
+}
+
+export class Unedited {
+  /** In the order of the new text. */
+  private readonly collections: Moved[] = [];
+  private passed = 0;
+
+  /** `before` is the scanner's layout of the text that the strands point into. */
+  constructor(
+    private readonly before: Layout,
+    strands: readonly Strand[],
+  ) {
+    let offset = 0;
+    for (let index = 0; index < strands.length; index++) {
+      const { text, origin } = strands[index] as Strand;
+      if (origin !== undefined) {
+        const end = origin + text.length;
+        const endsBothTexts = index === strands.length - 1 && end === before.root.next;
+        this.collect(before.root, origin, endsBothTexts ? end : end - LOOKAHEAD, offset - origin);
+      }
+      offset += text.length;
+    }
+  }
+
+  /** The collection at the cursor, if it is unedited. The cursor then goes to the content after it. */
+  take(cursor: Cursor): Node | undefined {
+    for (; this.passed < this.collections.length; this.passed++) {
+      const { node, shift } = this.collections[this.passed] as Moved;
+      if (node.start + shift < cursor.offset) continue;
+      if (node.start + shift > cursor.offset || (node.entries[0] as Entry).column !== cursor.column) break;
+      for (const { start, end } of startingIn(this.before.comments, node.start, node.next)) {
+        cursor.comments.push({ start: start + shift, end: end + shift });
+      }
+      cursor.offset = node.next + shift;
+      cursor.lineStart = lineStart(cursor.text, cursor.offset);
+      cursor.skip();
+      return shift === 0 ? node : shifted(node, shift);
+    }
+    return undefined;
+  }
+
+  /** Finds the largest collections inside `outer` that lie between two offsets. */
+  private collect({ entries }: Node, from: number, to: number, shift: number): void {
+    const first = entries.length > 8 ? Math.max(0, countWhile(entries, ({ start }) => start <= from) - 1) : 0;
+    for (let index = first; index < entries.length; index++) {
+      const { start, value: node } = entries[index] as Entry;
+      if (start >= to) return;
+      if (node.next <= from) continue;
+      if (node.start >= from && node.next <= to) this.collections.push({ node, shift });
+      else this.collect(node, from, to, shift);
+    }
+  }
+}
+
+function shifted(node: Node, shift: number): Node {
+  const isLeaf = node.entries.length === 0;
+  const entries = isLeaf ? node.entries : [];
+  for (let index = 0; !isLeaf && index < node.entries.length; index++) {
+    const { start, column, key, head, value, keyNode, flow } = node.entries[index] as Entry;
+    const ownKey = keyNode && shifted(keyNode, shift);
+    entries.push(newEntry(start + shift, column, key, head + shift, shifted(value, shift), ownKey, flow));
+  }
+  const copy = newNode(node.type, node.start + shift, node.end + shift, node.source, node.value, entries, node.flow);
+  if (node.next > 0) copy.next = node.next + shift;
+  return copy;
+}
