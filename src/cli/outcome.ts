@@ -1,5 +1,5 @@
 // One job's way from its files to its part of the report. It writes and prints nothing, so any thread can take it.
-import { type Result, TransformError } from "../engine/types.ts";
+import { type Result, type Settings, TransformError } from "../engine/types.ts";
 import { isSecret } from "../report/findings.ts";
 import type { FileDetails, FileReport, Render, ReportOptions } from "../report/index.ts";
 import type { Entries } from "../run/baseline-file.ts";
@@ -63,7 +63,44 @@ export class Performer {
   constructor(private readonly options: PerformerOptions) {}
 
   /** `choose` lets somebody decide on each fix. */
-  async performTask(jobs: Jobs, task: Task, choose?: Review["choose"]): Promise<Outcome> {
+  async performTasks(jobs: Jobs, tasks: readonly Task[], choose?: Review["choose"]): Promise<Outcome[]> {
+    // The cache must know what each file looked at, and a plugin has a time limit for each.
+    const mayJoin = tasks.length > 1 && !this.options.caches && this.options.prepared.pluginFiles.length === 0;
+    const joined = mayJoin ? this.performPlain(jobs, tasks) : undefined;
+    const outcomes: Outcome[] = [];
+    for (const task of tasks) outcomes.push(joined?.get(task) ?? (await this.performTask(jobs, task, choose)));
+    return outcomes;
+  }
+
+  /** Fixes the plain files that have the same settings in one go, which is faster. It leaves the other tasks. */
+  private performPlain(jobs: Jobs, tasks: readonly Task[]): Map<Task, Outcome> {
+    const [plain, inputs]: [Task[], Input[]] = [[], []];
+    let settings: Settings | undefined;
+    for (const task of tasks) {
+      const input = jobs.plainInput(task);
+      const own = input && this.options.prepared.settingsOf(input.name);
+      settings ??= own;
+      if (!input || own !== settings) continue;
+      plain.push(task);
+      inputs.push(input);
+    }
+    const outcomes = new Map<Task, Outcome>();
+    let results: readonly Result[];
+    try {
+      results = settings ? jobs.fixPlain(plain, inputs, settings) : [];
+    } catch {
+      // Done one by one, the failure is told for the file that causes it.
+      return outcomes;
+    }
+    for (let index = 0; index < results.length; index++) {
+      const outcome = emptyOutcome();
+      outcome.release = settings?.cluster.release;
+      outcomes.set(plain[index] as Task, this.conclude([results[index] as Result], [inputs[index] as Input], outcome, false));
+    }
+    return outcomes;
+  }
+
+  private async performTask(jobs: Jobs, task: Task, choose: Review["choose"] | undefined): Promise<Outcome> {
     const outcome = emptyOutcome();
     const job = await jobs.open(task, { note() {}, fail: (message) => void outcome.failures.push(message) });
     if (!job) return outcome;

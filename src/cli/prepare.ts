@@ -27,6 +27,8 @@ export interface Prepared {
   readonly baseline: Baseline | undefined;
   /** A job with its own settings, and a time limit when outside plugins take part. */
   ready(job: Job): Job & { readonly settings: Settings };
+  /** The settings of a file that is a job by itself. */
+  settingsOf(file: string): Settings;
   /** Whether a check is on for a file. */
   runs: SettingsByPath["runs"];
 }
@@ -57,10 +59,12 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
   const inBaseline = (identity: FindingIdentity) =>
     !substituting.includes(identity.check.split("/")[0] as string) && Boolean(baseline?.isKnown(identity));
   const made = new WeakMap<Settings, Settings>();
-  const withBaseline = (settings: Settings) =>
-    remembered(made, settings, () => {
+  const withBaseline = (settings: Settings) => {
+    if (!baseline) return settings;
+    return remembered(made, settings, () => {
       return { ...settings, isKnown: (identity) => settings.isKnown?.(identity) || inBaseline(identity) };
     });
+  };
 
   return {
     known,
@@ -69,10 +73,11 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
     excluded: config?.excluded ?? (() => false),
     baseline,
     runs: byPath.runs,
+    settingsOf: (file) => withBaseline(byPath.of([file]).settings),
     ready(job) {
       const { inputs, fix } = watch(job);
       const { settings, adjust } = byPath.of(inputs.map(({ name }) => name));
-      return { inputs, settings: baseline ? withBaseline(settings) : settings, fix: (each) => fix(each).map(adjust) };
+      return { inputs, settings: withBaseline(settings), fix: (each) => fix(each).map(adjust) };
     },
   };
 }

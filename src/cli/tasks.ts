@@ -32,21 +32,31 @@ export async function runTasks(
   const { tasks } = jobs.plan;
   const cache = grouping && (await (await import("./caching.ts")).openCache(run, grouping));
   const cached = cache ? tasks.map(cache.get) : [];
-  const perform = (index: number) => performer.performTask(jobs, tasks[index] as Task, review?.choose);
+  const perform = (batch: readonly number[]) =>
+    performer.performTasks(
+      jobs,
+      batch.map((index) => tasks[index] as Task),
+      review?.choose,
+    );
 
   // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
   const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
   if (sharing.isLong) inlineLess();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
+  const outcomes = new Map<number, Outcome>();
+  let nextBatch = 0;
   try {
     for (let index = 0; index < tasks.length; index++) {
-      const task = tasks[index] as Task;
-      let outcome = cached[index];
-      if (!outcome) {
-        outcome = await (pool ? pool.take(index) : perform(index));
-        cache?.put(task, outcome);
+      if (!cached[index] && !outcomes.has(index)) {
+        const number = sharing.batches[nextBatch]?.[0] === index ? nextBatch++ : undefined;
+        const batch = number === undefined ? [index] : (sharing.batches[number] as number[]);
+        const done = await (pool && number !== undefined ? pool.take(number) : perform(batch));
+        done.forEach((outcome, place) => void outcomes.set(batch[place] as number, outcome));
       }
+      const task = tasks[index] as Task;
+      const outcome = cached[index] ?? (outcomes.get(index) as Outcome);
+      if (outcomes.delete(index)) cache?.put(task, outcome);
       if (flags.write) for (const { input } of outcome.fixed) jobs.keepOriginal(task, input);
       if (!(await deliver(outcome, task.files.length))) return false;
     }

@@ -22,7 +22,7 @@ interface Setup {
   readonly caches: boolean;
 }
 
-export function startWorkers(run: TaskRun, sharing: Sharing, perform: (task: number) => Promise<Outcome>) {
+export function startWorkers(run: TaskRun, sharing: Sharing, perform: (batch: readonly number[]) => Promise<Outcome[]>) {
   const { flags, jobs, options, grouping } = run;
   const shapeOf = ({ isTTY, columns }: RenderOptions["stdout"]) => ({ isTTY, columns });
   const terminals = { stdout: shapeOf(options.stdout), stderr: shapeOf(options.stderr) };
@@ -61,7 +61,8 @@ export function runWorker(): Promise<void> {
     const jobs = new Jobs(plan, prepared.allSettings);
     // The bytes are a part of a larger buffer, all of which would be sent.
     const sendable = (input: Input) => ({ ...input, bytes: new Uint8Array(input.bytes) as Buffer, decoded: undefined });
-    return async (task: Task) => withInputs(settle(await performer.performTask(jobs, task)), sendable);
+    return async (tasks: readonly Task[]) =>
+      (await performer.performTasks(jobs, tasks)).map((outcome) => withInputs(settle(outcome), sendable));
   });
 }
 

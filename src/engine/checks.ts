@@ -16,20 +16,13 @@ const chosen = new WeakMap<Transform, Map<string | undefined, ChosenCheck>>();
 
 /** `name` is undefined for a finding that names no check. */
 export function checkOf(transform: Transform, name: string | undefined): ChosenCheck {
-  return remembered(
-    remembered(chosen, transform, () => new Map()),
-    name,
-    () => {
-      const declared = name === undefined ? undefined : transform.checks?.[name];
-      const id = name === undefined ? transform.name : `${transform.name}/${name}`;
-      return {
-        transform,
-        id,
-        declared,
-        names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])],
-      };
-    },
-  );
+  const known = chosen.get(transform)?.get(name);
+  if (known) return known;
+  const declared = name === undefined ? undefined : transform.checks?.[name];
+  const id = name === undefined ? transform.name : `${transform.name}/${name}`;
+  const check = { transform, id, declared, names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])] };
+  remembered(chosen, transform, () => new Map()).set(name, check);
+  return check;
 }
 
 export function checksOf(transform: Transform): ChosenCheck[] {

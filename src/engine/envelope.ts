@@ -13,7 +13,6 @@ export interface Fault extends ReportDetails {
 const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060\uFEFF]/g;
 const INVISIBLE_OR_CURLY = new RegExp(`${INVISIBLE.source}|[“”„‘’]`, "g");
 const ODD = new RegExp(`${INVISIBLE_OR_CURLY.source}|${WIDE_SPACE.source}`);
-const NOT_ASCII = /[\u0080-\uFFFF]/;
 const MANIFEST = [/\bkind\W{0,3}\s*[A-Z]/i, /\b(?:apiVersion|metadata)\W/i];
 
 export const NO_OBJECT = "This has no apiVersion and no kind, so kubectl refuses the file. Remove it, or complete it.";
@@ -23,22 +22,28 @@ export function envelopeFaults(reading: Reading): Fault[] {
   const { root, document, resources, around } = reading;
   const faults: Fault[] = [];
   if (around.source.config) return faults;
-  const isManifest = () => MANIFEST.every((sign) => sign.test(document.text));
-  if (NOT_ASCII.test(document.text) && ODD.test(document.text) && isManifest()) findOddKeys(root, reading, faults);
+  const { text } = document;
+  // Counting the bytes is the quickest way to see that a text is all ASCII.
+  if (Buffer.byteLength(text) > text.length && ODD.test(text) && looksLikeManifest(text)) findOddKeys(root, reading, faults);
   if (faults.length > 0) return faults;
 
   if (root.isMap && (root.apiVersion === undefined || root.kind === undefined)) return missingType(reading);
   if (root.kind?.endsWith("List")) return [...staleListVersion(reading), ...strayItems(reading)];
+  if (root.isMap) return faults;
   if (root.isList && resources.length > 0 && around.section.item === undefined) {
     const message =
       'kubectl does not read a bare array. Wrap it as {"apiVersion": "v1", "kind": "List", "items": […]}.';
     return [{ topic: "bare-array", field: root, message }];
   }
-  if (root.string?.startsWith("apiVersion") && isManifest()) {
+  if (root.string?.startsWith("apiVersion") && looksLikeManifest(text)) {
     const message = 'This reads as one string, and not as an object. Write each field on its own line as "key: value".';
     return [{ topic: "not-an-object", field: root, message }];
   }
   return faults;
+}
+
+function looksLikeManifest(text: string): boolean {
+  return MANIFEST.every((sign) => sign.test(text));
 }
 
 function findOddKeys(parent: Field, reading: Reading, faults: Fault[]): void {

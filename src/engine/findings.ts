@@ -25,64 +25,46 @@ export function stableName(field: Field, resource: Field): string {
   return `${outer}[${name.string === undefined || name.substituted ? key : `name=${name.string}`}]`;
 }
 
-/** The finding itself and, once the fix is applied, its consequences. The branches of a template give each only once. */
-export function describe(
-  fix: Fix,
-  { object, namespace, field }: FindingIdentity,
-  redact: ((message: string, field: Field) => string) | undefined,
-): Located[] {
-  const found: Located[] = [];
-  const seen = new Set<number | string>();
+type Redact = (message: string, field: Field) => string;
+
+/** Adds the finding itself to `found` and, once the fix is applied, its consequences. */
+export function describe(fix: Fix, identity: FindingIdentity, redact: Redact | undefined, found: Located[]): void {
+  const { object, namespace, field } = identity;
   const { kind, applied, onRequest, known } = fix;
+  const first = found.length;
   for (const report of fix.reports) {
     const { resource, check, details } = report;
     const { reading, id: objectId } = resource;
     const clean = (text: string) => unmask(redact ? redact(text, report.field) : text);
     const transform = check.transform.name;
     const offset = offsetOf(report);
-    if (!seen.has(offset)) {
-      seen.add(offset);
+    // The branches of a template give each only once.
+    if (!found.slice(first).some((other) => !other.consequence && other.offset === offset)) {
       const { message, notes } = wordsOf(report, fix);
+      // biome-ignore format: the same keys in the same order as below, so that V8 sees one shape
       found.push({
-        offset,
-        transform,
-        check: check.id,
-        severity: severityOf(check, report.severity, reading.around.settings),
-        message: clean(message),
-        notes: notes.length > 0 ? notes.map(clean) : undefined,
-        fix: kind,
-        applied,
-        object,
-        objectId,
-        once: details.once && !kind,
-        movesTo: kind ? newVersion(report) : undefined,
-        onRequest,
-        namespace,
-        field,
-        known,
+        offset, transform, check: check.id, severity: severityOf(check, report.severity, reading.around.settings),
+        message: clean(message), notes: notes.length > 0 ? notes.map(clean) : undefined, fix: kind, applied, object,
+        objectId, consequence: undefined, once: details.once && !kind, movesTo: kind ? newVersion(report) : undefined,
+        onRequest, namespace, field, known,
       });
     }
-    for (const { field, severity = "warning", once, message: text } of applied ? (details.warnings ?? []) : []) {
+    if (!applied || !details.warnings?.length) continue;
+    const said = new Set<string>();
+    for (const other of found.slice(first)) if (other.consequence) said.add(other.offset + other.message);
+    for (const { field, severity = "warning", once, message: text } of details.warnings) {
       const offset = reading.offsetOf(field.path);
       const message = clean(text);
-      if (seen.has(offset + message)) continue;
-      seen.add(offset + message);
+      if (said.has(offset + message)) continue;
+      said.add(offset + message);
+      // biome-ignore format: as above
       found.push({
-        offset,
-        transform,
-        check: check.id,
-        severity,
-        message,
-        object,
-        objectId,
-        once,
-        fix: null,
-        applied: false,
-        consequence: true,
+        offset, transform, check: check.id, severity, message, notes: undefined, fix: null, applied: false, object,
+        objectId, consequence: true, once, movesTo: undefined, onRequest: undefined, namespace: undefined,
+        field: undefined, known: undefined,
       });
     }
   }
-  return found;
 }
 
 /** A transform that has no checks may not write whole sentences, so a reason is joined to its message as a clause. */

@@ -1,6 +1,7 @@
 // Decides which reports are one fix, and which fixes can be made together.
 import type { Field, Path, Transform } from "../plugin/index.ts";
 import { unmask } from "../template/masks.ts";
+import type { Document } from "../yaml/document.ts";
 import { type Edited, edit } from "../yaml/edit/index.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
 import { ImpossibleEdit, Refusal } from "../yaml/errors.ts";
@@ -29,7 +30,11 @@ function newFix(reports: readonly Report[]): Fix {
 }
 
 export function groupReports(reports: readonly Report[], branches: number): Fix[] {
-  if (branches === 1) return reports.map((report) => newFix([report]));
+  if (branches === 1) {
+    const fixes: Fix[] = [];
+    for (const report of reports) fixes.push(newFix([report]));
+    return fixes;
+  }
   const groups = new Map<string, Report[]>();
   const counts = new Map<string, number>();
   for (const report of reports) {
@@ -116,12 +121,14 @@ export function applyFixes(
   readings: readonly Reading[],
   additions: Additions,
 ): Edited | undefined {
-  const documents = readings.map(({ document }) => document);
+  const documents: Document[] = [];
+  for (const { document } of readings) documents.push(document);
   let edited: Edited | undefined;
   let accepted: readonly Fix[] = [];
   const attempt = (more: readonly Fix[]) => {
-    const all = [...accepted, ...more];
-    const edits = documents.map((): Operation[] => []);
+    const all = accepted.length === 0 ? more : accepted.concat(more);
+    const edits: Operation[][] = [];
+    while (edits.length < documents.length) edits.push([]);
     try {
       for (const { reports } of all) {
         for (const report of reports) addTextualEdits(report, additions, edits[report.branch] as Operation[]);

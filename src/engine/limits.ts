@@ -1,7 +1,7 @@
 // What keeps a fix from being safe, or from being made at all, whatever its transform says.
 import type { Schema } from "../plugin/index.ts";
 import { hasMask } from "../template/masks.ts";
-import { spellPath } from "../yaml/values.ts";
+import { get, spellPath } from "../yaml/values.ts";
 import { type Fix, newVersion } from "./fixes.ts";
 import type { Report } from "./reports.ts";
 import type { Restriction } from "./types.ts";
@@ -13,7 +13,7 @@ const NONCHARACTER = "the value holds a Unicode noncharacter from U+FDD0 to U+FD
 export function limitOf({ reports, lead: report }: Fix, unsafe: string | undefined): Restriction | undefined {
   const { resource, edits, check } = report;
   const { substitutes } = check.transform;
-  if (resource.at("sops", "mac").exists) return { to: "none", reason: SOPS };
+  if (get(resource.value, "sops", "mac") !== undefined) return { to: "none", reason: SOPS };
   const { variables } = resource.reading.around.settings;
   const mayHoldMask = substitutes && [...(variables?.values() ?? [])].some(hasMask);
   if (mayHoldMask && hasMask(JSON.stringify(edits.map((edit) => ({ ...edit, path: [] }))))) {
@@ -22,7 +22,7 @@ export function limitOf({ reports, lead: report }: Fix, unsafe: string | undefin
   }
   const restrict = resource.facts.restrict ?? resource.reading.around.source.config?.restrict;
   const limit = substitutes ? undefined : restrict?.(edits, check.id);
-  const reason = unsafe ?? reports.map(unseenBy).find(Boolean);
+  const reason = unsafe ?? (resource.reading.hasPlaceholders ? reports.map(unseenBy).find(Boolean) : undefined);
   return limit ?? (reason ? { to: "unsafe", reason } : undefined);
 }
 

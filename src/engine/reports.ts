@@ -1,6 +1,6 @@
 // Runs one transform over one document, and gathers what it reports.
 
-import type { Cluster, Context, Field, Path, ReportDetails, Severity, Transform } from "../plugin/index.ts";
+import type { Context, Field, Path, ReportDetails, Severity, Transform } from "../plugin/index.ts";
 import { FRAGMENT, maskAction } from "../template/masks.ts";
 import { maskPlaceholders } from "../template/placeholders.ts";
 import { remembered } from "../text/remembered.ts";
@@ -12,7 +12,7 @@ import { WrittenField } from "./field.ts";
 import { parseFields } from "./gathered.ts";
 import type { Reading } from "./reading.ts";
 import type { WrittenResource } from "./resource.ts";
-import { type Settings, TransformError } from "./types.ts";
+import { asTransformError, type Settings, TransformError } from "./types.ts";
 
 export interface Report {
   /** Which of the document's readings it was made in. */
@@ -26,39 +26,41 @@ export interface Report {
   readonly fix: "safe" | "unsafe" | null;
   readonly edits: readonly (Operation | ObjectEdit)[];
   /** The collections that the transform went through, unaware that a template supplies more of them. */
-  unseen?: readonly Path[];
+  unseen: readonly Path[] | undefined;
 }
 
 const SEVERITIES: readonly unknown[] = ["error", "warning", "note"];
 const NO_OPTIONS = Object.freeze({});
-/** The objects that a transform has held to their schema. An edit makes new ones. */
-const checked = new WeakSet<WrittenResource>();
 
-/** `unchecked` takes the reasons that the transform gives for not checking an object, by the object's id. */
+/**
+ * `unchecked` takes the reasons that the transform gives for not checking an object, by the object's id. `isSorted`
+ * says that the transform is known to concern every object here.
+ */
 export function gatherReports(
   transform: Transform,
   readings: readonly Reading[],
   unchecked: Map<string, string>,
+  isSorted: boolean,
 ): Report[] {
   const reports: Report[] = [];
   for (let branch = 0; branch < readings.length; branch++) {
     const reading = readings[branch] as Reading;
-    const { source } = reading.around;
+    const { root, resources, around } = reading;
+    const { config, file } = around.source;
     try {
-      for (const resource of reading.resources) {
-        if (!concerns(transform, resource)) continue;
+      for (let index = 0; index < resources.length; index++) {
+        const resource = resources[index] as WrittenResource;
+        if (!isSorted && !resource.concerned(around.settings.transforms).includes(transform)) continue;
         const before = reports.length;
         reading.unseen = undefined;
         transform.resource(resource, createContext(transform, resource, branch, reports, unchecked));
         if (reading.hasPlaceholders) noteUnseen(resource, reports.slice(before));
       }
-      const { root } = reading;
-      if (source.config && root.isMap) {
-        transform.configFile?.(root, source.config, createContext(transform, root, branch, reports, unchecked));
+      if (config && root.isMap) {
+        transform.configFile?.(root, config, createContext(transform, root, branch, reports, unchecked));
       }
     } catch (cause) {
-      const problem = cause instanceof Error ? cause.message : String(cause);
-      throw new TransformError(transform.name, source.file, problem, { cause });
+      throw cause instanceof TransformError ? cause : asTransformError(transform, file, cause);
     }
   }
   return reports;
@@ -72,42 +74,15 @@ function noteUnseen({ reading, path: own }: WrittenResource, reports: readonly R
 /** The engine's own findings about a document, each made by the check that adopts its topic. */
 export function envelopeReports(readings: readonly Reading[]): Report[] {
   const reports: Report[] = [];
-  readings.forEach((reading, branch) => {
+  for (let branch = 0; branch < readings.length; branch++) {
+    const reading = readings[branch] as Reading;
     for (const fault of envelopeFaults(reading)) {
       const check = checkAbout(fault.topic, reading.around.settings);
       const details = { check: check?.id.split("/")[1], ...fault };
       if (check) reports.push(validated(check.transform, reading.root, branch, fault.field, fault.message, details));
     }
-  });
-  return reports;
-}
-
-type Answers = Map<Transform, boolean>;
-/** By cluster, by kind and by version. */
-const concerned = new WeakMap<Cluster, Map<string, Map<string, Answers>>>();
-
-export function concerns(transform: Transform, resource: WrittenResource): boolean {
-  if (!transform.concerns) return true;
-  resource.concerned ??= answersFor(resource);
-  let answer = resource.concerned.get(transform);
-  if (answer === undefined) {
-    answer = transform.concerns(
-      resource.apiVersion ?? "",
-      resource.kind ?? "",
-      resource.reading.around.settings.cluster,
-    );
-    resource.concerned.set(transform, answer);
   }
-  return answer;
-}
-
-function answersFor({ apiVersion = "", kind = "", reading }: WrittenResource): Answers {
-  const byKind = remembered(concerned, reading.around.settings.cluster, () => new Map());
-  return remembered(
-    remembered(byKind, kind, () => new Map()),
-    apiVersion,
-    () => new Map(),
-  );
+  return reports;
 }
 
 function createContext(
@@ -132,8 +107,10 @@ function createContext(
       return objects?.(kind, about) ?? [];
     },
     parse: (text) => parseFields(text, settings),
-    notChecked: (reason) => void (checked.has(resource) || unchecked.set(resource.id, String(reason))),
-    checked: () => void checked.add(resource),
+    notChecked: (reason) => void (resource.isChecked || unchecked.set(resource.id, String(reason))),
+    checked: () => {
+      resource.isChecked = true;
+    },
     report: (field, message, details = {}) =>
       void reports.push(validated(transform, resource, branch, field, message, details)),
   };
@@ -143,16 +120,15 @@ function createContext(
 const filledOptions = new WeakMap<object, Map<Transform, Context["options"]>>();
 
 function optionsOf(transform: Transform, settings: Settings): Context["options"] {
-  return remembered(
-    remembered(filledOptions, settings.options ?? NO_OPTIONS, () => new Map()),
-    transform,
-    () => {
-      const chosen = settings.options?.[transform.name];
-      return Object.fromEntries(
-        Object.entries(transform.options ?? {}).map(([key, option]) => [key, chosen?.[key] ?? option.default]),
-      );
-    },
+  const all = settings.options ?? NO_OPTIONS;
+  let filled = filledOptions.get(all)?.get(transform);
+  if (filled) return filled;
+  const chosen = settings.options?.[transform.name];
+  filled = Object.fromEntries(
+    Object.entries(transform.options ?? {}).map(([key, option]) => [key, chosen?.[key] ?? option.default]),
   );
+  remembered(filledOptions, all, () => new Map()).set(transform, filled);
+  return filled;
 }
 
 /** A plugin written in JavaScript has had no type check. */
@@ -166,24 +142,29 @@ function validated(
 ): Report {
   const check = checkOf(transform, transform.checks && details.check);
   if (check.id !== transform.name && !check.declared) throw new Error(`${details.check} is not among its \`checks\``);
-  const { safe, unsafe, severity = check.declared?.severity ?? "warning", warnings = [], notes = [] } = details;
-  const isOwn = (each: unknown): each is WrittenField =>
-    each instanceof WrittenField && each.reading === resource.reading;
-  if (!isOwn(field)) throw new Error("report() takes a field of the resource first");
+  const { safe, unsafe, severity = check.declared?.severity ?? "warning", warnings, notes } = details;
+  if (!isFieldOf(resource, field)) throw new Error("report() takes a field of the resource first");
   if (typeof message !== "string" || message === "") throw new Error("report() takes a message after the field");
   if (!SEVERITIES.includes(severity)) throw new Error(`the severity must be ${SEVERITIES.join(", ")} or left out`);
   if (safe && unsafe) throw new Error("a finding has a safe fix or an unsafe one, not both");
   const edits = safe ?? unsafe ?? [];
-  const isEdit = (edit: Operation) => (OPERATIONS.includes(edit?.op) || isObjectEdit(edit)) && Array.isArray(edit.path);
   if (!Array.isArray(edits) || !edits.every(isEdit)) {
     throw new Error("a fix is a list of edits from a field's methods, such as [field.set(value)]");
   }
-  if (!warnings.every((warning) => isOwn(warning.field) && typeof warning.message === "string")) {
+  if (warnings && !warnings.every((each) => isFieldOf(resource, each.field) && typeof each.message === "string")) {
     throw new Error("each warning has a field of the resource and a message");
   }
-  if (!Array.isArray(notes) || !notes.every((note) => typeof note === "string")) {
+  if (notes !== undefined && !(Array.isArray(notes) && notes.every((note) => typeof note === "string"))) {
     throw new Error("the notes are a list of strings");
   }
   const fix = edits.length === 0 ? null : safe ? "safe" : "unsafe";
-  return { branch, resource, field, check, message, details, severity, fix, edits };
+  return { branch, resource, field, check, message, details, severity, fix, edits, unseen: undefined };
+}
+
+function isFieldOf({ reading }: WrittenResource, field: unknown): field is WrittenField {
+  return field instanceof WrittenField && field.reading === reading;
+}
+
+function isEdit(edit: Operation): boolean {
+  return (OPERATIONS.includes(edit?.op) || isObjectEdit(edit)) && Array.isArray(edit.path);
 }

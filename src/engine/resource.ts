@@ -1,11 +1,13 @@
 import type { AddOptions, Edit, Field, Resource, Schema, Transform, Value } from "../plugin/index.ts";
-import { isList, isMap, startsWith } from "../yaml/values.ts";
+import { childOf, get, isList, isMap, startsWith } from "../yaml/values.ts";
 import { WrittenField } from "./field.ts";
+import { type ObjectType, typeOf } from "./object-type.ts";
 import type { Reading } from "./reading.ts";
 import { objectIdOf } from "./sections.ts";
 import type { ObjectFacts } from "./types.ts";
 
 const NO_FACTS: ObjectFacts = {};
+const OTHER_CONTAINERS = ["initContainers", "ephemeralContainers"];
 const TEMPLATE_SPEC = ["spec", "template", "spec"];
 const POD_SPECS = new Map([
   ["Pod", ["spec"]],
@@ -19,27 +21,36 @@ const POD_SPECS = new Map([
 export class WrittenResource extends WrittenField implements Resource {
   declare readonly reading: Reading;
   facts = NO_FACTS;
-  /** Which transforms its version and kind concern, as far as they have been asked. */
-  concerned: Map<Transform, boolean> | undefined = undefined;
+  /** A transform has held it to its schema. */
+  isChecked = false;
   private ownId: string | undefined = undefined;
   readonly isInTypedList: boolean;
-  private readonly statedKind: string | undefined;
-  private readonly statedVersion: string | undefined;
+  private readonly stated: ObjectType;
 
   /** `list` is the typed list that it is an item of, such as a `DeploymentList`, which may state its kind for it. */
   constructor(field: WrittenField, list?: WrittenResource) {
     super(field.reading, field.parent, field.key, field.value);
     this.isInTypedList = list !== undefined;
-    this.statedKind = this.stated("kind", list?.kind?.replace(/List$/, ""));
-    this.statedVersion = this.stated("apiVersion", list?.apiVersion);
+    this.stated = typeOf(
+      this.reading.around.settings.cluster,
+      statedAt(field, "apiVersion", list?.apiVersion),
+      statedAt(field, "kind", list?.kind?.replace(/List$/, "")),
+    );
   }
 
   get kind(): string | undefined {
-    return this.facts.computedKind ?? this.statedKind;
+    return this.facts.computedKind ?? this.stated.kind;
   }
 
   get apiVersion(): string | undefined {
-    return this.facts.computedVersion?.value ?? this.statedVersion;
+    return this.facts.computedVersion?.value ?? this.stated.apiVersion;
+  }
+
+  /** Those of the transforms that must see it. */
+  concerned(transforms: readonly Transform[]): readonly Transform[] {
+    const { settings, source } = this.reading.around;
+    const type = this.facts === NO_FACTS ? this.stated : typeOf(settings.cluster, this.apiVersion, this.kind);
+    return type.concerned(transforms, source.file);
   }
 
   get name(): string | undefined {
@@ -49,8 +60,9 @@ export class WrittenResource extends WrittenField implements Resource {
   /** Such as `Deployment/web`. */
   get label(): string {
     const kind = this.kind ?? this.at("kind").text ?? "object";
-    const name = this.at("metadata", "name");
-    return typeof name.value === "string" ? `${kind}/${name.text}` : kind;
+    const name = get(this.value, "metadata", "name");
+    if (typeof name !== "string") return kind;
+    return `${kind}/${this.reading.hasPlaceholders ? this.at("metadata", "name").text : name}`;
   }
 
   get file(): string {
@@ -112,11 +124,9 @@ export class WrittenResource extends WrittenField implements Resource {
   containers(): Field[] {
     const spec = this.podSpec();
     if (!spec) return [];
-    return [
-      ...spec.at("containers").items(),
-      ...spec.at("initContainers").items(),
-      ...spec.at("ephemeralContainers").items(),
-    ];
+    const containers = spec.at("containers").items();
+    for (const key of OTHER_CONTAINERS) for (const container of spec.at(key).items()) containers.push(container);
+    return containers;
   }
 
   duplicated(): Field[] {
@@ -145,11 +155,11 @@ export class WrittenResource extends WrittenField implements Resource {
   removeObject(): Edit {
     return this.edit({ op: "removeObject", path: this.path });
   }
+}
 
-  private stated(key: string, inherited: string | undefined): string | undefined {
-    const field = this.at(key);
-    return field.exists ? field.string : inherited;
-  }
+function statedAt(object: WrittenField, key: string, inherited: string | undefined): string | undefined {
+  if (isList(object.value) || childOf(object.value, key) === undefined) return inherited;
+  return object.at(key).string;
 }
 
 /** The objects of a document: itself, or the items of a list of objects. */

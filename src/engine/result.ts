@@ -93,7 +93,7 @@ function shared(message: string): string {
 
 export function resultOf(parts: Omit<Result, "text">): Result {
   const { file, original, changes, objects, checked, unchecked, wouldApply } = parts;
-  const findings = parts.findings.toSorted(byPosition);
+  const findings = isInOrder(parts.findings) ? parts.findings : parts.findings.toSorted(byPosition);
   // Joining strings copies nothing until the text is read.
   const text = changes.length === 0 ? original : applySplices(original, splicesIn(changes));
   return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
@@ -106,6 +106,10 @@ export function splicesIn(changes: readonly Change[]): Splice[] {
 }
 
 const byPosition = (a: Position, b: Position) => a.line - b.line || a.column - b.column;
+
+function isInOrder(findings: readonly TracedFinding[]): boolean {
+  return findings.every((finding, index) => index === 0 || byPosition(findings[index - 1] as Position, finding) <= 0);
+}
 
 /** The result for a text that is not read. */
 export function untouchedResult(file: string, text: string): Result {

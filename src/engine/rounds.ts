@@ -1,4 +1,4 @@
-// Runs the transforms over one document, in rounds, until none has more to change. In a round, the fixes that do not
+// Runs the transforms over documents, in rounds, until none has more to change. In a round, the fixes that do not
 // touch each other are spliced together and verified once.
 import type { Field, Transform } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
@@ -10,16 +10,41 @@ import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withou
 import { isSilenced, type Silence } from "./ignore.ts";
 import { limitOf } from "./limits.ts";
 import { Reading, type Surroundings } from "./reading.ts";
-import { concerns, envelopeReports, gatherReports, type Report } from "./reports.ts";
+import { envelopeReports, gatherReports, type Report } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
 import type { Located } from "./result.ts";
 import { redactor } from "./secrets.ts";
-import { type FindingIdentity, TransformError } from "./types.ts";
+import { type FindingIdentity, type Settings, TransformError } from "./types.ts";
 
 /** In how many rounds one transform may change one document. */
 const MAX_ROUNDS = 50;
 const NO_FIXES: readonly Fix[] = [];
 
+/** The documents take each step together, and none knows of the others. */
+export function runRounds(documents: readonly Rounds[], { transforms, checks = [], plugins = [] }: Settings): void {
+  for (const each of documents) each.substitute();
+  const inRounds = transforms.filter(({ substitutes }) => !substitutes);
+  const firstCheck = inRounds.findLastIndex((transform) => !checks.includes(transform)) + 1;
+  const judges = inRounds.slice(firstCheck);
+  for (let going = documents; going.length > 0; going = going.filter((each) => each.needsAnotherRound)) {
+    for (const each of going) each.begin();
+    for (const transform of inRounds.slice(0, firstCheck)) askAll(going, transform, plugins.includes(transform));
+    for (const each of going) each.judge(judges);
+    for (const each of going) each.end();
+  }
+}
+
+function askAll(documents: readonly Rounds[], transform: Transform, isPlugin: boolean): void {
+  const urgent: Rounds[] = [];
+  for (let index = 0; index < documents.length; index++) {
+    const each = documents[index] as Rounds;
+    if (isPlugin) each.applyPending();
+    if (each.ask(transform, isPlugin)) urgent.push(each);
+  }
+  for (const each of urgent) each.applyPending();
+}
+
+/** One document's way through the rounds. */
 export class Rounds {
   readonly findings: Located[] = [];
   /** Why an object was not checked, by its id. */
@@ -32,78 +57,125 @@ export class Rounds {
   private readonly originals: readonly Reading[];
   /** A transform is listed once for each round in which it changed something. */
   private readonly changers: Transform[] = [];
-  private redact: ((message: string, field: Field) => string) | undefined;
+  private redact: ((message: string, field: Field) => string) | undefined = undefined;
 
-  /** `unsafe` says why no fix is safe here. */
+  // The round that is going on.
+  /** It has changed the text, and so is over. What it found and did not fix is out of date, and is never worded. */
+  private hasChanged = false;
+  /** The transforms that the document's one object concerns. Undefined when it is not just one object. */
+  private concerned: readonly Transform[] | undefined = undefined;
+  private found: Fix[] = [];
+  private pending: Fix[] = [];
+  /** Whole objects come last, so that they are made from what the other fixes leave. */
+  private last: Fix[] = [];
+
+  /** `masked` is the document's text before any edit. `unsafe` says why no fix is safe here. */
   constructor(
+    readonly masked: string,
     public rope: Rope,
     documents: readonly Document[],
-    private readonly around: Surroundings,
+    readonly around: Surroundings,
     private readonly silences: readonly Silence[],
     private readonly unsafe: string | undefined,
   ) {
-    this.readings = this.originals = documents.map((document) => new Reading(document, rope, around));
+    this.readings = this.originals = this.readingsOf(documents);
   }
 
-  run(): void {
-    const { transforms, variables } = this.around.settings;
-    const template = this.rope;
+  get isEdited(): boolean {
+    return this.readings !== this.originals;
+  }
+
+  get needsAnotherRound(): boolean {
+    return this.hasChanged && !this.additions.isRemoved;
+  }
+
+  substitute(): void {
+    const { settings, section } = this.around;
     // Where a format lists the placeholders, as for a shell's heredoc, its own language fills them in.
-    const isForeign = this.around.section.region.placeholders !== undefined;
-    for (const transform of transforms) {
-      if (!transform.substitutes || isForeign) continue;
-      const fixes = this.fixesOf(transform);
+    if (section.region.placeholders !== undefined) return;
+    const template = this.rope;
+    for (const transform of settings.transforms) {
+      const fixes = transform.substitutes ? this.fixesOf(transform) : NO_FIXES;
       if (fixes.length === 0) continue;
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
     }
     this.hasSubstituted = this.rope !== template;
-    if (variables && this.hasSubstituted) this.redact = redactor(template.text, variables);
-    while (this.round() && !this.additions.isRemoved);
+    if (settings.variables && this.hasSubstituted) this.redact = redactor(template.text, settings.variables);
   }
 
-  /** Whether a pack that was not asked for has work here. */
-  isWorkFor(pack: Transform): boolean {
+  begin(): void {
+    const { readings, around } = this;
+    const { resources } = readings[0] as Reading;
+    const only = readings.length === 1 && resources.length === 1 && !around.source.config ? resources[0] : undefined;
+    this.concerned = only?.concerned(around.settings.transforms);
+    if (this.hasChanged) {
+      this.found = [];
+      this.last = [];
+      this.hasChanged = false;
+    }
+    if (this.unchecked.size > 0) this.unchecked.clear();
+    for (const fix of this.fixesFrom(envelopeReports(readings))) {
+      this.found.push(fix);
+      if (this.isAllowed(fix)) this.pending.push(fix);
+    }
+    this.applyPending();
+  }
+
+  /** Gathers a transform's fixes, and tells whether they must be applied before the next one is asked. */
+  ask(transform: Transform, isPlugin: boolean): boolean {
+    if (this.hasChanged || this.concerned?.includes(transform) === false) return false;
+    const fixes = this.fixesOf(transform);
+    if (fixes.length === 0) return false;
+    const earlier = this.found.slice();
+    for (const fix of fixes) {
+      if (fix.lead.check.declared?.defers && earlier.some((other) => outranks(other, fix))) continue;
+      this.found.push(fix);
+      if (this.isAllowed(fix)) (fix.lead.edits.some(isObjectEdit) ? this.last : this.pending).push(fix);
+    }
+    // The later transforms would judge the object by its old version.
+    return isPlugin || this.pending.some(changesIdentity);
+  }
+
+  judge(checks: readonly Transform[]): void {
+    for (let index = 0; index < checks.length; index++) if (this.ask(checks[index] as Transform, false)) this.applyPending();
+  }
+
+  end(): void {
+    this.applyPending();
+    if (!this.hasChanged && this.last.length > 0) this.applySome(this.last);
+    if (!this.hasChanged) this.keepOpen(this.found);
+  }
+
+  applyPending(): void {
+    const { pending } = this;
+    if (pending.length === 0) return;
+    this.pending = [];
+    this.applySome(pending);
+  }
+
+  /** Adds the names of the packs that were not asked for, and have work here. */
+  addPacksWithWork(names: Set<string>): void {
+    const { dormant } = this.around.settings;
+    if (!dormant) return;
     for (const reading of this.readings) {
       for (const resource of reading.resources) {
-        if (!concerns(pack, resource) || !pack.isOld?.(resource)) continue;
-        if (!isSilenced(this.silences, checkOf(pack, undefined), reading.offsetOf(["apiVersion"]))) return true;
+        for (const pack of resource.concerned(dormant)) {
+          if (names.has(pack.name) || !pack.isOld?.(resource)) continue;
+          if (!isSilenced(this.silences, checkOf(pack, undefined), reading.offsetOf(["apiVersion"]))) names.add(pack.name);
+        }
       }
     }
-    return false;
   }
 
-  /** Whether it changed anything. If so, what was found and not fixed is out of date, and is never placed or worded. */
-  private round(): boolean {
-    const { transforms, plugins } = this.around.settings;
-    const found = this.fixesFrom(envelopeReports(this.readings)).slice();
-    const pending: Fix[] = [];
-    // Whole objects come last, so that they are made from what the other fixes leave.
-    const last: Fix[] = [];
-    if (this.unchecked.size > 0) this.unchecked.clear();
-    if (found.length > 0 && this.applySome(found.filter((fix) => this.isAllowed(fix)))) return true;
-    for (const transform of transforms) {
-      if (transform.substitutes) continue;
-      const isPlugin = plugins?.includes(transform);
-      if (isPlugin && this.applySome(pending)) return true;
-      const fixes = this.fixesOf(transform);
-      if (fixes.length === 0) continue;
-      const earlier = found.slice();
-      for (const fix of fixes) {
-        if (fix.lead.check.declared?.defers && earlier.some((other) => outranks(other, fix))) continue;
-        found.push(fix);
-        if (this.isAllowed(fix)) (fix.lead.edits.some(isObjectEdit) ? last : pending).push(fix);
-      }
-      // The later transforms would judge the object by its old version.
-      if ((isPlugin || pending.some(changesIdentity)) && this.applySome(pending)) return true;
-    }
-    if (this.applySome(pending) || this.applySome(last)) return true;
-    this.keepOpen(found);
-    return false;
+  private readingsOf(documents: readonly Document[]): Reading[] {
+    const readings: Reading[] = [];
+    for (const document of documents) readings.push(new Reading(document, this.rope, this.around));
+    return readings;
   }
 
   private fixesOf(transform: Transform): readonly Fix[] {
-    return this.fixesFrom(gatherReports(transform, this.readings, this.unchecked));
+    return this.fixesFrom(gatherReports(transform, this.readings, this.unchecked, this.concerned !== undefined));
   }
 
   private fixesFrom(reports: readonly Report[]): readonly Fix[] {
@@ -120,7 +192,7 @@ export class Rounds {
   /** The namespace and the field are worked out only for a baseline. */
   private identityOf({ lead: { check, resource, field } }: Fix): FindingIdentity {
     const { source, settings } = this.around;
-    const original = resource.reading.resourceWithId(resource.id) && this.original(resource);
+    const original = resource.reading.resourceWithId(resource.id) ? this.original(resource) : undefined;
     const namespace = settings.isKnown && original?.at("metadata", "namespace").text;
     const name = settings.isKnown && stableName(field, resource);
     return { file: source.file, check: check.id, object: original?.label, namespace, field: name };
@@ -145,41 +217,39 @@ export class Rounds {
     return accept({ transform: check.transform.name, check: check.id, fix: kind, objectId: resource.id, edits });
   }
 
-  /** Applies the first batch of fixes that the text can take, and empties the list. */
-  private applySome(pending: Fix[]): boolean {
-    if (pending.length === 0) return false;
-    for (let rest = pending.splice(0); rest.length > 0; ) {
+  /** Applies the first batch of fixes that the text can take. */
+  private applySome(fixes: readonly Fix[]): void {
+    for (let rest = fixes; rest.length > 0 && !this.hasChanged; ) {
       const { batch, waiting } = withoutOverlaps(rest, (fix) => this.isAccepted(fix));
-      if (this.apply(batch)) return true;
+      this.hasChanged = this.apply(batch);
       rest = waiting;
     }
-    return false;
   }
 
   private apply(batch: readonly Fix[]): boolean {
     if (batch.length === 0) return false;
     const edited = applyFixes(batch, this.readings, this.additions);
-    const applied = batch.filter(({ kind }) => kind);
     if (!edited) return false;
 
-    for (const fix of applied) {
+    const changers: Transform[] = [];
+    for (const fix of batch) {
+      if (!fix.kind) continue;
       fix.applied = true;
       this.keep(fix);
       for (const report of fix.reports) {
         const version = report.resource.facts.computedVersion && newVersion(report);
         if (version) report.resource.facts.computedVersion?.moveTo(version);
       }
+      if (!changers.includes(fix.lead.check.transform)) changers.push(fix.lead.check.transform);
     }
-    const transforms = new Set(applied.map(({ lead }) => lead.check.transform));
-    for (const transform of transforms) this.countChange(transform);
-    this.rope = this.rope.edited(edited.strands, applied[0]?.lead.check.transform.substitutes, edited.text);
-    this.readings = edited.variants.map((document) => new Reading(document, this.rope, this.around));
+    for (const transform of changers) this.countChange(transform);
+    this.rope = this.rope.edited(edited.strands, changers[0]?.substitutes, edited.text);
+    this.readings = this.readingsOf(edited.variants);
     return true;
   }
 
   private countChange(transform: Transform): void {
-    this.changers.push(transform);
-    if (this.changers.filter((each) => each === transform).length > MAX_ROUNDS) {
+    if (this.changers.push(transform) > MAX_ROUNDS && this.changers.filter((each) => each === transform).length > MAX_ROUNDS) {
       throw new TransformError(transform.name, this.around.source.file, "its fixes never remove their own cause");
     }
   }
@@ -190,7 +260,7 @@ export class Rounds {
 
   private keep(fix: Fix): void {
     const redact = fix.lead.check.transform.substitutes ? undefined : this.redact;
-    for (const finding of describe(fix, this.identityOf(fix), redact)) this.findings.push(finding);
+    describe(fix, this.identityOf(fix), redact, this.findings);
   }
 
   private original(resource: WrittenResource): WrittenResource {

@@ -11,6 +11,8 @@ export interface Settings {
   readonly dormant?: readonly Transform[];
   /** The transforms from outside. Each sees a document only once those before it have nothing more to change. */
   readonly plugins?: readonly Transform[];
+  /** The last of `transforms`, which judge what the others wrote. They share one walk, so they take a document in turn. */
+  readonly checks?: readonly Transform[];
   /** Default: every check of `transforms`, as it is declared. */
   readonly selection?: Selection;
   /** By transform, then by option. Already checked; defaults are filled in by the engine. */
@@ -170,4 +172,9 @@ export class TransformError extends Error {
     this.transform = transform;
     this.file = file;
   }
+}
+
+/** For what a transform threw. */
+export function asTransformError({ name }: Transform, file: string, cause: unknown): TransformError {
+  return new TransformError(name, file, cause instanceof Error ? cause.message : String(cause), { cause });
 }

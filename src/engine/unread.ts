@@ -47,20 +47,21 @@ export function unreadBranches(conditions: readonly string[]): string | undefine
 }
 
 /** The removed versions that are left in a template, or in YAML that is not itself an object, and have no finding. */
-export function unseenVersions(
-  { readings, rope, findings }: Rounds,
-  original: string,
-  { cluster }: Settings,
-  sectionStart: number,
-): Notice[] {
-  const isTemplate = readings.some(({ document }) => document.isTemplate);
-  const hasObjects = readings.some(({ resources }) => resources.some(({ kind }) => kind !== undefined));
+export function unseenVersions({ readings, rope, findings, around }: Rounds): Notice[] {
+  let isTemplate = false;
+  let hasObjects = false;
+  for (const { document, resources } of readings) {
+    isTemplate ||= document.isTemplate;
+    for (const { kind } of resources) hasObjects ||= kind !== undefined;
+  }
   if (!isTemplate && hasObjects) return [];
+  const { start, end } = around.section;
+  const original = around.source.text.slice(start, end);
   // Inside an object, a version is a reference, which has its own transforms.
   const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";
-  const reported = new Set(findings.map(({ offset }) => lineStart(original, offset - sectionStart)));
+  const reported = new Set(findings.map(({ offset }) => lineStart(original, offset - start)));
   const structures = readings.map(({ document }) => document.structure);
-  return removedVersions(rope.text, structures, cluster, "it is not in an object that can be migrated here")
+  return removedVersions(rope.text, structures, around.settings.cluster, "it is not in an object that can be migrated here")
     .filter((notice) => !isReference(notice))
     .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));

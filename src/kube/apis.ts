@@ -18,19 +18,26 @@ export function apiIndex(): ApiIndex {
   return index;
 }
 
+const ROW = /^((?:(\S+)\/)?(\S+)) (\S+) (\S+) (\w+) ([\d.]*),?([\d.]*),?([\d.]*)$/gm;
+
 function buildIndex(): ApiIndex {
   const all: Api[] = [];
   const byKind = new Map<string, Api[]>();
   const stock = new Set<Api>();
-  for (const row of API_ROWS.split("\n")) {
-    const [apiVersion = "", kind = "", resource = "", state, life = ""] = row.split(" ");
-    const [introduced = "", deprecated, removed] = life.split(",").map((release) => release || undefined);
-    const slash = apiVersion.indexOf("/");
-    const [group, version] = [apiVersion.slice(0, Math.max(slash, 0)), apiVersion.slice(slash + 1)];
-    const api = { apiVersion, group, version, kind, resource, introduced, deprecated, removed };
+  for (let row = ROW.exec(API_ROWS); row; row = ROW.exec(API_ROWS)) {
+    const api = {
+      apiVersion: row[1] as string,
+      group: row[2] ?? "",
+      version: row[3] as string,
+      kind: row[4] as string,
+      resource: row[5] as string,
+      introduced: row[7] as string,
+      deprecated: row[8] || undefined,
+      removed: row[9] || undefined,
+    };
     all.push(api);
-    byKind.set(api.kind, [...(byKind.get(api.kind) ?? []), api]);
-    if (state === "on") stock.add(api);
+    if (!byKind.get(api.kind)?.push(api)) byKind.set(api.kind, [api]);
+    if (row[6] === "on") stock.add(api);
   }
   return { all, byKind, stock };
 }

@@ -4,5 +4,5 @@ const minors = new Map<string, number>();
 
 /** The second number of a release such as "1.22", by which releases are ordered. */
 export function minorOf(release: string): number {
-  return remembered(minors, release, () => Number(release.split(".")[1]));
+  return minors.get(release) ?? remembered(minors, release, () => Number(release.split(".")[1]));
 }

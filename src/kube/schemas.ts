@@ -5,6 +5,8 @@
 // Its type is `[]type` (a list), `{}type` (a map), `=A|B` (an enum), a scalar's type or format, or a type's id.
 // A value of an enum is followed by `^first` if only that minor release and later ones have it.
 import type { Api, Schema } from "../plugin/index.ts";
+import { interned } from "../text/interned.ts";
+import { remembered } from "../text/remembered.ts";
 import { DECLARATIONS } from "./generated/schemas.ts";
 
 type Members = Required<Pick<Schema, "fields" | "laterFields" | "required">>;
@@ -30,41 +32,59 @@ function endOfLine(from: number): number {
   return end < 0 ? DECLARATIONS.length : end;
 }
 
-/** Gives the schemas of one minor release. */
-export function createSchemas(minor: number): (api: Api) => Schema | undefined {
-  const memo = new Map<string, Schema>();
+/** One class for all types, so that the walks which read every value see one shape. */
+class BuiltInSchema implements Schema {
+  format: Schema["format"] = undefined;
+  name: string | undefined = undefined;
+  values: Schema | undefined = undefined;
+  items: Schema | undefined = undefined;
+  enum: readonly string[] | undefined = undefined;
+  laterEnum: Schema["laterEnum"] = undefined;
+  #members: Members | undefined;
+  readonly #parse: (() => Members) | undefined;
 
-  function schemaOf(type: string): Schema {
-    const schema = memo.get(type) ?? parse(type);
-    memo.set(type, schema);
-    return schema;
+  constructor(
+    readonly type: Schema["type"],
+    parts?: Partial<Schema>,
+    parse?: () => Members,
+  ) {
+    Object.assign(this, parts);
+    this.#parse = parse;
   }
 
+  get fields(): Schema["fields"] {
+    return (this.#members ?? this.#parsed())?.fields;
+  }
+
+  get laterFields(): Schema["laterFields"] {
+    return this.#parsed()?.laterFields;
+  }
+
+  get required(): Schema["required"] {
+    return this.#parsed()?.required;
+  }
+
+  #parsed(): Members | undefined {
+    this.#members ??= this.#parse?.();
+    return this.#members;
+  }
+}
+
+/** Gives the schemas of one minor release. */
+export function createSchemas(minor: number): (api: Api) => Schema | undefined {
+  const schemas = new Map<string, Schema>();
+  const schemaOf = (type: string): Schema => remembered(schemas, type, () => parse(type));
+
   function parse(type: string): Schema {
-    if (type.startsWith("[]")) return { type: "array", items: schemaOf(type.slice(2)) };
-    if (type.startsWith("{}")) return { type: "object", values: schemaOf(type.slice(2)) };
+    if (type.startsWith("[]")) return new BuiltInSchema("array", { items: schemaOf(type.slice(2)) });
+    if (type.startsWith("{}")) return new BuiltInSchema("object", { values: schemaOf(type.slice(2)) });
     if (type.startsWith("=")) return parseEnum(type.slice(1));
-    if (type === "int32") return { type: "integer", format: type };
-    if (type === "byte" || type === "date-time") return { type: "string", format: type };
+    if (type === "int32") return new BuiltInSchema("integer", { format: "int32" });
+    if (type === "byte" || type === "date-time") return new BuiltInSchema("string", { format: interned(type) });
     const declaration = declarationOf(type);
-    if (declaration === undefined) return { type: type as Schema["type"] };
-    let members: Members | undefined;
-    return {
-      type: "object",
-      name: type.slice(type.lastIndexOf(".") + 1),
-      get fields() {
-        members ??= parseFields(declaration);
-        return members.fields;
-      },
-      get laterFields() {
-        members ??= parseFields(declaration);
-        return members.laterFields;
-      },
-      get required() {
-        members ??= parseFields(declaration);
-        return members.required;
-      },
-    };
+    if (declaration === undefined) return new BuiltInSchema(interned(type as Schema["type"]));
+    const name = interned(type.slice(type.lastIndexOf(".") + 1));
+    return new BuiltInSchema("object", { name }, () => parseFields(declaration));
   }
 
   function parseEnum(declaration: string): Schema {
@@ -75,7 +95,7 @@ export function createSchemas(minor: number): (api: Api) => Schema | undefined {
       if (minor >= Number(first)) values.push(value);
       else laterEnum[value] = `1.${first}`;
     }
-    return { type: "string", enum: values, laterEnum };
+    return new BuiltInSchema("string", { enum: values, laterEnum });
   }
 
   function parseFields(declaration: string): Members {

@@ -1,11 +1,12 @@
 // Divides the files of a run into jobs.
 
+import { fixTexts } from "../engine/fix.ts";
 import type { FileGroup, Workspace } from "../engine/format.ts";
 import { kindsIn, objectsByKind } from "../engine/gathered.ts";
 import { resultOf } from "../engine/result.ts";
-import type { Result, Settings } from "../engine/types.ts";
+import type { Result, Settings, Source } from "../engine/types.ts";
 import { remembered } from "../text/remembered.ts";
-import type { Log } from "./errors.ts";
+import { type Log, SILENT } from "./errors.ts";
 import type { Found } from "./find.ts";
 import { formatOf, groupsIn, isWholeYaml } from "./formats.ts";
 import { kindsGatheredBy } from "./gather.ts";
@@ -69,6 +70,26 @@ export class Jobs {
     return (
       job && { inputs: job.inputs, fix: (each) => job.fix(this.complete(each)).map((own) => renamed(own, first.name)) }
     );
+  }
+
+  /** The input of a task that is one file of YAML or JSON, and can be read. */
+  plainInput({ files, isGroup }: Task): Input | undefined {
+    const file = files[0] as PlannedFile;
+    const isPlain = !isGroup && !file.isPipe && isWholeYaml(file.path);
+    const input = isPlain ? this.read(file, SILENT) : undefined;
+    return input?.decoded && input;
+  }
+
+  /** As their jobs would do one by one, for tasks and what `plainInput` gave for them. */
+  fixPlain(tasks: readonly Task[], inputs: readonly Input[], settings: Settings): Result[] {
+    const sources: Source[] = [];
+    for (const { decoded } of inputs) {
+      const { path } = (tasks[sources.length] as Task).files[0] as PlannedFile;
+      sources.push({ text: decoded?.text ?? "", file: path, format: undefined });
+      this.held.delete(path);
+    }
+    const results = fixTexts(sources, this.complete(settings));
+    return results.map((result, index) => renamed(result, (inputs[index] as Input).name));
   }
 
   async *all(log: Log): AsyncGenerator<Job> {

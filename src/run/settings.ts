@@ -54,6 +54,7 @@ export function chooseSettings(choices: Choices): Settings {
     cluster: createCluster(choices.target === undefined ? undefined : parseTarget(choices.target)),
     transforms: [],
     plugins: known.filter((each) => !builtIn.includes(each)),
+    checks,
     selection: { only, skip, with: asked, strict, severities, known },
     options,
     unsafe: choices.unsafe ?? false,

@@ -1,4 +1,4 @@
-// Shares numbered tasks among threads, and hands their results to the main thread in order.
+// Shares batches of numbered tasks among threads, and hands their results to the main thread in order.
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
 import { causeOf } from "./errors.ts";
 import { WORKER_ARGUMENT } from "./worker-argument.ts";
@@ -12,7 +12,7 @@ const [NEXT, LIMIT, IN_HAND] = [0, 1, 2];
 
 interface Orders<Setup> {
   readonly setup: Setup;
-  /** The JSON of each batch's numbers and descriptions. All are in one buffer, which no thread copies. */
+  /** The JSON of each batch's descriptions. All are in one buffer, which no thread copies. */
   readonly batches: readonly Uint8Array[];
   readonly counters: Int32Array;
   readonly id: number;
@@ -25,12 +25,12 @@ export interface PoolOptions<Done, Sent> {
   readonly workers: number;
   /** Plain data, for `serve`. */
   readonly setup: unknown;
-  /** Ascending, and more of them than workers. A task that is in none is the main thread's. */
+  /** There are more of them than workers. */
   readonly batches: readonly (readonly number[])[];
   /** What a worker is told of a task, as JSON. */
   describe(task: number): unknown;
-  /** Does a task on the main thread. */
-  perform(task: number): Promise<Done>;
+  /** Does a batch on the main thread. */
+  perform(batch: readonly number[]): Promise<Done[]>;
   receive(sent: Sent): Done;
   /** What stands for a task of a worker that died. */
   lose(task: number, cause: string): Done;
@@ -39,40 +39,33 @@ export interface PoolOptions<Done, Sent> {
 /** The main thread's side. It works too: each thread takes the next batch when it is free. */
 export class Pool<Done, Sent> {
   private readonly counters: Int32Array;
-  private readonly batchOf = new Map<number, number>();
-  private readonly done = new Map<number, Done>();
+  /** The results of each batch that has not been taken. Undefined for one that a worker left to the main thread. */
+  private readonly done = new Map<number, Done[] | undefined>();
   private readonly workers: { worker: Worker; port: MessagePort }[] = [];
-  /** The batch that the main thread does a task at a time, as each is asked for. */
-  private own = 0;
   private wake = () => {};
 
   constructor(private readonly options: PoolOptions<Done, Sent>) {
     const { workers, batches, describe } = options;
-    for (const [index, batch] of batches.entries()) for (const task of batch) this.batchOf.set(task, index);
+    this.done.set(0, undefined);
     this.counters = new Int32Array(new SharedArrayBuffer((IN_HAND + workers) * Int32Array.BYTES_PER_ELEMENT));
     this.counters[NEXT] = workers + 1;
     this.allowFrom(0);
-    const described = inSharedMemory(
-      batches.map((batch) => JSON.stringify(batch.map((task) => [task, describe(task)]))),
-    );
+    const described = inSharedMemory(batches.map((batch) => JSON.stringify(batch.map(describe))));
     for (let id = 0; id < workers; id++) this.start(id, described);
   }
 
-  /** Tasks are asked for in ascending order. */
-  async take(task: number): Promise<Done> {
-    const { batches, perform } = this.options;
-    const batch = this.batchOf.get(task);
-    if (batch !== undefined && batches[batch]?.[0] === task) this.allowFrom(batch);
-    while (this.batchOf.has(task) && batch !== this.own) {
-      if (!this.done.has(task)) for (const { port } of this.workers) this.drain(port);
-      const done = this.done.get(task);
-      if (this.done.delete(task)) return done as Done;
+  /** Batches are asked for in their order. */
+  async take(batch: number): Promise<Done[]> {
+    const perform = (number: number) => this.options.perform(this.options.batches[number] ?? []);
+    this.allowFrom(batch);
+    for (;;) {
+      if (!this.done.has(batch)) for (const { port } of this.workers) this.drain(port);
+      const done = this.done.get(batch);
+      if (this.done.delete(batch)) return done ?? perform(batch);
       const free = this.claim();
       if (free === undefined) await new Promise<void>((wake) => Object.assign(this, { wake }));
-      else if (free === batch) this.own = batch;
-      else for (const later of batches[free] ?? []) this.done.set(later, await perform(later));
+      else this.done.set(free, await perform(free));
     }
-    return perform(task);
   }
 
   close(): void {
@@ -120,10 +113,8 @@ export class Pool<Done, Sent> {
   private bury(id: number, cause: string): void {
     const { batches, lose } = this.options;
     const inHand = Atomics.load(this.counters, IN_HAND + id);
-    for (const task of batches[inHand || id + 1] ?? []) {
-      if (inHand === 0) this.batchOf.delete(task);
-      else if (!this.done.has(task)) this.done.set(task, lose(task, cause));
-    }
+    if (inHand === 0) this.done.set(id + 1, undefined);
+    else if (!this.done.has(inHand)) this.done.set(inHand, batches[inHand]?.map((task) => lose(task, cause)));
     this.wake();
   }
 
@@ -144,8 +135,8 @@ export class Pool<Done, Sent> {
     for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) this.accept(next.message);
   }
 
-  private accept(results: readonly (readonly [number, Sent])[]): void {
-    for (const [task, sent] of results) this.done.set(task, this.options.receive(sent));
+  private accept([batch, results]: readonly [number, readonly Sent[]]): void {
+    this.done.set(batch, results.map(this.options.receive));
     this.wake();
   }
 }
@@ -160,8 +151,8 @@ function inSharedMemory(texts: readonly string[]): Uint8Array[] {
   });
 }
 
-/** A worker's side. `start` gets the pool's `setup`, and gives the function that does a task. */
-export async function serve<Setup, Task>(start: (setup: Setup) => Promise<(task: Task) => Promise<unknown>>) {
+/** A worker's side. `start` gets the pool's `setup`, and gives the function that does a batch. */
+export async function serve<Setup, Task>(start: (setup: Setup) => Promise<(tasks: Task[]) => Promise<unknown[]>>) {
   const { setup, batches, counters, id, port }: Orders<Setup> = workerData;
   const perform = await start(setup);
   Atomics.store(counters, IN_HAND + id, id + 1);
@@ -169,10 +160,8 @@ export async function serve<Setup, Task>(start: (setup: Setup) => Promise<(task:
     for (let limit = Atomics.load(counters, LIMIT); batch >= limit; limit = Atomics.load(counters, LIMIT)) {
       Atomics.wait(counters, LIMIT, limit);
     }
-    const results: unknown[] = [];
-    const tasks: [number, Task][] = JSON.parse(Buffer.from(batches[batch] as Uint8Array).toString());
-    for (const [number, task] of tasks) results.push([number, await perform(task)]);
-    port.postMessage(results);
+    const tasks: Task[] = JSON.parse(Buffer.from(batches[batch] as Uint8Array).toString());
+    port.postMessage([batch, await perform(tasks)]);
     batch = Atomics.add(counters, NEXT, 1);
     Atomics.store(counters, IN_HAND + id, batch);
   }

@@ -26,7 +26,8 @@ export interface Edited {
 
 /** `variants` show the branches of one text, and each has its own edits. Throws a Refusal or an ImpossibleEdit. */
 export function edit(variants: readonly Document[], edits: readonly (readonly Operation[])[]): Edited {
-  const rewrites = variants.map((document, index) => rewriteOf(document, edits[index] ?? []));
+  const rewrites: Rewrite[] = [];
+  for (const document of variants) rewrites.push(rewriteOf(document, edits[rewrites.length] ?? []));
   const { text: old, hasPlaceholders } = variants[0] as Document;
   const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splicesOfAll(variants, rewrites), old);
   let text = "";
@@ -37,9 +38,10 @@ export function edit(variants: readonly Document[], edits: readonly (readonly Op
   if (hasPlaceholders && shiftsJoinedBlock(old, text)) {
     throw new Refusal("the edit would move a block of the template whose lines cannot be indented again");
   }
-  const verified = variants.map((before, index) =>
-    verify(before, text, (rewrites[index] as Rewrite).expected, variants.length > 1, strands),
-  );
+  const verified: Document[] = [];
+  for (const { expected } of rewrites) {
+    verified.push(verify(variants[verified.length] as Document, text, expected, variants.length > 1, strands));
+  }
   return { strands, text, variants: verified };
 }
 

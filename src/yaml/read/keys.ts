@@ -1,5 +1,6 @@
 // Manifests repeat a few hundred keys. Finding each in a table costs less than cutting it out of the text, resolving it
 // and having V8 look the new string up as a property name.
+import { interned } from "../../text/interned.ts";
 import { resolvePlain } from "../scalars.ts";
 import { COLON, type Cursor, isBlank } from "./cursor.ts";
 
@@ -23,7 +24,6 @@ export function commonKeyAt({ text, codes, offset: start }: Cursor): string | un
 
 function learn(key: string, slot: number): string | undefined {
   if (!/^\w/.test(key) || resolvePlain(key) !== key || key in Object.prototype) return undefined;
-  // A property's name is V8's one shared copy of that string, and holds on to no file's text.
-  known[slot] = Object.keys({ [key]: true })[0] as string;
+  known[slot] = interned(key);
   return known[slot];
 }
