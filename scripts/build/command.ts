@@ -14,12 +14,15 @@ const PACKS = [...readFileSync("transforms/packs.ts", "utf8").matchAll(/"\.\/(.+
 );
 /** These may move to features.cjs: when they are imported on demand, or export only functions that a plain run skips. */
 const FEATURE = new RegExp(
-  `^(?:src/(?:formats|explain)/|src/cli/(?:help|explain|init|krm|interactive|envsubst|list-vars)|src/run/(?:expand|plugin|tuning)|src/report/formats/(?!index)|transforms/(?:${PACKS.join("|")}|invalid-object/custom)/)`,
+  `^(?:src/(?:formats|explain)/|src/cli/(?:help|explain|init|krm|interactive|envsubst|list-vars)|src/run/(?:expand|plugin)|src/report/formats/(?!index)|transforms/(?:${PACKS.join("|")}|invalid-object/custom)/)`,
 );
 const FUNCTION = /^export (?:(?:async )?function\*? (\w+)|const (\w+) = \([^()]*\)(?:: \w+)? =>)/;
 const MAIN = 'require("./src/cli/main.ts");';
 
 const idOf = (path: string) => relative(".", path).replaceAll(sep, "/");
+
+const TUNING = JSON.stringify(resolve("src/run/tuning.ts"));
+const bundleAt = (path: string) => `require(${TUNING}).withUsualFlags(() => require("${path}"))`;
 
 /** A copy of a module's exports is quicker to read than their getters. */
 function tableOf(ids: Iterable<string>): string {
@@ -83,18 +86,21 @@ const callsNoted: Plugin = {
 function featuresOnDemand(called: ReadonlySet<string>, deferred: Set<string>, stubbed: Set<string>): Plugin {
   const load = (id: string) => {
     deferred.add(id);
-    return `require("./features.cjs")["${id}"]()`;
+    return `${bundleAt("./features.cjs")}["${id}"]()`;
   };
   return {
     name: "features-on-demand",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /^\.\/features\.cjs$/ }, () => ({ external: true }));
       onResolve({ filter: /./ }, ({ path, kind, resolveDir, importer }) => {
-        if (kind === "import-statement" || !importer.endsWith(".ts") || /^(?:node:|jiti$)/.test(path)) return undefined;
+        if (kind !== "dynamic-import" || !importer.endsWith(".ts") || /^(?:node:|jiti$)/.test(path)) return undefined;
         const id = path.startsWith(".") ? idOf(resolve(resolveDir, path)) : path;
         return id === path || FEATURE.test(id) ? { path: id, namespace: "feature" } : undefined;
       });
-      onLoad({ filter: /./, namespace: "feature" }, ({ path }) => ({ contents: `module.exports = ${load(path)};` }));
+      onLoad({ filter: /./, namespace: "feature" }, ({ path }) => ({
+        contents: `module.exports = ${load(path)};`,
+        resolveDir: ".",
+      }));
       onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const id = idOf(path);
         const names = FEATURE.test(id) && !called.has(id) ? functionsOf(id) : undefined;
@@ -111,7 +117,7 @@ function takenFromCommand(kept: ReadonlySet<string>, borrowed: Set<string>): Plu
   return {
     name: "taken-from-command",
     setup: ({ onResolve }) =>
-      onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => {
+      onResolve({ filter: /\.ts$/ }, ({ path, resolveDir }) => {
         const id = idOf(resolve(resolveDir, path));
         if (!kept.has(id)) return undefined;
         if (/^export default/m.test(readFileSync(id, "utf8")))
@@ -128,8 +134,11 @@ const yamlOnDemand: Plugin = {
     onResolve({ filter: /^\.\/yaml\.cjs$/ }, () => ({ external: true }));
     onResolve({ filter: /^yaml$/ }, () => ({ path: "yaml", namespace: "parser" }));
     const getters = Object.keys(yaml).map(
-      (name) => `get ${name}() { return (real ??= require("./yaml.cjs")).${name}; }`,
+      (name) => `get ${name}() { return (real ??= ${bundleAt("./yaml.cjs")}).${name}; }`,
     );
-    onLoad({ filter: /./, namespace: "parser" }, () => ({ contents: `let real; module.exports = {${getters}};` }));
+    onLoad({ filter: /./, namespace: "parser" }, () => ({
+      contents: `let real; module.exports = {${getters}};`,
+      resolveDir: ".",
+    }));
   },
 };

@@ -95,7 +95,10 @@ export class Performer {
     for (let index = 0; index < results.length; index++) {
       const outcome = emptyOutcome();
       outcome.release = settings?.cluster.release;
-      outcomes.set(plain[index] as Task, this.conclude([results[index] as Result], [inputs[index] as Input], outcome, false));
+      outcomes.set(
+        plain[index] as Task,
+        this.conclude([results[index] as Result], [inputs[index] as Input], outcome, false),
+      );
     }
     return outcomes;
   }

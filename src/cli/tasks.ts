@@ -5,7 +5,7 @@ import type { Jobs } from "../run/divide.ts";
 import type { Log } from "../run/errors.ts";
 import type { Task } from "../run/plan.ts";
 import type { Answers } from "../run/trace.ts";
-import { inlineLess } from "../run/tuning.ts";
+import { tuneForLongRun } from "../run/tuning.ts";
 import type { Flags } from "./flags.ts";
 import type { Review } from "./interactive.ts";
 import type { Outcome, Performer } from "./outcome.ts";
@@ -42,7 +42,6 @@ export async function runTasks(
   // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
   const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
-  if (sharing.isLong) inlineLess();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
   const outcomes = new Map<number, Outcome>();
   let nextBatch = 0;
@@ -52,6 +51,8 @@ export async function runTasks(
         const number = sharing.batches[nextBatch]?.[0] === index ? nextBatch++ : undefined;
         const batch = number === undefined ? [index] : (sharing.batches[number] as number[]);
         const done = await (pool && number !== undefined ? pool.take(number) : perform(batch));
+        // Not before each worker has loaded its code.
+        if (sharing.isLong && number === sharing.workers) tuneForLongRun();
         done.forEach((outcome, place) => void outcomes.set(batch[place] as number, outcome));
       }
       const task = tasks[index] as Task;

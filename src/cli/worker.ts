@@ -22,7 +22,11 @@ interface Setup {
   readonly caches: boolean;
 }
 
-export function startWorkers(run: TaskRun, sharing: Sharing, perform: (batch: readonly number[]) => Promise<Outcome[]>) {
+export function startWorkers(
+  run: TaskRun,
+  sharing: Sharing,
+  perform: (batch: readonly number[]) => Promise<Outcome[]>,
+) {
   const { flags, jobs, options, grouping } = run;
   const shapeOf = ({ isTTY, columns }: RenderOptions["stdout"]) => ({ isTTY, columns });
   const terminals = { stdout: shapeOf(options.stdout), stderr: shapeOf(options.stderr) };

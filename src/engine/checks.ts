@@ -20,7 +20,12 @@ export function checkOf(transform: Transform, name: string | undefined): ChosenC
   if (known) return known;
   const declared = name === undefined ? undefined : transform.checks?.[name];
   const id = name === undefined ? transform.name : `${transform.name}/${name}`;
-  const check = { transform, id, declared, names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])] };
+  const check = {
+    transform,
+    id,
+    declared,
+    names: [id, transform.name, ...(declared?.formerly ? [declared.formerly] : [])],
+  };
   remembered(chosen, transform, () => new Map()).set(name, check);
   return check;
 }

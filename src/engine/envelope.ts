@@ -24,7 +24,8 @@ export function envelopeFaults(reading: Reading): Fault[] {
   if (around.source.config) return faults;
   const { text } = document;
   // Counting the bytes is the quickest way to see that a text is all ASCII.
-  if (Buffer.byteLength(text) > text.length && ODD.test(text) && looksLikeManifest(text)) findOddKeys(root, reading, faults);
+  if (Buffer.byteLength(text) > text.length && ODD.test(text) && looksLikeManifest(text))
+    findOddKeys(root, reading, faults);
   if (faults.length > 0) return faults;
 
   if (root.isMap && (root.apiVersion === undefined || root.kind === undefined)) return missingType(reading);

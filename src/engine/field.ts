@@ -24,8 +24,10 @@ export class WrittenField implements Field {
 
   get path(): Path {
     if (this.ownPath) return this.ownPath;
-    const path = this.parent ? this.parent.path.slice() : [];
-    if (this.parent) path.push(this.step as string | number);
+    const outer = this.parent?.path;
+    const path = new Array<string | number>(outer ? outer.length + 1 : 0);
+    for (let index = 0; index < path.length; index++)
+      path[index] = (outer && index < outer.length ? outer[index] : this.step) as string | number;
     this.ownPath = path;
     return path;
   }
@@ -198,7 +200,8 @@ export class WrittenField implements Field {
 
   /** Its key, or its scalar value, holds a placeholder. */
   get holdsPlaceholder(): boolean {
-    return [this.step, this.value].some((part) => typeof part === "string" && hasMask(part));
+    const { step, value } = this;
+    return (typeof step === "string" && hasMask(step)) || (typeof value === "string" && hasMask(value));
   }
 
   /** A placeholder may give it entries that are not written. */
@@ -210,6 +213,7 @@ export class WrittenField implements Field {
   /** Tells the engine that a transform went through a collection that a template adds to, or asked whether it does. */
   private noteUnseen(isAware: boolean): void {
     const { value, reading } = this;
+    if (typeof value !== "string" && !reading?.document.isTemplate) return;
     const members = isMap(value) ? Object.keys(value) : isList(value) ? value : [];
     if (!reading || !(typeof value === "string" ? hasMask(value) : members.some(isFragment))) return;
     const { path } = this;
@@ -220,7 +224,7 @@ export class WrittenField implements Field {
 
   private child(step: string | number): WrittenField {
     const { value } = this;
-    const fits = isList(value) === (typeof step === "number");
+    const fits = typeof value === "object" && Array.isArray(value) === (typeof step === "number");
     return new WrittenField(this.reading, this, step, fits ? childOf(value, step) : undefined);
   }
 

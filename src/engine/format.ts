@@ -1,5 +1,6 @@
 // How a kind of file that is not plain YAML enters the engine. The engine never asks which format it has.
-import type { Cluster, Context, Severity } from "../plugin/index.ts";
+import type { Cluster, Severity } from "../plugin/index.ts";
+import type { Syntax } from "../template/find.ts";
 import type { Result, Settings } from "./types.ts";
 
 export interface Format {
@@ -52,9 +53,6 @@ export interface FoundYaml {
   readonly regions: readonly Region[];
   readonly notices: readonly Notice[];
 }
-
-/** How placeholders are spelt. */
-export type Syntax = Context["syntax"];
 
 /** Whole lines of a file that hold a stream of YAML documents. They may all be indented. */
 export interface Region {

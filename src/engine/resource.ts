@@ -1,4 +1,5 @@
 import type { AddOptions, Edit, Field, Resource, Schema, Transform, Value } from "../plugin/index.ts";
+import { hasMask } from "../template/masks.ts";
 import { childOf, get, isList, isMap, startsWith } from "../yaml/values.ts";
 import { WrittenField } from "./field.ts";
 import { type ObjectType, typeOf } from "./object-type.ts";
@@ -142,6 +143,7 @@ export class WrittenResource extends WrittenField implements Resource {
     const found: Field[] = [];
     const visit = (field: WrittenField) => {
       if (field.holdsPlaceholder) found.push(field);
+      if (typeof field.value !== "object" || !holdsMask(field.value)) return;
       for (const child of field.isList ? field.items() : field.entries()) visit(child);
     };
     visit(this);
@@ -155,6 +157,13 @@ export class WrittenResource extends WrittenField implements Resource {
   removeObject(): Edit {
     return this.edit({ op: "removeObject", path: this.path });
   }
+}
+
+function holdsMask(value: Value | undefined): boolean {
+  if (typeof value !== "object") return typeof value === "string" && hasMask(value);
+  if (isList(value)) return value.some(holdsMask);
+  for (const key in value) if (hasMask(key) || holdsMask(value[key])) return true;
+  return false;
 }
 
 function statedAt(object: WrittenField, key: string, inherited: string | undefined): string | undefined {

@@ -138,7 +138,8 @@ export class Rounds {
   }
 
   judge(checks: readonly Transform[]): void {
-    for (let index = 0; index < checks.length; index++) if (this.ask(checks[index] as Transform, false)) this.applyPending();
+    for (let index = 0; index < checks.length; index++)
+      if (this.ask(checks[index] as Transform, false)) this.applyPending();
   }
 
   end(): void {
@@ -162,7 +163,8 @@ export class Rounds {
       for (const resource of reading.resources) {
         for (const pack of resource.concerned(dormant)) {
           if (names.has(pack.name) || !pack.isOld?.(resource)) continue;
-          if (!isSilenced(this.silences, checkOf(pack, undefined), reading.offsetOf(["apiVersion"]))) names.add(pack.name);
+          if (!isSilenced(this.silences, checkOf(pack, undefined), reading.offsetOf(["apiVersion"])))
+            names.add(pack.name);
         }
       }
     }
@@ -249,7 +251,10 @@ export class Rounds {
   }
 
   private countChange(transform: Transform): void {
-    if (this.changers.push(transform) > MAX_ROUNDS && this.changers.filter((each) => each === transform).length > MAX_ROUNDS) {
+    if (
+      this.changers.push(transform) > MAX_ROUNDS &&
+      this.changers.filter((each) => each === transform).length > MAX_ROUNDS
+    ) {
       throw new TransformError(transform.name, this.around.source.file, "its fixes never remove their own cause");
     }
   }

@@ -1,12 +1,13 @@
 // Cuts a file into the pieces of text that are read one at a time.
 import type { Path } from "../plugin/index.ts";
+import type { Syntax } from "../template/find.ts";
 import { maskInline } from "../template/masks.ts";
 import { looksLikeHelm, maskPlaceholders } from "../template/placeholders.ts";
 import { startingIn } from "../text/lines.ts";
 import { applySplices } from "../text/splice.ts";
 import { listItems } from "../yaml/read/items.ts";
 import { type Span, splitDocuments } from "../yaml/read/split.ts";
-import type { Region, Syntax } from "./format.ts";
+import type { Region } from "./format.ts";
 import { splitTemplate } from "./template.ts";
 import type { Source } from "./types.ts";
 

@@ -61,7 +61,12 @@ export function unseenVersions({ readings, rope, findings, around }: Rounds): No
   const isReference = ({ offset }: Notice) => hasObjects && rope.text[lineStart(rope.text, offset)] === " ";
   const reported = new Set(findings.map(({ offset }) => lineStart(original, offset - start)));
   const structures = readings.map(({ document }) => document.structure);
-  return removedVersions(rope.text, structures, around.settings.cluster, "it is not in an object that can be migrated here")
+  return removedVersions(
+    rope.text,
+    structures,
+    around.settings.cluster,
+    "it is not in an object that can be migrated here",
+  )
     .filter((notice) => !isReference(notice))
     .map((notice) => ({ ...notice, offset: rope.originOf(notice.offset) }))
     .filter(({ offset }) => !reported.has(lineStart(original, offset)));

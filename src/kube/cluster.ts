@@ -60,7 +60,8 @@ export function createCluster(target?: string): Cluster {
       const introduced = pairOf(apiVersion, kind).api?.introduced;
       return introduced === undefined || atLeast(introduced) ? undefined : introduced;
     },
-    successor: (old) => remembered(successors, old, () => bestOf(old, apis(old.kind).filter(isServed)) ?? null) ?? undefined,
+    successor: (old) =>
+      remembered(successors, old, () => bestOf(old, apis(old.kind).filter(isServed)) ?? null) ?? undefined,
     schema(apiVersion, kind, of = release) {
       const pair = pairOf(apiVersion, kind);
       if (!pair.api || of !== release) return pair.api && schemaOf(pair.api, of);

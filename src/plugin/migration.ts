@@ -28,9 +28,10 @@ export class Migration {
   /** The edits so far, in the order that they apply. */
   readonly edits: Edit[] = [];
 
-  readonly #steps = new Set<string>();
-  readonly #risks = new Set<string>();
-  readonly #notes = new Set<string>();
+  // Each may hold a text twice. Most objects that are looked at need no migration, and a list costs less than a set.
+  readonly #steps: string[] = [];
+  readonly #risks: string[] = [];
+  readonly #notes: string[] = [];
   readonly #obstacles: { readonly reason: string; readonly field: Field | undefined }[] = [];
   readonly #warnings: Warning[] = [];
   /** The field that the finding points at. */
@@ -47,13 +48,13 @@ export class Migration {
   /** Adds edits. `step` says what they do, as an instruction of a few words: "rename spec.size to replicas". */
   change(field: Field, step: string, ...edits: Edit[]): void {
     this.#first ??= field;
-    this.#steps.add(step);
+    this.#steps.push(step);
     for (const edit of edits) this.edits.push(edit);
   }
 
   /** Makes the fix unsafe. The reason is a sentence that says what may change, or what to check. */
   risk(reason: string): void {
-    this.#risks.add(reason);
+    this.#risks.push(reason);
   }
 
   /** Withholds the fix, with a sentence that says what a person must do. Given a field, the finding points there. */
@@ -68,7 +69,7 @@ export class Migration {
 
   /** Adds a sentence below the finding. */
   note(note: string): void {
-    this.#notes.add(note);
+    this.#notes.push(note);
   }
 
   /** Tells of a consequence of the fix, at a field, once the fix is applied. */
@@ -113,13 +114,20 @@ export class Migration {
 
   /** The same field in the object that reaches the cluster, once Kustomize has applied its patches. */
   built(field: Field): Field {
-    return this.resource.built.at(...field.path.slice(this.resource.path.length));
+    const { resource } = this;
+    let outer: Field | undefined = field;
+    while (outer && outer !== resource) outer = outer.parent;
+    if (outer && resource.built === resource) return field;
+    return resource.built.at(...field.path.slice(this.resource.path.length));
   }
 
   /** A field's name for a message, such as `spec.rules[0].http`. */
   name(field: Field): string {
-    const steps = field.path.slice(this.resource.path.length);
-    const name = steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
+    const { path } = field;
+    let name = "";
+    for (let index = this.resource.path.length; index < path.length; index++) {
+      name += typeof path[index] === "number" ? `[${path[index]}]` : `.${path[index]}`;
+    }
     return name.slice(1) || "the object";
   }
 
@@ -147,19 +155,21 @@ export class Migration {
   /** Makes the finding, if there is anything to change or anything in the way. Call it once, last. */
   report(): void {
     const { cause, to, check, severity } = this.goal;
-    const general = new Set(this.#obstacles.flatMap(({ reason, field }) => (field ? [] : reason)));
+    const general: string[] = [];
     for (const { reason, field } of this.#obstacles) {
       if (field) this.context.report(field, `${cause} ${reason}`, { check, severity, at: "key" });
+      else general.push(reason);
     }
-    if (general.size === 0 && (this.#obstacles.length > 0 || !this.#first)) return;
+    const isBlocked = general.length > 0;
+    if (!isBlocked && (this.#obstacles.length > 0 || !this.#first)) return;
 
-    const { message, notes } = this.#describe([...general, ...this.#risks], general.size > 0);
-    const isSafe = this.#risks.size === 0;
-    const edits = general.size > 0 ? undefined : this.edits;
+    const { message, notes } = this.#describe(distinct(general).concat(distinct(this.#risks)), isBlocked);
+    const isSafe = this.#risks.length === 0;
+    const edits = isBlocked ? undefined : this.edits;
     this.context.report(this.#first ?? this.resource.at("apiVersion"), message, {
       check,
       severity,
-      notes,
+      notes: notes.concat(distinct(this.#notes)),
       warnings: this.#warnings,
       safe: isSafe ? edits : undefined,
       unsafe: isSafe ? undefined : edits,
@@ -170,20 +180,23 @@ export class Migration {
   /** The message holds the cause, then the steps and the first reason for as far as they fit. The rest are notes. */
   #describe(reasons: string[], isBlocked: boolean): { message: string; notes: string[] } {
     const { cause } = this.goal;
-    const steps = [...this.#steps];
-    const fits = (text: string) => text.length <= MESSAGE_LENGTH;
-    const [reason, ...others] = reasons;
-    const tail = reason === undefined ? "" : ` ${reason}`;
+    const steps = distinct(this.#steps);
+    const others = reasons.slice(1);
+    const tail = reasons.length === 0 ? "" : ` ${reasons[0]}`;
     const whole = steps.length === 0 ? cause + tail : `${cause} ${sentence(steps)}${tail}`;
-    if (fits(whole) || steps.length === 0) return { message: whole, notes: [...others, ...this.#notes] };
-    if (isBlocked) return { message: cause + tail, notes: [...others, sentence(steps), ...this.#notes] };
+    if (whole.length <= MESSAGE_LENGTH || steps.length === 0) return { message: whole, notes: others };
+    if (isBlocked) return { message: cause + tail, notes: [...others, sentence(steps)] };
 
     const head = `${cause} ${sentence(steps.slice(0, 1))}`;
     const rest = steps.length > 1 ? [sentence(steps.slice(1), "Also ")] : [];
-    return fits(head + tail)
-      ? { message: head + tail, notes: [...others, ...rest, ...this.#notes] }
-      : { message: head, notes: [...reasons, ...rest, ...this.#notes] };
+    return head.length + tail.length <= MESSAGE_LENGTH
+      ? { message: head + tail, notes: [...others, ...rest] }
+      : { message: head, notes: [...reasons, ...rest] };
   }
+}
+
+function distinct(texts: string[]): string[] {
+  return texts.length < 2 ? texts : [...new Set(texts)];
 }
 
 /** "Do a, b and c." */

@@ -114,7 +114,11 @@ export class Pool<Done, Sent> {
     const { batches, lose } = this.options;
     const inHand = Atomics.load(this.counters, IN_HAND + id);
     if (inHand === 0) this.done.set(id + 1, undefined);
-    else if (!this.done.has(inHand)) this.done.set(inHand, batches[inHand]?.map((task) => lose(task, cause)));
+    else if (!this.done.has(inHand))
+      this.done.set(
+        inHand,
+        batches[inHand]?.map((task) => lose(task, cause)),
+      );
     this.wake();
   }
 

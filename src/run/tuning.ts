@@ -1,13 +1,40 @@
-// V8's settings for a large run. V8 refuses cached code once a flag has changed, so the build puts this module among
-// the features: calling it loads them first.
-const setFlags = (flags: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
+// V8's settings for a large run.
+
+/** Each flag that has been changed, and what puts it back. */
+const changed = new Map<string, string>();
+
+function setFlags(flags: Iterable<string>): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString([...flags].join(" "));
+}
+
+function change(flag: string, usual: string): void {
+  // The launcher may save V8's cache as the process ends.
+  if (changed.size === 0) process.prependListener("exit", () => setFlags(changed.values()));
+  changed.set(flag, usual);
+  setFlags([flag]);
+}
+
+/** V8 refuses cached code while any flag is changed, so the build loads each bundle through this. */
+export function withUsualFlags<T>(load: () => T): T {
+  if (changed.size === 0) return load();
+  setFlags(changed.values());
+  try {
+    return load();
+  } finally {
+    setFlags(changed.keys());
+  }
+}
 
 /** V8 lets garbage grow to several times the live heap, which is a lot once many files or a large one are part of that. */
 export function collectOften(): void {
-  setFlags("--heap-growing-percent=20");
+  change("--heap-growing-percent=20", "--heap-growing-percent=0");
 }
 
-/** The work is spread over many small functions, so deep inlining costs the compiler more than it gains. */
-export function inlineLess(): void {
-  setFlags("--max-inlined-bytecode-size-cumulative=200 --max-inlined-bytecode-size=150");
+export function tuneForLongRun(): void {
+  if (process.env.F) return change(process.env.F, process.env.U as string);
+  // The work is spread over many small functions, so deep inlining costs the compiler more than it gains.
+  change("--max-inlined-bytecode-size-cumulative=200", "--max-inlined-bytecode-size-cumulative=920");
+  change("--max-inlined-bytecode-size=150", "--max-inlined-bytecode-size=460");
+  // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
+  change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
 }

@@ -2,6 +2,7 @@
 import type { Context } from "../plugin/index.ts";
 import { lineEnd } from "../text/lines.ts";
 
+/** How placeholders are spelt. */
 export type Syntax = Context["syntax"];
 
 export interface Placeholder {
@@ -11,6 +12,7 @@ export interface Placeholder {
 }
 
 const START = /\$\$(?!\{)|\$?\$\{(?!\{)|\$[A-Za-z_]|\$?\{\{|\{%|%\{|\{#/g;
+const SIMPLE_NAME = /\w+\}/y;
 const GO_TOKEN = /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|\}\}|\{\{/g;
 const DOLLAR_KEY = /\$(?:patch|retainKeys|ref|schema|(?:setElementOrder|deleteFromPrimitiveList)\/\w+)["']?[ \t]*:/y;
 const JINJA_CLOSERS: Readonly<Record<string, string>> = { "{%": "%}", "{#": "#}" };
@@ -29,7 +31,9 @@ export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
     return next === -1 ? undefined : next + 2;
   };
 
-  for (const { 0: mark, index: start } of text.matchAll(START)) {
+  START.lastIndex = 0;
+  for (let match = START.exec(text); match; match = START.exec(text)) {
+    const { 0: mark, index: start } = match;
     if (start < resume || mark === "$$" || isDollarKey(text, start)) continue;
     if (limit < start) limit = lineEnd(text, start);
     const after = start + mark.length;
@@ -45,8 +49,12 @@ export function findPlaceholders(text: string, syntax: Syntax): Placeholder[] {
       if (end && syntax === "helm") end = endOfGoAction(text, after);
       else if (end && end > limit && !/^-? ?\/\*/.test(text.slice(after, after + 4))) end = undefined;
     } else if (mark.endsWith("{")) {
-      closers ??= matchBraces(text);
-      end = closers.get(after - 1);
+      SIMPLE_NAME.lastIndex = after;
+      if (SIMPLE_NAME.test(text)) end = SIMPLE_NAME.lastIndex;
+      else {
+        closers ??= matchBraces(text);
+        end = closers.get(after - 1);
+      }
       if (syntax !== "terraform" || mark === "$${") {
         if (mark === "%{") continue;
         type = "variable";

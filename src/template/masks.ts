@@ -49,17 +49,26 @@ export function unmask(text: string): string {
 
 /** A variable's quotes and backslashes stay in sight, since they belong to the YAML around it. */
 export function maskVariable(text: string): string {
-  return text.replace(/[${}[\],:#]/g, maskOf);
+  return masked(text, "${}[],:#");
 }
 
 export function maskInline(text: string): string {
-  return text.replace(/[${}[\],:#%"'\\ \t\r\n]/g, maskOf);
+  return masked(text, PLAIN.slice(FIRST_PUNCTUATION));
 }
 
 export function maskAction(text: string): string {
   return (OPENERS[text[0] as string] as string) + maskInline(text.slice(1, -1)) + CLOSER;
 }
 
-function maskOf(character: string): string {
-  return String.fromCharCode(FIRST_MASK + PLAIN.indexOf(character, FIRST_PUNCTUATION));
+function masked(text: string, punctuation: string): string {
+  let result = "";
+  let position = 0;
+  for (let index = 0; index < text.length; index++) {
+    const character = text.charAt(index);
+    if (!punctuation.includes(character)) continue;
+    result +=
+      text.slice(position, index) + String.fromCharCode(FIRST_MASK + PLAIN.indexOf(character, FIRST_PUNCTUATION));
+    position = index + 1;
+  }
+  return result + text.slice(position);
 }

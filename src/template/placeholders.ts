@@ -22,6 +22,12 @@ export function looksLikeHelm(text: string): boolean {
 export function maskPlaceholders(text: string, syntax: Syntax): string {
   const found = findPlaceholders(text, syntax);
   if (found.length === 0) return text;
+  if (found.every(({ type }) => type === "variable")) {
+    return applySplices(
+      text,
+      found.map(({ start, end }) => ({ start, end, text: maskVariable(text.slice(start, end)) })),
+    );
+  }
   const isData = syntax === "plain" ? dataTest(text) : () => false;
   const inline: Placeholder[] = [];
   const actions: Placeholder[] = [];

@@ -1,4 +1,5 @@
 import type { Context, Field, Resource, Value } from "../../src/plugin/index.ts";
+import { mapOf } from "../shared/values.ts";
 import { renameEntry, reportKey } from "./replace.ts";
 
 const MASTER = "node-role.kubernetes.io/master";
@@ -15,6 +16,8 @@ const LABELS = new Map<unknown, { readonly use: string; readonly since: string }
 ]);
 
 export function checkPodPlacement(pod: Field, context: Context): void {
+  const written = mapOf(pod.value);
+  if (!(written.nodeSelector || written.tolerations || written.topologySpreadConstraints || written.affinity)) return;
   checkSelector(pod.at("nodeSelector"), context);
   checkTolerations(pod.at("tolerations"), context);
   for (const constraint of pod.at("topologySpreadConstraints").items()) {

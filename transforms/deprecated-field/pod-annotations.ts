@@ -1,4 +1,5 @@
 import type { Context, Edit, Field, Resource, Value } from "../../src/plugin/index.ts";
+import { isValueMap } from "../shared/values.ts";
 import { annotationToField, annotationToItems, isConditional, removeEntry, reportKey } from "./replace.ts";
 import { checkProfileAnnotation } from "./security-profiles.ts";
 
@@ -42,7 +43,7 @@ const DEAD = new Map<unknown, DeadAnnotation>([
       use: "affinity",
       fix(annotation, pod) {
         const affinity = parseJson(annotation.string);
-        return annotationToField(annotation, pod.at("affinity"), isMap(affinity) ? affinity : undefined);
+        return annotationToField(annotation, pod.at("affinity"), isValueMap(affinity) ? affinity : undefined);
       },
     },
   ],
@@ -86,7 +87,7 @@ function parseSysctls(text: string | undefined): Value[] | undefined {
 
 function parseList(text: string | undefined): readonly Value[] | undefined {
   const list = parseJson(text);
-  return Array.isArray(list) && list.every(isMap) ? list : undefined;
+  return Array.isArray(list) && list.every(isValueMap) ? list : undefined;
 }
 
 function parseJson(text: string | undefined): Value | undefined {
@@ -95,8 +96,4 @@ function parseJson(text: string | undefined): Value | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isMap(value: Value | undefined): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -11,17 +11,17 @@ import { builtInMetadata, objectMetadata } from "./rules/metadata.ts";
 import { judgeMap } from "./table.ts";
 
 /** Requests and records, which follow rules of their own. */
-const NOT_STORED_AS_WRITTEN = /^(?:Event|Binding|Eviction|ComponentStatus)$/;
+const NOT_STORED_AS_WRITTEN: readonly unknown[] = ["Event", "Binding", "Eviction", "ComponentStatus"];
 
 export function checkBuiltIn(resource: Resource, context: Context): void {
-  if (resource.partial || NOT_STORED_AS_WRITTEN.test(resource.kind ?? "")) return;
+  if (resource.partial || NOT_STORED_AS_WRITTEN.includes(resource.kind)) return;
   if (resource.live && !resource.incomplete) checkImmutable(resource, resource.live, context);
   const { apiVersion = "", schema } = resource;
   const rulesOfType = (type: string) => rulesFor(apiVersion, type);
   reportFaults(resource, context, (root, trial) => {
     const { maps } = survey(root, schema);
-    if (maps[0]) trial.run(builtInMetadata, Node.of(trial, maps[0]));
-    for (const map of maps) judgeMap(map, trial, rulesOfType);
+    if (maps.length > 0) trial.run(builtInMetadata, Node.of(trial, maps[0] as Visit));
+    for (let index = 0; index < maps.length; index++) judgeMap(maps[index] as Visit, trial, rulesOfType);
   });
 }
 

@@ -1,13 +1,20 @@
 // What a rule sees: plain values, and a record of which it read. A fault is reported only if all of those are certain.
+
 import type { Cluster, Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
 import { labelOf } from "../shared/paths.ts";
 import { fieldAt, type Visit } from "../shared/schema-walk.ts";
+import type { ValueMap } from "../shared/values.ts";
 import type { CheckName } from "./checks.ts";
 
 export interface Rule {
   (node: Node): unknown;
-  /** A quick test of a plain value. Where it passes, the rule is not run. */
-  readonly passes?: (value: unknown) => boolean;
+  /** A quick test of a plain value. Where it passes, the rule need not be run. A rule for a whole map gets its schema. */
+  passes?: ((value: unknown, schema?: Schema) => boolean) | undefined;
+}
+
+export function unless(passes: Rule["passes"], rule: Rule): Rule {
+  rule.passes = passes;
+  return rule;
 }
 
 export interface Fix {
@@ -23,8 +30,6 @@ export interface Fault extends Fix {
   readonly check: CheckName;
   readonly message: string;
 }
-
-type ValueMap = Readonly<Record<string, Value>>;
 
 export const LONGEST_SHOWN = 60;
 
@@ -81,7 +86,9 @@ export class Node implements Visit {
   }
 
   get root(): Node {
-    return this.parent ? this.outer.root : this;
+    let visit: Visit = this;
+    while (visit.parent) visit = visit.parent;
+    return visit === this ? this : Node.of(this.trial, visit);
   }
 
   /** The nearest map of this type that holds it. */
@@ -98,7 +105,7 @@ export class Node implements Visit {
   /** A key that the target does not have is absent, as the server drops it. */
   at(...keys: readonly string[]): Node {
     let node: Node = this;
-    for (const key of keys) node = node.child(key);
+    for (let index = 0; index < keys.length; index++) node = node.child(keys[index] as string);
     this.trial.reads.push(node);
     return node;
   }
@@ -134,7 +141,8 @@ export class Node implements Visit {
   }
 
   get size(): number {
-    return this.keys().length;
+    this.isCounted = true;
+    return Array.isArray(this.value) ? this.value.length : this.keys().length;
   }
 
   /** A map's keys, or a list's indexes. */
@@ -153,12 +161,13 @@ export class Node implements Visit {
 
   /** Judges each item or value by itself. */
   each(rule: Rule): void {
-    for (const child of this.uncounted()) this.trial.run(rule, child);
+    const children = this.uncounted();
+    for (let index = 0; index < children.length; index++) (children[index] as Node).judge(rule);
   }
 
   /** Judges it by itself, so that what the rule reads casts no doubt on what follows. */
   judge(rule: Rule): void {
-    this.trial.run(rule, this);
+    if (!rule.passes?.(this.value)) this.trial.run(rule, this);
   }
 
   /** Reports a fault that rests on these nodes, which were reached through `child` and so are not on record. */
@@ -189,14 +198,18 @@ export class Node implements Visit {
   /** Like `at`, but not on record. */
   child(key: string | number): Node {
     const { value, schema } = this;
-    const own = typeof key === "number" ? schema?.items : (schema?.fields?.[key] ?? schema?.values);
-    const has = typeof value === "object" && Object.hasOwn(value as ValueMap, key) && (own || !schema?.fields);
+    const fields = schema?.fields;
+    const own = typeof key === "number" ? schema?.items : (fields?.[key] ?? schema?.values);
+    // A declared field is never one that every object inherits.
+    const has = typeof value === "object" && (fields ? own : Object.hasOwn(value as ValueMap, key));
     return new Node(this.trial, this, key, has ? ((value as ValueMap)[key] ?? undefined) : undefined, own);
   }
 
   private uncounted(): Node[] {
     const { value } = this;
-    if (Array.isArray(value)) return value.map((_, index) => this.child(index));
-    return typeof value === "object" ? Object.keys(value as ValueMap).map((key) => this.child(key)) : [];
+    const children: Node[] = [];
+    if (Array.isArray(value)) while (children.length < value.length) children.push(this.child(children.length));
+    else if (typeof value === "object") for (const key in value) children.push(this.child(key));
+    return children;
   }
 }

@@ -1,6 +1,7 @@
 // The formats of names, keys and paths. Each is a rule for a string.
+import type { ValueMap } from "../shared/values.ts";
 import type { CheckName } from "./checks.ts";
-import { LONGEST_SHOWN, type Node, type Rule } from "./node.ts";
+import { LONGEST_SHOWN, type Node, type Rule, unless } from "./node.ts";
 
 export interface Format extends Rule {
   readonly test: (text: string) => boolean;
@@ -73,7 +74,7 @@ export const subdomain = matching(
 /** The server checks some references as it checks `generateName`, so they may end in a hyphen. */
 export const namePrefix = (name: Format) =>
   format("name", "the start of a valid name", (text) => name.test(text.replace(/.-$/, "a")));
-export const pathSegment = format("name", 'a name without "/" or "%"', (text) => !/[/%]|^\.\.?$/.test(text));
+export const pathSegment = matching("name", 'a name without "/" or "%"', /^(?!\.\.?$)[^/%]*$/);
 export const portName = matching(
   "name",
   `at most 15 ${LOWER}, with at least one letter, and "-" only between two others`,
@@ -110,14 +111,16 @@ export const prefixedName = format("name", "a name with a domain, such as exampl
   return path !== undefined && subdomain.test(domain);
 });
 
-export function labels(map: Node): void {
-  const written = map.value as Readonly<Record<string, unknown>>;
-  let isValid = true;
-  for (const key in written) isValid &&= isQualified(key) && labelValue.test(String(written[key]));
-  if (isValid) return;
+function areLabels(map: unknown): boolean {
+  for (const key in map as ValueMap)
+    if (!isQualified(key) || !labelValue.test(String((map as ValueMap)[key]))) return false;
+  return true;
+}
+
+export const labels = unless(areLabels, (map) => {
   labelKey.keys(map);
   map.each(labelValue);
-}
+});
 
 export const dataKey = matching(
   "name",

@@ -15,10 +15,16 @@ export type TypeRules = Readonly<Record<string, Entry | readonly Entry[]>>;
 /** By the name of the schema's type. A type that is not listed is not judged. */
 export type Table = Readonly<Record<string, TypeRules>>;
 
+/** A rule beside its quick test. Functions have many shapes, so reading the test off them would be slow. */
+interface Step {
+  readonly rule: Rule;
+  readonly passes: Rule["passes"];
+}
+
 interface Compiled {
   readonly required: readonly string[];
-  readonly self: readonly Rule[];
-  readonly byField: ReadonlyMap<string, readonly Rule[]>;
+  readonly self: readonly Step[];
+  readonly byField: ReadonlyMap<string, readonly Step[]>;
   readonly filled: readonly string[];
 }
 
@@ -33,25 +39,33 @@ export function judgeMap(visit: Visit, trial: Trial, rulesFor: (type: string) =>
     compiled.set(schema, rules);
   }
   if (!rules) return;
+  const { required, self, byField, filled } = rules;
   const map = visit.value as Readonly<Record<string, unknown>>;
   const node = Node.of(trial, visit);
-  for (const key of rules.required) {
-    const value = map[key];
-    if (!value || (typeof value === "object" && !hasEntries(value))) trial.run(isRequired, node.child(key));
+  for (let index = 0; index < required.length; index++) {
+    const key = required[index] as string;
+    if (!isFilled(map[key])) trial.run(isRequired, node.child(key));
   }
-  for (const rule of rules.self) trial.run(rule, node);
+  for (let index = 0; index < self.length; index++) {
+    const { rule, passes } = self[index] as Step;
+    if (!passes?.(map, schema)) trial.run(rule, node);
+  }
   for (const key in map) {
     const value = map[key];
-    if (value === "" && rules.filled.includes(key)) trial.run(isEmpty, node.child(key));
-    const own = rules.byField.get(key);
-    if (own && value !== null && value !== "")
-      for (const rule of own) if (!rule.passes?.(value)) trial.run(rule, node.child(key));
+    if (value === "" && filled.includes(key)) trial.run(isEmpty, node.child(key));
+    const steps = value === null || value === "" ? undefined : byField.get(key);
+    for (let index = 0; steps && index < steps.length; index++) {
+      const { rule, passes } = steps[index] as Step;
+      if (!passes?.(value)) trial.run(rule, node.child(key));
+    }
   }
 }
 
-function hasEntries(collection: object): boolean {
-  if (Array.isArray(collection)) return collection.length > 0;
-  for (const _ in collection) return true;
+/** It is neither absent, nor its type's zero, nor an empty collection. */
+export function isFilled(value: unknown): boolean {
+  if (!value || typeof value !== "object") return !!value;
+  if (Array.isArray(value)) return value.length > 0;
+  for (const _ in value) return true;
   return false;
 }
 
@@ -60,7 +74,8 @@ function compile({ required = [], fields = {} }: Schema, rules: TypeRules | unde
   const entries = Object.entries(rules).map(([key, entry]) => [key, [entry].flat()] as const);
   const declared = entries.filter(([key]) => fields[key]);
   const marked = (mark: Entry) => declared.filter(([, list]) => list.includes(mark)).map(([key]) => key);
-  const functions = (list: readonly Entry[]) => list.filter((entry) => typeof entry === "function");
+  const functions = (list: readonly Entry[]) =>
+    list.filter((entry) => typeof entry === "function").map((rule) => ({ rule, passes: rule.passes }));
   const optional = marked("optional");
   return {
     required: [...new Set([...required, ...marked("required")])].filter((key) => !optional.includes(key)),

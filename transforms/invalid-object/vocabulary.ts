@@ -1,12 +1,12 @@
 // The words that the tables of rules are written in.
+
 import { editDistance } from "../../src/plugin/edit-distance.ts";
 import { amountOf } from "../invalid-value/amount.ts";
-import type { Node, Rule } from "./node.ts";
+import { listOf, mapOf, type ValueMap } from "../shared/values.ts";
+import { inWords } from "../shared/words.ts";
+import { type Node, type Rule, unless } from "./node.ts";
 import { portName } from "./syntax.ts";
-
-export function listed(words: readonly string[], last = "or"): string {
-  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${last} ${words.at(-1)}`;
-}
+import { isFilled } from "./table.ts";
 
 export const each =
   (...rules: Rule[]): Rule =>
@@ -15,22 +15,26 @@ export const each =
   };
 
 /** Runs a rule on a field further down, if that is written. */
-export const inner = (path: string, rule: Rule): Rule => {
+export function inner(path: string, rule: Rule): Rule {
   const keys = path.split(".");
-  return (node) => {
-    let value: unknown = node.value;
-    for (const key of keys) value = (value as Record<string, unknown> | undefined)?.[key];
-    if (value === undefined || value === "") return;
+  const isAbsent = (outer: unknown) => {
+    let value = outer;
+    for (let index = 0; index < keys.length; index++)
+      value = (value as Record<string, unknown> | undefined)?.[keys[index] as string];
+    return value === undefined || value === "";
+  };
+  return unless(isAbsent, (node) => {
+    if (isAbsent(node.value)) return;
     const child = node.at(...keys);
     if (child.exists) rule(child);
-  };
-};
+  });
+}
 
-export const when =
-  (test: (node: Node) => unknown, ...rules: Rule[]): Rule =>
-  (node) => {
+export function when(test: (node: Node) => unknown, ...rules: Rule[]): Rule {
+  return unless(rules.length === 1 ? rules[0]?.passes : undefined, (node) => {
     if (test(node)) for (const rule of rules) node.judge(rule);
-  };
+  });
+}
 
 export const since = (release: string, rule: Rule) => when((node) => node.since(release), rule);
 export const before = (release: string, rule: Rule) => when((node) => !node.since(release), rule);
@@ -42,14 +46,12 @@ export function range(least: number, most = Infinity): Rule {
     const wanted = most === Infinity ? `at least ${least}` : least === most ? least : `between ${least} and ${most}`;
     node.refuse("range", `${node.label} is ${node.shown}, but must be ${wanted}.`);
   };
-  return Object.assign(rule, {
-    passes: (value: unknown) => typeof value === "number" && value >= least && value <= most,
-  });
+  return unless((value) => typeof value === "number" && value >= least && value <= most, rule);
 }
 
 export const notNegative = range(0);
 export const portNumber = range(1, 65535);
-export const port: Rule = (node) => (typeof node.value === "string" ? portName(node) : portNumber(node));
+export const port = unless(portNumber.passes, (node) => (typeof node.value === "string" ? portName : portNumber)(node));
 
 export function positive(node: Node): void {
   if ((amountOf(node.value) ?? 1) <= 0) node.refuse("range", `${node.label} is ${node.shown}, but must be above 0.`);
@@ -57,23 +59,29 @@ export function positive(node: Node): void {
 
 /** A number, or a percentage of up to `most`. */
 export function countOrPercent(most = Infinity): Rule {
-  return (node) => {
+  return unless(notNegative.passes, (node) => {
     if (typeof node.value !== "string") notNegative(node);
     else if (!/^\d+%$/.test(node.text))
       node.refuse("range", `${node.label} is ${node.shown}, but must be a whole number or a percentage such as 25%.`);
     else if (Number.parseInt(node.text, 10) > most)
       node.refuse("range", `${node.label} is ${node.shown}, but must be at most ${most}%.`);
-  };
+  });
 }
 
 /** For the choices that the schema does not list. */
 export function choice(...choices: string[]): Rule {
-  return (node) => {
-    if (choices.includes(node.text)) return;
-    const meant = choices.find((one) => one.toLowerCase() === node.text.trim().toLowerCase());
-    const message = `${node.label} is ${node.shown}, but must be ${listed(choices.map((one) => one || '""'))}.`;
-    node.refuse("choice", message, meant ? { safe: (field) => [field.set(meant)] } : {});
-  };
+  return unless(
+    (value) => choices.includes(value as string),
+    (node) => {
+      if (choices.includes(node.text)) return;
+      const meant = choices.find((one) => one.toLowerCase() === node.text.trim().toLowerCase());
+      const message = `${node.label} is ${node.shown}, but must be ${inWords(
+        choices.map((one) => one || '""'),
+        "or",
+      )}.`;
+      node.refuse("choice", message, meant ? { safe: (field) => [field.set(meant)] } : {});
+    },
+  );
 }
 
 export function atMost(most: number): Rule {
@@ -88,13 +96,19 @@ export function atMost(most: number): Rule {
 export function unique(...keys: string[]): Rule {
   const parts = keys.map((key) => key.split("=") as [string, string?]);
   const partsOf = (item: Node) => (keys.length === 0 ? [item] : parts.map(([key]) => item.child(key)));
-  return (list) => {
-    if (Array.isArray(list.value) && list.value.length > 1)
-      noRepeats(
-        list.value.map((_, index) => partsOf(list.child(index))),
-        parts.map(([, fallback]) => fallback),
-      );
+  const first = parts[0]?.[0];
+  const differs = (list: unknown) => {
+    const items = listOf(list);
+    if (items.length < 2) return true;
+    const values = items.map((item) => (first === undefined ? item : mapOf(item)[first])).filter(Boolean);
+    return values.every((value) => typeof value !== "object") && new Set(values.map(String)).size === values.length;
   };
+  return unless(differs, (list) =>
+    noRepeats(
+      listOf(list.value).map((_, index) => partsOf(list.child(index))),
+      parts.map(([, fallback]) => fallback),
+    ),
+  );
 }
 
 /** Reports each row whose values an earlier row has. A row whose first value is empty is left out. */
@@ -120,50 +134,52 @@ function reportRepeat([first, ...others]: readonly Node[], earlier: Node): void 
     node.refuse("duplicate", `${node.outer.label} lists ${what} twice. Remove one.`);
     return;
   }
-  const same =
-    others.length > 0
-      ? ` and the same ${listed(
-          others.map(({ key }) => String(key)),
-          "and",
-        )}`
-      : "";
+  const same = others.length > 0 ? ` and the same ${inWords(others.map(({ key }) => key))}` : "";
   node.refuse(
     "duplicate",
     `${earlier.outer.label} already has the ${node.key} ${node.shown}${same}. Change or remove one of them.`,
   );
 }
 
-export const atMostOne =
-  (...keys: string[]): Rule =>
-  (node) => {
-    const map = node.value as Readonly<Record<string, unknown>>;
-    const written = keys.filter((key) => map[key] !== undefined);
-    if (written.length < 2) return;
+export function atMostOne(...keys: string[]): Rule {
+  const isAlone = (map: unknown) => {
+    let written = 0;
+    for (const key in map as ValueMap) if (keys.includes(key)) written++;
+    return written < 2;
+  };
+  return unless(isAlone, (node) => {
+    if (isAlone(node.value)) return;
+    const written = keys.filter((key) => (node.value as ValueMap)[key] !== undefined);
     const [first, second] = written.map((key) => node.at(key)).filter(({ isSet }) => isSet);
     second?.refuse(
       "conflict",
       `${node.label} has both ${first?.key} and ${second.key}, but may have only one. Remove the other.`,
       { at: "key" },
     );
-  };
+  });
+}
 
-export const atLeastOne =
-  (...keys: string[]): Rule =>
-  (node) => {
+export function atLeastOne(...keys: string[]): Rule {
+  const hasOne: Rule["passes"] = (map, schema) =>
+    keys.some((key) => schema?.fields?.[key] && isFilled(mapOf(map)[key]));
+  return unless(hasOne, (node) => {
     if (keys.some((key) => node.child(key).isSet)) return;
     for (const key of keys) node.at(key).keys();
     const names = keys.filter((key) => node.schema?.fields?.[key]);
-    const wanted = names.length > 6 ? `a source, such as ${listed(names.slice(0, 3))}` : listed(names);
+    const wanted = names.length > 6 ? `a source, such as ${inWords(names.slice(0, 3), "or")}` : inWords(names, "or");
     node.refuse("required", `${node.label} needs ${wanted}. Add ${names.length > 1 ? "one" : "it"}.`);
-  };
+  });
+}
 
 export const exactlyOne = (...keys: string[]): Rule[] => [atLeastOne(...keys), atMostOne(...keys)];
 
 /** `reason` completes "may not be set …". */
-export const forbidden =
-  (reason: string): Rule =>
-  (node) =>
-    node.isSet && node.refuse("conflict", `${node.label} may not be set ${reason}. Remove it.`, { at: "key" });
+export const forbidden = (reason: string): Rule =>
+  unless(
+    (value) => value === undefined,
+    (node) =>
+      node.isSet && node.refuse("conflict", `${node.label} may not be set ${reason}. Remove it.`, { at: "key" }),
+  );
 
 /** The field is allowed only where the field `key` beside it has one of these values. "" stands for its absence. */
 export const onlyWith =
@@ -171,7 +187,7 @@ export const onlyWith =
   (node) => {
     const other = node.beside(key);
     if (!node.isSet || values.includes((other.value ?? "") as string) || isUnknownChoice(other)) return;
-    const wanted = listed(values.filter((value) => value !== "").map(String));
+    const wanted = inWords(values.filter((value) => value !== "").map(String), "or");
     node.refuse("conflict", `${node.label} may be set only when ${key} is ${wanted}. Remove it, or change ${key}.`, {
       at: "key",
     });

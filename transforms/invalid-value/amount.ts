@@ -6,8 +6,8 @@ export const QUANTITY = /^ *([-+]?(?:\d+\.?\d*|\.\d+))([KMGTPE]i|[numkMGTPE]|[eE
 /** A quantity in its base unit, to twelve digits, so that `100m` and `0.1` are equal. */
 export function amountOf(value: Value | undefined): number | undefined {
   if (typeof value !== "string") return typeof value === "number" ? rounded(value) : undefined;
-  const [, digits, unit = ""] = QUANTITY.exec(value) ?? [];
-  return digits === undefined ? undefined : rounded(Number(digits) * scaleOf(unit));
+  const parts = QUANTITY.exec(value);
+  return parts ? rounded(Number(parts[1]) * scaleOf(parts[2] ?? "")) : undefined;
 }
 
 function scaleOf(unit: string): number {

@@ -3,6 +3,8 @@ import { labelOf } from "../shared/paths.ts";
 import { QUANTITY } from "./amount.ts";
 
 const BYTES_MISSPELT = /^\s*(\d+\.?\d*|\.\d+) *([kmgtp])(i?)(b?)\s*$/i;
+const USUAL_CORES = /^\d+m?$/;
+const USUAL_BYTES = /^\d+[KMG]i$/;
 const COUNTS_BYTES = /(?:^|\.)(?:memory|storage|ephemeral-storage|sizeLimit|hugepages-.*)$/;
 const COUNTS_CORES = /(?:^|\.)cpu$/;
 /** The server itself writes 1.2Gi as 1288490188800m, so only a small count of millibytes is a slip. */
@@ -10,6 +12,8 @@ const PLAUSIBLE_MILLIBYTES = 1e9;
 
 export function isPlainQuantity(value: Value, key: string | number): boolean {
   if (typeof value === "number") return true;
+  if (key === "cpu" ? USUAL_CORES.test(value as string) : key === "memory" && USUAL_BYTES.test(value as string))
+    return true;
   const [, amount, unit = ""] = QUANTITY.exec(value as string) ?? [];
   if (amount === undefined) return false;
   if (Number(amount) === 0) return true;

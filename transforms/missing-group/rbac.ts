@@ -1,5 +1,6 @@
-import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import type { Context, Field, Resource, Value } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
+import { listOf, mapOf } from "../shared/values.ts";
 
 const RBAC = "rbac.authorization.k8s.io";
 const GROUP_OF_KIND = new Map([
@@ -15,7 +16,15 @@ export function checkRbacGroups(resource: Resource, context: Context): void {
   const { kind } = resource;
   const binds = kind === "RoleBinding" || kind === "ClusterRoleBinding";
   if (!binds || !isBuiltIn(resource, context.cluster)) return;
-  for (const party of [resource.at("roleRef"), ...resource.at("subjects").items()]) checkParty(party, context);
+  const { roleRef, subjects } = mapOf(resource.value);
+  if (hasOtherGroup(roleRef)) checkParty(resource.at("roleRef"), context);
+  if (listOf(subjects).some(hasOtherGroup))
+    for (const party of resource.at("subjects").items()) checkParty(party, context);
+}
+
+function hasOtherGroup(party: Value | undefined): boolean {
+  const { kind, apiGroup } = mapOf(party);
+  return !!apiGroup && apiGroup !== GROUP_OF_KIND.get(kind as string);
 }
 
 function checkParty(party: Field, { report }: Context): void {

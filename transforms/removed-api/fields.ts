@@ -1,15 +1,5 @@
 import type { Field, Value } from "../../src/plugin/index.ts";
 
-export type ValueMap = { readonly [key: string]: Value };
-
-export function isValueMap(value: Value | undefined): value is ValueMap {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function listOf(value: Value | undefined): readonly Value[] {
-  return Array.isArray(value) ? value : [];
-}
-
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 }

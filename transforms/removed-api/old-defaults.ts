@@ -1,7 +1,8 @@
 import type { Edit, Field, Placement, SetOptions, Value } from "../../src/plugin/index.ts";
+import { isValueMap } from "../shared/values.ts";
 import { inWords } from "../shared/words.ts";
 import type { ApiMigration } from "./api-migration.ts";
-import { isHidden, isValueMap, sameValue } from "./fields.ts";
+import { isHidden, sameValue } from "./fields.ts";
 
 /** A default that the new version changed. */
 export interface OldDefault {
@@ -132,5 +133,7 @@ function mergedWithType({ key, text, expression = "" }: Field, value: Value, tem
 
 function spell(value: Value): string {
   if (!isValueMap(value)) return String(value);
-  return inWords(Object.entries(value).map(([key, part]) => (isValueMap(part) ? spell(part) : `${key} ${part}`)));
+  const parts: string[] = [];
+  for (const key in value) parts.push(isValueMap(value[key]) ? spell(value[key]) : `${key} ${value[key]}`);
+  return inWords(parts);
 }

@@ -1,11 +1,12 @@
 // The keys that only one of the two versions has, or neither, and that the kind's own migration left alone.
 
-import type { Edit, Field, Path, Schema, Value } from "../../src/plugin/index.ts";
+import type { Edit, Field, Schema, Value } from "../../src/plugin/index.ts";
 import { likelyPlaces, likelySpelling } from "../shared/intent.ts";
-import { dependsOnBranch } from "../shared/schema-walk.ts";
+import { dependsOnBranch, fieldAt, type Visit } from "../shared/schema-walk.ts";
+import { mapOf, type ValueMap } from "../shared/values.ts";
 import { inWords } from "../shared/words.ts";
 import type { ApiMigration } from "./api-migration.ts";
-import { isEmpty, isGarbled, isValueMap } from "./fields.ts";
+import { isEmpty, isGarbled } from "./fields.ts";
 
 /** New names of fields that the old version required. An object with only these never ran, so nothing comes alive. */
 const REQUIRED_UNDER_OLD_NAME: Readonly<Record<string, readonly string[]>> = {
@@ -29,7 +30,7 @@ interface Unmatched {
 
 export function migrateUnmatchedKeys(migration: ApiMigration): void {
   // SOPS adds a key of its own, and takes it out before the cluster sees the object.
-  if (migration.resource.at("sops", "mac").exists) return;
+  if (mapOf(mapOf(migration.resource.value).sops).mac !== undefined) return;
   const unmatched = findUnmatched(migration);
   if (unmatched.length === 0) return;
   const edited = indexEdits(migration.edits);
@@ -49,45 +50,71 @@ export function migrateUnmatchedKeys(migration: ApiMigration): void {
 
 function findUnmatched({ resource, to, context }: ApiMigration): Unmatched[] {
   const unmatched: Unmatched[] = [];
-  const path: (string | number)[] = [];
-  const compare = (value: Value | undefined, before: Schema | undefined, after: Schema | undefined): void => {
-    if (!before || !after || typeof value !== "object" || value === null) return;
-    if (!isValueMap(value)) {
-      for (let index = 0; index < value.length; index++) {
-        path.push(index);
-        compare(value[index], before.items, after.items);
-        path.pop();
-      }
-    } else if (before.fields && after.fields) {
-      let map: Field | undefined;
-      for (const key in value) {
-        const old = before.fields[key];
-        const next = after.fields[key];
-        if (path.length === 0 && key === "status" && old) continue;
-        path.push(key);
-        if (old && next) compare(value[key], old, next);
-        else if (!after.laterFields?.[key]) {
-          map ??= resource.at(...path.slice(0, -1));
-          const field = map.at(key);
-          if (field.key === key && !dependsOnBranch(field, resource)) unmatched.push({ field, old, next });
-        }
-        path.pop();
-      }
+  const after = context.cluster.schema(to.apiVersion, to.kind);
+  const root = { parent: undefined, key: "", value: resource.value, schema: resource.schema, field: resource };
+  if (root.schema && after) compare(root, after, unmatched);
+  return unmatched.filter(({ field }) => !dependsOnBranch(field, resource));
+}
+
+/** The visit has the old version's schema. */
+function compare(parent: Visit, after: Schema, unmatched: Unmatched[]): void {
+  const { value: collection } = parent;
+  const before = parent.schema as Schema;
+  if (Array.isArray(collection)) {
+    const schema = before.items;
+    if (!schema || !after.items || (schema.type !== "object" && schema.type !== "array")) return;
+    for (let key = 0; key < collection.length; key++) {
+      const value: Value = collection[key];
+      if (typeof value === "object" && value)
+        compare({ parent, key, value, schema, field: undefined }, after.items, unmatched);
     }
-  };
-  compare(resource.value, resource.schema, context.cluster.schema(to.apiVersion, to.kind));
-  return unmatched;
+    return;
+  }
+  const oldFields = before.fields;
+  const newFields = after.fields;
+  if (!oldFields || !newFields) return;
+  for (const key in collection as ValueMap) {
+    const value = (collection as ValueMap)[key];
+    const old = oldFields[key];
+    const next = oldFields === newFields ? old : newFields[key];
+    if (old && key === "status" && !parent.parent) continue;
+    if (old && next) {
+      if (typeof value === "object" && value)
+        compare({ parent, key, value, schema: old, field: undefined }, next, unmatched);
+    } else if (!after.laterFields?.[key]) {
+      const field = fieldAt(parent).at(key);
+      if (field.key === key) unmatched.push({ field, old, next });
+    }
+  }
+}
+
+/** A tree of the paths that edits name, with the last operation at each. */
+interface Edited {
+  op: string | undefined;
+  readonly below: Map<string, Edited>;
 }
 
 /** Says what the edits so far do to a field, without a search through them for each key. */
 function indexEdits(edits: readonly Edit[]): (field: Field) => "removed" | "changed" | undefined {
-  const idsOf = (path: Path) => path.map((_, index) => path.slice(0, index + 1).join("\0"));
-  const around = new Set(edits.flatMap(({ path }) => idsOf(path)));
-  const targets = new Map(edits.map(({ op, path }) => [path.join("\0"), op]));
+  const root: Edited = { op: undefined, below: new Map() };
+  for (const { op, path } of edits) {
+    let place = root;
+    for (const step of path) {
+      const next = place.below.get(String(step)) ?? { op: undefined, below: new Map() };
+      place.below.set(String(step), next);
+      place = next;
+    }
+    place.op = op;
+  }
   return ({ path }) => {
-    const ids = idsOf(path);
-    if (ids.some((id) => targets.get(id) === "remove")) return "removed";
-    return around.has(path.join("\0")) || ids.some((id) => targets.has(id)) ? "changed" : undefined;
+    let place: Edited | undefined = root;
+    let isChanged = false;
+    for (const step of path) {
+      place = place?.below.get(String(step));
+      if (place?.op === "remove") return "removed";
+      isChanged ||= place?.op !== undefined;
+    }
+    return isChanged || place ? "changed" : undefined;
   };
 }
 
@@ -98,14 +125,14 @@ function settle(
   edited: ReturnType<typeof indexEdits>,
 ): boolean {
   const { resource, from, to } = migration;
-  const name = migration.name(field);
   if (next) {
     const isInert =
       edited(field) === "removed" || isEmpty(field) || REQUIRED_UNDER_OLD_NAME[from.kind]?.includes(String(field.key));
-    if (!isInert) migration.risk(`The old version ignored ${name}, which will now take effect.`);
+    if (!isInert) migration.risk(`The old version ignored ${migration.name(field)}, which will now take effect.`);
     return false;
   }
   if (resource.partial || edited(field)) return false;
+  const name = migration.name(field);
   if (isGarbled(field.key)) {
     migration.block(`The key ${JSON.stringify(field.key)} cannot be a field. Correct it first.`);
     return false;

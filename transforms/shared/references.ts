@@ -1,4 +1,5 @@
 import type { Cluster, Field, Resource } from "../../src/plugin/index.ts";
+import { mapOf } from "./values.ts";
 
 /** A map with an `apiVersion` and a `kind` that names another object. */
 export interface Reference {
@@ -28,14 +29,14 @@ export function isBuiltIn(resource: Resource, cluster: Cluster): boolean {
 }
 
 export function referencesIn(resource: Resource, cluster: Cluster): Reference[] {
-  const owners = resource.at("metadata", "ownerReferences").items();
+  const hasOwners = mapOf(mapOf(resource.value).metadata).ownerReferences !== undefined;
+  const owners = hasOwners ? resource.at("metadata", "ownerReferences").items() : [];
   const inSpec = referencesInSpec(resource, cluster);
   if (owners.length + inSpec.length === 0) return inSpec;
   return [...owners.map((owner) => reference(owner, "owner")), ...inSpec].filter(({ field }) => field.isMap);
 }
 
 function referencesInSpec(resource: Resource, cluster: Cluster): Reference[] {
-  const inGroup = (group: string) => resource.apiVersion?.startsWith(`${group}/`);
   switch (resource.kind) {
     case "HorizontalPodAutoscaler":
       return isBuiltIn(resource, cluster) ? autoscalerReferences(resource.at("spec")) : [];
@@ -43,20 +44,26 @@ function referencesInSpec(resource: Resource, cluster: Cluster): Reference[] {
     case "MutatingAdmissionPolicy":
       return isBuiltIn(resource, cluster) ? [reference(resource.at("spec", "paramKind"), "parameter")] : [];
     case "VerticalPodAutoscaler":
-      return inGroup("autoscaling.k8s.io") ? [reference(resource.at("spec", "targetRef"), "operator")] : [];
+      return inGroup(resource, "autoscaling.k8s.io") ? [reference(resource.at("spec", "targetRef"), "operator")] : [];
     case "ScaledObject": {
-      if (!inGroup("keda.sh")) return [];
+      if (!inGroup(resource, "keda.sh")) return [];
       const field = resource.at("spec", "scaleTargetRef");
       const implied = field.at("kind").state === "absent" && !resource.partial;
       return [{ field, kind: implied ? "Deployment" : field.at("kind").string, use: "operator", optional: true }];
     }
     case "Kustomization": {
-      const checks = inGroup("kustomize.toolkit.fluxcd.io") ? resource.at("spec", "healthChecks").items() : [];
+      const checks = inGroup(resource, "kustomize.toolkit.fluxcd.io")
+        ? resource.at("spec", "healthChecks").items()
+        : [];
       return checks.map((check) => ({ ...reference(check, "operator"), optional: true }));
     }
     default:
       return [];
   }
+}
+
+function inGroup({ apiVersion }: Resource, group: string): boolean {
+  return apiVersion?.startsWith(`${group}/`) ?? false;
 }
 
 function autoscalerReferences(spec: Field): Reference[] {

@@ -49,16 +49,9 @@ function walk(visit: Visit, { items, fields, values }: Schema, found: Survey): v
     const value = map[key] as Value;
     const schema = fields ? fields[key] : values;
     if (!schema) found.undeclared.push({ parent: visit, key, value, schema, field: undefined });
-    else
-      enter(
-        visit,
-        key,
-        value,
-        schema,
-        key === "status" && !visit.parent
-          ? { maps: [], undeclared: found.undeclared, doubtful: found.doubtful }
-          : found,
-      );
+    else if (typeof value === "string" && schema.type === "string" && !schema.enum && !schema.format) continue;
+    else if (key !== "status" || visit.parent) enter(visit, key, value, schema, found);
+    else enter(visit, key, value, schema, { maps: [], undeclared: found.undeclared, doubtful: found.doubtful });
   }
 }
 
@@ -109,6 +102,8 @@ export function hasType(value: Value, { type }: Schema): boolean {
       return typeof value === "string" ? !DIGITS.test(value) : Number.isInteger(value);
     case "quantity":
       return typeof value === "string" || typeof value === "number";
+    case "string":
+      return typeof value === "string";
     default:
       return typeof value === type;
   }

@@ -1,8 +1,8 @@
 /** "a, b and c" */
-export function inWords(parts: Iterable<string>): string {
+export function inWords(parts: Iterable<unknown>, conjunction: "and" | "or" = "and"): string {
   const all = [...parts];
-  const last = all.pop() ?? "";
-  return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
+  const last = String(all.pop() ?? "");
+  return all.length > 0 ? `${all.join(", ")} ${conjunction} ${last}` : last;
 }
 
 /** What a message calls each type of a schema. */

@@ -1,5 +1,6 @@
-import type { Api, Cluster, Context } from "../../src/plugin/index.ts";
+import type { Api, Cluster, Context, Value } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
+import { listOf, mapOf } from "../shared/values.ts";
 import { covers, namesVersion, type Rule } from "./rule.ts";
 
 /** Something that a rule covered on an old cluster, and that no rule covers on the target. */
@@ -18,10 +19,29 @@ const SUBRESOURCES = new Map([
   ["ingresses", ["status"]],
 ]);
 
-const removedByCluster = new WeakMap<Cluster, Record<Rule["dialect"], readonly Api[]>>();
+/** By the rules that lose them. Those that are `left` are served, though their successor is in another group. */
+type Removed = Record<Rule["dialect"] | "left", readonly Api[]>;
+
+const removedByCluster = new WeakMap<Cluster, Removed>();
 
 /** The one kind that a target can serve in both its old group and its new one. */
 export const MOVING_KIND = "Ingress";
+
+/** Whether a rule, as a plain value, names both the group and the resource of an API that is gone. Few do. */
+export function mayHaveGaps(
+  rule: Value,
+  dialect: Rule["dialect"],
+  abandoned: readonly Api[],
+  cluster: Cluster,
+): boolean {
+  const groups = listOf(mapOf(rule).apiGroups);
+  const resources = listOf(mapOf(rule).resources);
+  const anyGroup = groups.includes("*");
+  const isNamed = ({ group, resource }: Api) =>
+    (anyGroup || groups.includes(group)) &&
+    resources.some((name) => typeof name === "string" && (name.startsWith(resource) || name.startsWith("*")));
+  return removedApis(cluster)[dialect].some(isNamed) || abandoned.some(isNamed);
+}
 
 export function findGaps(rule: Rule, rules: readonly Rule[], abandoned: readonly Api[], cluster: Cluster): Gap[] {
   const named = [...removedApis(cluster)[rule.dialect], ...abandoned].filter((api) => namesVersion(rule, api));
@@ -53,21 +73,22 @@ function subresources(rule: Rule, name: string, written: string, api: Api): stri
 }
 
 /** APIs that the target still serves, but that the run's objects leave for another group, or have left. */
-export function abandonedApis({ cluster, objects }: Context): Api[] {
-  const isLeft = (api: Api) => cluster.serves(api.apiVersion, api.kind) && cluster.successor(api)?.group !== api.group;
-  const left = cluster.apis(MOVING_KIND).filter(isLeft);
+export function abandonedApis({ cluster, objects }: Context): readonly Api[] {
+  const { left } = removedApis(cluster);
   return left.length > 0 && objects(MOVING_KIND).some((object) => isBuiltIn(object, cluster)) ? left : [];
 }
 
 /** RBAC names no versions, so it loses only a kind that has left its group altogether. */
-function removedApis(cluster: Cluster): Record<Rule["dialect"], readonly Api[]> {
+function removedApis(cluster: Cluster): Removed {
   let apis = removedByCluster.get(cluster);
   if (!apis) {
     const admission = cluster.apis().filter((api) => api.removed !== undefined && cluster.atLeast(api.removed));
     const stays = ({ kind, group }: Api) =>
       kind !== MOVING_KIND &&
       cluster.apis(kind).some((api) => api.group === group && cluster.serves(api.apiVersion, kind));
-    apis = { admission, rbac: admission.filter((api) => !stays(api)) };
+    const isLeft = (api: Api) =>
+      cluster.serves(api.apiVersion, api.kind) && cluster.successor(api)?.group !== api.group;
+    apis = { admission, rbac: admission.filter((api) => !stays(api)), left: cluster.apis(MOVING_KIND).filter(isLeft) };
     removedByCluster.set(cluster, apis);
   }
   return apis;

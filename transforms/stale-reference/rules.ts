@@ -1,8 +1,9 @@
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
+import { listOf } from "../shared/values.ts";
 import { inWords } from "../shared/words.ts";
 import { addRules, closeGaps, destination } from "./close-gaps.ts";
-import { abandonedApis, findGaps, type Gap } from "./gaps.ts";
+import { abandonedApis, findGaps, type Gap, mayHaveGaps } from "./gaps.ts";
 import { type Rule, readRule } from "./rule.ts";
 
 export function checkRules(resource: Resource, context: Context): void {
@@ -11,6 +12,7 @@ export function checkRules(resource: Resource, context: Context): void {
   const dialect = resource.kind?.endsWith("Role") ? "rbac" : "admission";
   const abandoned = dialect === "rbac" ? abandonedApis(context) : [];
   for (const list of lists) {
+    if (!listOf(list.value).some((rule) => mayHaveGaps(rule, dialect, abandoned, context.cluster))) continue;
     const rules = list.items().map((item) => readRule(item, dialect));
     for (const rule of rules) {
       const gaps = findGaps(rule, rules, abandoned, context.cluster);
@@ -20,8 +22,6 @@ export function checkRules(resource: Resource, context: Context): void {
 }
 
 function ruleLists(resource: Resource): Field[] {
-  const matching = (key: string) =>
-    ["resourceRules", "excludeResourceRules"].map((list) => resource.at("spec", key, list));
   switch (resource.kind) {
     case "Role":
     case "ClusterRole":
@@ -34,13 +34,17 @@ function ruleLists(resource: Resource): Field[] {
         .map((webhook) => webhook.at("rules"));
     case "MutatingAdmissionPolicy":
     case "ValidatingAdmissionPolicy":
-      return matching("matchConstraints");
+      return matching(resource, "matchConstraints");
     case "MutatingAdmissionPolicyBinding":
     case "ValidatingAdmissionPolicyBinding":
-      return matching("matchResources");
+      return matching(resource, "matchResources");
     default:
       return [];
   }
+}
+
+function matching(policy: Resource, key: string): Field[] {
+  return ["resourceRules", "excludeResourceRules"].map((list) => policy.at("spec", key, list));
 }
 
 function reportGaps(rule: Rule, gaps: readonly Gap[], { cluster, objects, report }: Context): void {

@@ -1,9 +1,13 @@
-import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import type { Context, Field, Resource, Value } from "../../src/plugin/index.ts";
 import { isBuiltIn } from "../shared/references.ts";
+import { listOf, mapOf } from "../shared/values.ts";
 
 /** A role's rules name groups without a version, and people write an `apiVersion` there. */
 export function checkVersionedGroups(resource: Resource, context: Context): void {
   if ((resource.kind !== "Role" && resource.kind !== "ClusterRole") || !isBuiltIn(resource, context.cluster)) return;
+  const hasVersion = (rule: Value) =>
+    listOf(mapOf(rule).apiGroups).some((group) => typeof group === "string" && /v\d/.test(group));
+  if (!listOf(mapOf(resource.value).rules).some(hasVersion)) return;
   for (const rule of resource.at("rules").items()) {
     for (const group of rule.at("apiGroups").items()) checkRuleGroup(group, context);
   }

@@ -8,69 +8,78 @@ const MAX_DIFFERENCES = 200;
 /** The same change as splices of whole lines, found by reading only the lines that it touches. */
 export function blocksOf(text: string, splices: readonly Splice[]): Splice[] {
   const blocks: Splice[] = [];
-  for (const span of widenToLines(text, splices)) blocks.push(...narrow(text, span));
+  for (const span of widenToLines(text, splices)) narrow(text, span, blocks);
   return blocks;
 }
 
 export function splitLines(text: string): string[] {
   const lines: string[] = [];
-  for (let start = 0; start < text.length; start += (lines.at(-1) as string).length)
-    lines.push(text.slice(start, nextLineStart(text, start)));
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = nextLineStart(text, start);
+    lines.push(text.slice(start, end));
+  }
   return lines;
 }
 
 /** Splices on the same or neighbouring lines become one. */
 function widenToLines(text: string, splices: readonly Splice[]): Splice[] {
-  const spans: { start: number; end: number; text: string; copied: number }[] = [];
-  for (const splice of splices) {
-    let span = spans.at(-1);
-    if (!span || (splice.start > span.end && lineStart(text, splice.start) > span.end)) {
-      const start = lineStart(text, splice.start);
-      span = { start, end: start, text: "", copied: start };
-      spans.push(span);
+  const spans: Splice[] = [];
+  for (let index = 0; index < splices.length; ) {
+    const start = lineStart(text, (splices[index] as Splice).start);
+    let end = start;
+    let copied = start;
+    let head = "";
+    for (const first = index; index < splices.length; index++) {
+      const splice = splices[index] as Splice;
+      if (index > first && splice.start > end && lineStart(text, splice.start) > end) break;
+      head += text.slice(copied, splice.start) + splice.text;
+      copied = splice.end;
+      if (copied >= end) end = nextLineStart(text, copied);
     }
-    span.text += text.slice(span.copied, splice.start) + splice.text;
-    span.copied = splice.end;
-    if (splice.end >= span.end) span.end = nextLineStart(text, splice.end);
+    spans.push({ start, end, text: head + text.slice(copied, end) });
   }
-  return spans.map(({ start, end, text: head, copied }) => ({ start, end, text: head + text.slice(copied, end) }));
+  return spans;
 }
 
-/** Leaves out the lines that are the same on both sides. */
-function narrow(text: string, span: Splice): Splice[] {
+/** Adds a span to the blocks, less the lines that are the same on both sides. */
+function narrow(text: string, span: Splice, blocks: Splice[]): void {
   const isOneLine = nextLineStart(text, span.start) === span.end && nextLineStart(span.text, 0) === span.text.length;
-  if (isOneLine) return text.slice(span.start, span.end) === span.text ? [] : [span];
-  const blocks: Splice[] = [];
-  let position = span.start;
-  for (const part of compare(splitLines(text.slice(span.start, span.end)), splitLines(span.text))) {
-    const start = position;
-    if (!part.added) position += part.value.reduce((length, line) => length + line.length, 0);
-    if (part.value.length === 0 || !(part.added || part.removed)) continue;
-    const open = blocks.at(-1)?.end === start ? blocks.pop() : undefined;
-    blocks.push({
-      start: open?.start ?? start,
-      end: position,
-      text: (open?.text ?? "") + (part.added ? part.value.join("") : ""),
-    });
+  if (isOneLine) {
+    if (text.slice(span.start, span.end) !== span.text) blocks.push(span);
+    return;
   }
-  return blocks;
-}
-
-function compare(before: string[], after: string[]): { value: string[]; added?: boolean; removed?: boolean }[] {
+  const before = splitLines(text.slice(span.start, span.end));
+  const after = splitLines(span.text);
   const shorter = Math.min(before.length, after.length);
+  let { start, end } = span;
   let head = 0;
-  while (head < shorter && before[head] === after[head]) head++;
+  for (; head < shorter && before[head] === after[head]; head++) start += (before[head] as string).length;
   let tail = 0;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  for (; head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]; tail++) {
+    end -= (before[before.length - 1 - tail] as string).length;
+  }
   const removed = before.slice(head, before.length - tail);
   const added = after.slice(head, after.length - tail);
+  const parts = sharesLine(removed, added) ? diffArrays(removed, added, { maxEditLength: MAX_DIFFERENCES }) : undefined;
+  if (!parts) {
+    const rest = span.text.slice(start - span.start, span.text.length - (span.end - end));
+    if (start < end || rest !== "") blocks.push({ start, end, text: rest });
+    return;
+  }
+  let position = start;
+  const first = blocks.length;
+  for (const part of parts) {
+    const from = position;
+    const lines = part.value.join("");
+    if (!part.added) position += lines.length;
+    if (!part.added && !part.removed) continue;
+    const open = blocks.length > first && blocks.at(-1)?.end === from ? blocks.pop() : undefined;
+    blocks.push({ start: open?.start ?? from, end: position, text: (open?.text ?? "") + (part.added ? lines : "") });
+  }
+}
+
+function sharesLine(removed: readonly string[], added: readonly string[]): boolean {
+  if (removed.length === 0 || added.length === 0) return false;
   const known = new Set(removed);
-  const parts = added.some((line) => known.has(line))
-    ? diffArrays(removed, added, { maxEditLength: MAX_DIFFERENCES })
-    : undefined;
-  const whole = [
-    { value: removed, removed: true },
-    { value: added, added: true },
-  ];
-  return [{ value: before.slice(0, head) }, ...(parts ?? whole)];
+  return added.some((line) => known.has(line));
 }

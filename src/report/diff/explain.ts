@@ -1,22 +1,17 @@
 import { splicesIn } from "../../engine/result.ts";
-import type { Change, Result, TracedFinding } from "../../engine/types.ts";
+import type { Change, Result } from "../../engine/types.ts";
 import { countWhile } from "../../text/lines.ts";
 import { areApart, type Hunk, hunksOf, noProgress, type Progress } from "./hunks.ts";
-
-export interface ExplainedHunk extends Hunk {
-  readonly findings: TracedFinding[];
-  object?: string | undefined;
-}
 
 /** A long stream's hunks are made about this many documents at a time, so that they are never all in memory. */
 const BATCH = 200;
 
 /** The hunks of a result. Each applied finding goes with the nearest hunk of its own document. */
-export function explainedHunks({ original, changes }: Result): Iterable<ExplainedHunk> {
+export function explainedHunks({ original, changes }: Result): Iterable<Hunk> {
   return changes.length > BATCH ? inBatches(original, changes) : explained(original, changes, noProgress());
 }
 
-function* inBatches(original: string, changes: readonly Change[]): Generator<ExplainedHunk> {
+function* inBatches(original: string, changes: readonly Change[]): Generator<Hunk> {
   const progress = noProgress();
   let first = 0;
   for (const [index, { splices }] of changes.entries()) {
@@ -27,22 +22,27 @@ function* inBatches(original: string, changes: readonly Change[]): Generator<Exp
   }
 }
 
-function explained(original: string, changes: readonly Change[], progress: Progress): ExplainedHunk[] {
-  const hunks = hunksOf(original, splicesIn(changes), progress).map(
-    (hunk): ExplainedHunk => Object.assign(hunk, { findings: [], object: undefined }),
-  );
-  const indexAt = (offset = 0) => countWhile(hunks, (hunk) => hunk.end < offset);
-  for (const change of changes) {
-    const first = indexAt(change.splices[0]?.start);
-    const last = indexAt(change.splices.at(-1)?.start);
-    for (const finding of change.findings) {
-      const next = countWhile(hunks, (hunk) => hunk.lastLine < finding.line);
-      hunks[Math.min(Math.max(next, first), last, hunks.length - 1)]?.findings.push(finding);
+function explained(original: string, changes: readonly Change[], progress: Progress): Hunk[] {
+  const hunks = hunksOf(original, splicesIn(changes), progress);
+  /** The first hunk that does not end before an offset. Documents come in order, so the search goes on from the last. */
+  let reached = 0;
+  const indexAt = (offset: number) => {
+    while (reached < hunks.length && (hunks[reached] as Hunk).end < offset) reached++;
+    return reached;
+  };
+  for (const { splices, findings } of changes) {
+    const first = indexAt(splices[0]?.start ?? 0);
+    const last = Math.min(indexAt(splices[splices.length - 1]?.start ?? 0), hunks.length - 1);
+    for (const finding of findings) {
+      const next = first >= last ? last : countWhile(hunks, (hunk) => hunk.lastLine < finding.line);
+      hunks[Math.min(Math.max(next, first), last)]?.findings.push(finding);
     }
-    let object = change.findings[0]?.object;
-    for (const hunk of hunks.slice(first, last + 1)) {
-      hunk.object ??= hunk.findings[0]?.object ?? object;
-      object = hunk.findings.at(-1)?.object ?? object;
+    let object = findings.length > 0 ? findings[0]?.object : undefined;
+    for (let index = first; index <= last; index++) {
+      const hunk = hunks[index] as Hunk;
+      const hasOwn = hunk.findings.length > 0;
+      hunk.object ??= (hasOwn ? hunk.findings[0]?.object : undefined) ?? object;
+      if (hasOwn) object = hunk.findings.at(-1)?.object ?? object;
     }
   }
   return hunks;

@@ -1,3 +1,4 @@
+import type { TracedFinding } from "../../engine/types.ts";
 import { lineStart, nextLineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { blocksOf, splitLines } from "./blocks.ts";
@@ -11,6 +12,10 @@ interface Group {
 }
 
 export class Hunk {
+  /** What it is for, once `explainedHunks` has said so. */
+  readonly findings: TracedFinding[] = [];
+  object: string | undefined = undefined;
+
   /** `range` is such as `@@ -1,4 +1,7 @@`. `lastLine` counts in the original text. */
   constructor(
     private readonly text: string,
@@ -60,7 +65,8 @@ export function areApart(text: string, end: number, start: number): boolean {
 }
 
 export function hunksOf(text: string, splices: readonly Splice[], progress = noProgress()): Hunk[] {
-  return withContext(text, blocksOf(text, splices)).map((group) => {
+  const hunks: Hunk[] = [];
+  for (const group of withContext(text, blocksOf(text, splices))) {
     progress.linesBefore += countLines(text, progress.counted, group.start);
     progress.counted = group.start;
     const { linesBefore, growth } = progress;
@@ -70,8 +76,9 @@ export function hunksOf(text: string, splices: readonly Splice[], progress = noP
       gained += countLines(block.text, 0, block.text.length) - countLines(text, block.start, block.end);
     const range = `@@ -${side(linesBefore, oldLength)} +${side(linesBefore + growth, oldLength + gained)} @@`;
     progress.growth += gained;
-    return new Hunk(text, group, range, linesBefore + oldLength);
-  });
+    hunks.push(new Hunk(text, group, range, linesBefore + oldLength));
+  }
+  return hunks;
 }
 
 function countLines(text: string, start: number, end: number): number {

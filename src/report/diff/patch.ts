@@ -1,6 +1,5 @@
 import { splicesIn } from "../../engine/result.ts";
 import type { Result } from "../../engine/types.ts";
-import { nextLineStart } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { visible } from "../escape.ts";
 import { explainedHunks } from "./explain.ts";
@@ -10,7 +9,8 @@ const CHUNK_LENGTH = 2 ** 16;
 
 /** The unified diff that `git apply` takes, in chunks. */
 export function* patchOf(result: Result, path: string): Generator<string> {
-  let [chunk, header] = ["", fileHeader(path)];
+  let chunk = "";
+  let header = fileHeader(path);
   for (const hunk of explainedHunks(result)) {
     chunk += header + hunkText(hunk, hunk.object);
     header = "";
@@ -41,24 +41,23 @@ export function encodedPatchOf(result: Result, path: string, encode: (text: stri
 
 /** With a `diff --git` line, git would read the path from the top of the repository and not from the working directory. */
 export function fileHeader(path: string): string {
+  if (/^[\w./-]*$/.test(path)) return `--- a/${path}\n+++ b/${path}\n`;
   return `--- ${quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n`;
 }
 
 function hunkText(hunk: Hunk, heading?: string): string {
   let text = heading ? `${hunk.range} ${visible(heading)}\n` : `${hunk.range}\n`;
   hunk.eachRun((sign, lines) => {
-    for (let start = 0, end = 0; start < lines.length; start = end) {
-      end = nextLineStart(lines, start);
-      text += sign + lines.slice(start, end);
-    }
-    if (lines !== "" && !lines.endsWith("\n")) text += "\n\\ No newline at end of file\n";
+    if (lines === "") return;
+    const isEnded = lines.endsWith("\n");
+    text += sign + (isEnded ? lines.slice(0, -1) : lines).replaceAll("\n", `\n${sign}`);
+    text += isEnded ? "\n" : "\n\\ No newline at end of file\n";
   });
   return text;
 }
 
 /** As git writes a name: odd bytes in octal between quotes, and a tab to show where a name with spaces ends. */
 function quoted(name: string): string {
-  if (/^[\w./-]*$/.test(name)) return name;
   const escaped = name.replace(/["\\\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
     [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
   );

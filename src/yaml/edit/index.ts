@@ -29,7 +29,8 @@ export function edit(variants: readonly Document[], edits: readonly (readonly Op
   const rewrites: Rewrite[] = [];
   for (const document of variants) rewrites.push(rewriteOf(document, edits[rewrites.length] ?? []));
   const { text: old, hasPlaceholders } = variants[0] as Document;
-  const strands = rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splicesOfAll(variants, rewrites), old);
+  const strands =
+    rewrites.length === 1 ? (rewrites[0] as Rewrite).strands : merged(splicesOfAll(variants, rewrites), old);
   let text = "";
   for (let index = 0; index < strands.length; index++) text += (strands[index] as Strand).text;
   if (hasPlaceholders && undeclaredVariables(unmask(text)).size > undeclaredVariables(unmask(old)).size) {
@@ -100,7 +101,13 @@ function merged(splices: Splice[], old: string): Strand[] {
   return [...strands, { text: old.slice(previous.end), origin: previous.end }];
 }
 
-export function verify(before: Document, text: string, expected: Value, hasBranches: boolean, strands?: readonly Strand[]): Document {
+export function verify(
+  before: Document,
+  text: string,
+  expected: Value,
+  hasBranches: boolean,
+  strands?: readonly Strand[],
+): Document {
   const failure = () => new Refusal(hasBranches ? CROSSES_BRANCH : "the edited text did not read back as it should");
   try {
     const after = before.reread(text, strands);

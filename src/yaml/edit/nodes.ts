@@ -153,7 +153,8 @@ function addGaps({ parts, scope }: OpenCollection, from: number, to: number, doc
     .filter((cut, index) => cut <= (statements[index + 1]?.start ?? to));
   let start = from;
   for (const end of [...cuts, to]) {
-    if (end > start) parts.push({ part: "gap", start, end, next: document.isTemplate ? scopeAfter(document, end) : scope });
+    if (end > start)
+      parts.push({ part: "gap", start, end, next: document.isTemplate ? scopeAfter(document, end) : scope });
     start = Math.max(start, end);
   }
 }

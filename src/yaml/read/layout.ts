@@ -61,7 +61,19 @@ export function newNode(
   entries: Entry[] = [],
   flow = false,
 ): Node {
-  return { type, start, end, next: 0, flow, entries, anchor: undefined, tag: undefined, source, target: undefined, value };
+  return {
+    type,
+    start,
+    end,
+    next: 0,
+    flow,
+    entries,
+    anchor: undefined,
+    tag: undefined,
+    source,
+    target: undefined,
+    value,
+  };
 }
 
 export function newEntry(

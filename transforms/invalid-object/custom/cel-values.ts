@@ -1,18 +1,9 @@
 // A stored value as a CEL rule sees it.
+
 import type { Value } from "../../../src/plugin/index.ts";
+import { isValueMap, type ValueMap } from "../../shared/values.ts";
 import { isGoDuration } from "./formats.ts";
-import {
-  FREE,
-  isMap,
-  itemsOf,
-  type JsonSchema,
-  propertyOf,
-  UNKNOWN,
-  Undecided,
-  undecided,
-  type ValueMap,
-  valuesOf,
-} from "./schema.ts";
+import { FREE, itemsOf, type JsonSchema, propertyOf, UNKNOWN, Undecided, undecided, valuesOf } from "./schema.ts";
 
 /** A value of one of the types that Kubernetes adds to CEL. Rules reach its parts through functions alone. */
 export class Wrapped<Parts = unknown> {
@@ -49,7 +40,7 @@ function convert(value: Value, schema: JsonSchema): unknown {
   if (typeof value !== "object" || value === null) return value;
   let result = converted.get(value);
   if (!result) {
-    result = isMap(value) ? fromMap(value, schema) : fromList(value, schema);
+    result = isValueMap(value) ? fromMap(value, schema) : fromList(value, schema);
     converted.set(value, result);
   }
   return result;

@@ -1,6 +1,8 @@
 // The run's CRDs, by the kind that they define. Each is read only when an object of its kind is met.
-import type { Context, Resource, Value } from "../../../src/plugin/index.ts";
-import { FREE, isMap, isUnknown, type JsonSchema, schemaOf, unconditional, type ValueMap } from "./schema.ts";
+
+import type { Context, Resource } from "../../../src/plugin/index.ts";
+import { isValueMap, mapOf } from "../../shared/values.ts";
+import { FREE, isUnknown, type JsonSchema, schemaOf, unconditional } from "./schema.ts";
 
 export interface Version {
   readonly name: string;
@@ -50,8 +52,6 @@ export function definitionsOf(group: string, kind: string, context: Context): De
   });
 }
 
-const mapOf = (value: Value | undefined): ValueMap => (isMap(value) ? value : {});
-
 function read(resource: Resource): Definition {
   const field = resource.at("spec");
   const spec = mapOf(INNER_BRANCH.test(resource.source) ? unconditional(field) : field.value);
@@ -61,7 +61,7 @@ function read(resource: Resource): Definition {
   const keeps = spec.preserveUnknownFields ?? resource.apiVersion !== "apiextensions.k8s.io/v1";
   const versions = named.map((version): Version => {
     const holder = version.schema ?? spec.validation;
-    const schema = isMap(holder) ? holder.openAPIV3Schema : holder;
+    const schema = isValueMap(holder) ? holder.openAPIV3Schema : holder;
     const subresources = version.subresources ?? spec.subresources;
     const { specReplicasPath } = mapOf(mapOf(subresources).scale);
     const { deprecationWarning } = version;

@@ -1,11 +1,13 @@
 // Holds a custom resource to its CRDs.
+
 import type { Cluster, Context, Resource } from "../../../src/plugin/index.ts";
+import type { ValueMap } from "../../shared/values.ts";
 import { checkMetadata } from "../built-in.ts";
 import { BRANCH, isSentAsWritten } from "../certainty.ts";
 import { type Definition, definitionsOf, type Version } from "./definitions.ts";
 import { type Fault, faultsIn } from "./judge.ts";
 import { reportFaults, type Verdict } from "./report.ts";
-import { holdsUnknown, UNREAD, type ValueMap } from "./schema.ts";
+import { holdsUnknown, UNREAD } from "./schema.ts";
 import { governs } from "./trust.ts";
 import { reportVersion } from "./versions.ts";
 

@@ -1,6 +1,8 @@
 // What the server does with a new custom resource: it prunes, applies defaults, and validates what is then left.
+
 import type { ErrorObject } from "ajv";
 import type { Cluster, Path, Schema, Value } from "../../../src/plugin/index.ts";
+import { isValueMap, type ValueMap } from "../../shared/values.ts";
 import { FILLED_LATER } from "../certainty.ts";
 import { ruleFailure } from "./cel.ts";
 import type { Version } from "./definitions.ts";
@@ -8,7 +10,6 @@ import { combinationErrors, keywordErrors } from "./keywords.ts";
 import {
   FREE,
   holdsUnknown,
-  isMap,
   isUnknown,
   itemsOf,
   type JsonSchema,
@@ -17,7 +18,6 @@ import {
   schemaOf,
   UNKNOWN,
   type ValidationRule,
-  type ValueMap,
   valuesOf,
 } from "./schema.ts";
 
@@ -66,7 +66,7 @@ class Admission {
     this.checkReplicas(stored);
     // The server makes up the name of an object that has only a `generateName`.
     const { metadata } = stored as ValueMap;
-    if (isMap(metadata) && !metadata.name) Object.assign(metadata, { name: UNKNOWN });
+    if (isValueMap(metadata) && !metadata.name) Object.assign(metadata, { name: UNKNOWN });
     const isBlocked = faults.some(
       (fault) => fault.kind === "required" || (fault.kind === "keyword" && BLOCKING.test(fault.error.keyword)),
     );
@@ -87,7 +87,7 @@ class Admission {
     const preserves = keeps || schema["x-kubernetes-preserve-unknown-fields"] === true;
     let value = written;
     if (Array.isArray(written)) value = this.admitList(written, schema, outer, preserves);
-    else if (isMap(written))
+    else if (isValueMap(written))
       value = this.admitMap(written, takesMap(schema) ? schema : FREE, outer, preserves || !takesMap(schema));
     if (this.validates && schema !== FREE) this.validate(value, schema);
     return value;
@@ -180,7 +180,7 @@ class Admission {
   private checkReplicas(stored: Value): void {
     const { replicas } = this.version;
     if (!replicas || this.faults.some(({ path }) => String(path) === String(replicas))) return;
-    const value = replicas.reduce<Value | undefined>((map, key) => (isMap(map) ? map[key] : undefined), stored);
+    const value = replicas.reduce<Value | undefined>((map, key) => (isValueMap(map) ? map[key] : undefined), stored);
     if (value === undefined || value === null || isUnknown(value)) return;
     const [error] = keywordErrors(value, REPLICAS);
     if (error) this.faults.push({ kind: "keyword", path: replicas, error });
@@ -203,12 +203,12 @@ function* duplicatesIn(list: readonly Value[], schema: JsonSchema, path: Path): 
   if ((type !== "map" && type !== "set") || !Array.isArray(keys) || holdsUnknown(keys)) return;
   const seen = new Map<string, number>();
   for (const [index, item] of list.entries()) {
-    if (type === "map" && (!isMap(item) || Object.hasOwn(item, UNKNOWN))) continue;
+    if (type === "map" && (!isValueMap(item) || Object.hasOwn(item, UNKNOWN))) continue;
     const identity = type === "map" ? keys.map((key) => (item as ValueMap)[key]) : item;
     if (holdsUnknown(identity) || (typeof identity === "number" && Math.abs(identity) > Number.MAX_SAFE_INTEGER))
       continue;
     const text = JSON.stringify(identity, (_, each) =>
-      isMap(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
+      isValueMap(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each,
     );
     const first = seen.get(text);
     if (first === undefined) seen.set(text, index);

@@ -1,10 +1,12 @@
 // Holds one value to the keywords at its own level of a schema, with Ajv. Compiling level by level leaves out the
 // fields that no object sets, and lets every CRD share the levels that they have in common.
+
 import type { Ajv, ErrorObject, SchemaObject, ValidateFunction } from "ajv";
 import type { Value } from "../../../src/plugin/index.ts";
+import { isValueMap } from "../../shared/values.ts";
 import { FORMATS, formatName } from "./formats.ts";
 import { matches } from "./patterns.ts";
-import { holdsUnknown, isMap, isUnknown, type JsonSchema, Undecided } from "./schema.ts";
+import { holdsUnknown, isUnknown, type JsonSchema, Undecided } from "./schema.ts";
 
 const LIMITS = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "multipleOf"];
 const COPIED = ["enum", "pattern", ...LIMITS];
@@ -52,7 +54,7 @@ function combined(schema: JsonSchema): SchemaObject {
   const translated: SchemaObject = {};
   for (const keyword of COMBINATIONS) {
     const inner = schema[keyword];
-    if (isMap(inner)) translated[keyword] = whole(inner);
+    if (isValueMap(inner)) translated[keyword] = whole(inner);
     else if (Array.isArray(inner) && inner.length > 0) translated[keyword] = inner.map(whole);
   }
   return translated;
@@ -60,9 +62,9 @@ function combined(schema: JsonSchema): SchemaObject {
 
 /** An alternative of a combination, with every level below it. */
 function whole(schema: unknown): SchemaObject {
-  if (!isMap(schema) || holdsUnknown(schema)) throw new Undecided();
+  if (!isValueMap(schema) || holdsUnknown(schema)) throw new Undecided();
   const { properties, items } = schema;
-  const entries = Object.entries(isMap(properties) ? properties : {}).map(([key, each]) => [key, whole(each)]);
+  const entries = Object.entries(isValueMap(properties) ? properties : {}).map(([key, each]) => [key, whole(each)]);
   return {
     ...ownLevel(schema),
     ...combined(schema),

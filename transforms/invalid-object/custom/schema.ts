@@ -1,7 +1,7 @@
 // A CRD's schema, and the values that it judges. Either may hold parts that a template or a variable fills in later.
-import type { Field, Value } from "../../../src/plugin/index.ts";
 
-export type ValueMap = Readonly<Record<string, Value>>;
+import type { Field, Value } from "../../../src/plugin/index.ts";
+import { isValueMap } from "../../shared/values.ts";
 
 export interface ValidationRule {
   readonly rule?: string;
@@ -53,10 +53,6 @@ export function undecided(): never {
   throw new Undecided();
 }
 
-export function isMap(value: unknown): value is ValueMap {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function isUnknown(value: unknown): boolean {
   return typeof value === "string" && PLACEHOLDER.test(value);
 }
@@ -71,7 +67,7 @@ export function unconditional(field: Field): Value {
   if (field.conditional) return UNKNOWN;
   const { value = null } = field;
   if (Array.isArray(value)) return value.map((_, index) => unconditional(field.at(index)));
-  return isMap(value)
+  return isValueMap(value)
     ? Object.fromEntries(Object.keys(value).map((key) => [key, unconditional(field.at(key))]))
     : value;
 }
@@ -81,14 +77,14 @@ const schemas = new WeakMap<object, JsonSchema>();
 
 /** One level of a schema. Where a placeholder hides what it declares, it declares less and keeps more. */
 export function schemaOf(written: unknown): JsonSchema {
-  if (!isMap(written)) return UNREAD;
+  if (!isValueMap(written)) return UNREAD;
   let schema = schemas.get(written);
   if (!schema) {
     const { properties = {} } = written;
     const isHidden = Object.keys(written).some(
       (key) => isUnknown(key) || (STRUCTURE.test(key) && isUnknown(written[key])),
     );
-    if (isHidden || !isMap(properties) || "$ref" in written) schema = UNREAD;
+    if (isHidden || !isValueMap(properties) || "$ref" in written) schema = UNREAD;
     else if (Object.keys(properties).some((key) => isUnknown(key) || isUnknown(properties[key])))
       schema = { ...written, "x-kubernetes-preserve-unknown-fields": true };
     else schema = written as JsonSchema;

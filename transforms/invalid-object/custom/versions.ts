@@ -1,8 +1,10 @@
 // An object at a version that its CRD does not serve, or has deprecated.
+
 import type { Context, Resource } from "../../../src/plugin/index.ts";
+import { inWords } from "../../shared/words.ts";
 import { type Definition, maturity, type Version } from "./definitions.ts";
 import { isAppliedWith, isOfAnotherChart, patcherOf } from "./trust.ts";
-import { joined, sentence } from "./wording.ts";
+import { sentence } from "./wording.ts";
 
 /** `fits` tells whether a version takes the object as it stands, and keeps all of it. */
 export function reportVersion(
@@ -20,7 +22,7 @@ export function reportVersion(
   const choices = served
     .filter((version) => version.name !== name && !(current && version.deprecated))
     .sort((a, b) => Number(a.deprecated) - Number(b.deprecated) || maturity(b.name) - maturity(a.name));
-  const names = joined([...new Set(choices.map((version) => version.name))], "or");
+  const names = inWords([...new Set(choices.map((version) => version.name))], "or");
   const crd = `The ${resource.kind} CRD`;
 
   const isLater = definitions.every(({ versions }) => versions.every((each) => isBefore(each.name, name)));

@@ -3,10 +3,11 @@
 import { editDistance } from "../../../src/plugin/edit-distance.ts";
 import type { Edit, Field, Value } from "../../../src/plugin/index.ts";
 import { labelOf } from "../../shared/paths.ts";
-import { TYPE_NAMES } from "../../shared/words.ts";
+import { isValueMap } from "../../shared/values.ts";
+import { inWords, TYPE_NAMES } from "../../shared/words.ts";
 import { FORMATS } from "./formats.ts";
 import type { Fault } from "./judge.ts";
-import { isMap, itemsOf, type JsonSchema, propertyOf } from "./schema.ts";
+import { itemsOf, type JsonSchema, propertyOf } from "./schema.ts";
 
 export interface Wording {
   readonly message: string;
@@ -40,7 +41,7 @@ export function wordingOf(fault: Fault, field: Field, kind: string): Wording {
       };
     }
     case "duplicate": {
-      const same = fault.keys.length > 0 ? `has the same ${joined(fault.keys, "and")} as` : "is the same as";
+      const same = fault.keys.length > 0 ? `has the same ${inWords(fault.keys, "and")} as` : "is the same as";
       const first = labelOf((field.parent as Field).at(fault.first));
       return {
         message: `${name} ${same} ${first}, which the ${kind} CRD does not allow. Change or remove one of them.`,
@@ -73,10 +74,6 @@ export function sentence(text: unknown): string {
 }
 
 const clipped = (text: string) => (text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
-
-export function joined(words: readonly unknown[], conjunction: "and" | "or"): string {
-  return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}` : String(words[0]);
-}
 
 interface Demand {
   /** Completes "must". */
@@ -121,7 +118,7 @@ function choiceOf(choices: readonly Value[], data: unknown, field: Field): Deman
     typeof choice === "string" && choice !== "" ? choice : JSON.stringify(choice),
   );
   const more = shown.length - MOST_CHOICES;
-  const demand = `be ${joined(more > 1 ? [...shown.slice(0, MOST_CHOICES), `one of ${more} others`] : shown, "or")}`;
+  const demand = `be ${inWords(more > 1 ? [...shown.slice(0, MOST_CHOICES), `one of ${more} others`] : shown, "or")}`;
   const [twin, other] = choices.filter(
     (choice) => typeof choice === "string" && choice.toLowerCase() === String(data).toLowerCase(),
   );
@@ -144,10 +141,10 @@ function combinationOf(keyword: string, schema: unknown): string {
   const allowsNone = fields.length === asks.length - 1 && alternatives.some((each) => each.not);
   const count = keyword === "anyOf" ? "at least" : allowsNone ? "at most" : "exactly";
   if (fields.length > 0 && (allowsNone || fields.length === asks.length))
-    return `have ${count} one of ${joined(fields, "and")}`;
+    return `have ${count} one of ${inWords(fields, "and")}`;
   const formats = alternatives.map(({ format }) => FORMATS.get(String(format))?.words);
   return formats.every(Boolean)
-    ? `be ${joined(formats, "or")}`
+    ? `be ${inWords(formats, "or")}`
     : `fit ${count} one of the ${alternatives.length} forms that it can take`;
 }
 
@@ -175,10 +172,10 @@ function unknownField(field: Field, schema: JsonSchema, outer: JsonSchema | unde
     return { message: `${cause} Did you mean ${nearest.name}?`, edit: () => field.rename(nearest.name) };
   }
   return {
-    message: `${cause} ${places.length > 0 ? `Move it ${joined(places, "or")}` : "Remove it, or upgrade the CRD"}.`,
+    message: `${cause} ${places.length > 0 ? `Move it ${inWords(places, "or")}` : "Remove it, or upgrade the CRD"}.`,
   };
 }
 
 function fits(value: Value | undefined, schema: JsonSchema | undefined): boolean {
-  return Array.isArray(value) === (schema?.type === "array") && isMap(value) === (schema?.type === "object");
+  return Array.isArray(value) === (schema?.type === "array") && isValueMap(value) === (schema?.type === "object");
 }

@@ -1,12 +1,12 @@
 // pkg/apis/core/validation: a container and its parts.
 
 import { amountOf } from "../../invalid-value/amount.ts";
-import type { Node, Rule } from "../node.ts";
+import { inWords } from "../../shared/words.ts";
+import { type Node, type Rule, unless } from "../node.ts";
 import {
   anyCaseLabelKey,
   dataKey,
   dnsLabel,
-  format,
   labelKey,
   matching,
   namePrefix,
@@ -23,7 +23,6 @@ import {
   exactlyOne,
   forbidden,
   inner,
-  listed,
   namesIn,
   notNegative,
   onlyWith,
@@ -41,13 +40,14 @@ const classicName = matching(
   'letters, digits, "_", "-" and ".", not starting with a digit',
   /^(?!\.$|\.\.)[-._a-zA-Z][-.\w]*$/,
 );
-const variableName: Rule = (node) => (node.since("1.32") ? printableName : classicName)(node);
+const variableName = unless(classicName.passes, (node) => (node.since("1.32") ? printableName : classicName)(node));
 
 /** The kubelet takes the last, but server-side apply refuses the list. */
 function hiddenVariables(env: Node): void {
   const list = Array.isArray(env.value) ? (env.value as { name?: unknown; value?: unknown }[]) : [];
   if (list.length < 2) return;
-  const last = new Map(list.map((variable, index) => [variable?.name, index]));
+  const last = new Map<unknown, number>();
+  for (let index = 0; index < list.length; index++) last.set(list[index]?.name, index);
   if (last.size === list.length) return;
   const referred = new Set(list.flatMap((variable) => String(variable?.value).match(/(?<=\$\()[^)]+/g) ?? []));
   list.forEach((variable, index) => {
@@ -70,13 +70,15 @@ function hiddenVariables(env: Node): void {
 const REMOVES_BOTH =
   "If both are live already, kubectl apply and Helm 3 may remove both. Check the variable after the next rollout.";
 
-const IN_VOLUMES = ["metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"];
+const IN_BOTH = ["metadata.name", "metadata.namespace", "metadata.uid"];
+const IN_VOLUMES = [...IN_BOTH, "metadata.labels", "metadata.annotations"];
 const IN_VARIABLES = [
-  ...IN_VOLUMES.slice(0, 3),
+  ...IN_BOTH,
   ...["spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"],
 ];
 
 function fieldPath(node: Node): void {
+  if (IN_BOTH.includes(node.text)) return;
   const [, map, key = ""] = /^metadata\.(labels|annotations)\['(.*)'\]$/.exec(node.text) ?? [];
   if (map && (map === "labels" ? labelKey : anyCaseLabelKey).test(key)) return;
   const paths = node.within("EnvVar") ? IN_VARIABLES : IN_VOLUMES;
@@ -91,7 +93,7 @@ function divisor(node: Node): void {
   const amount = amountOf(node.value);
   const allowed = node.beside("resource").text.endsWith(".cpu") ? ["1m", "1"] : BYTE_DIVISORS;
   if (amount && !allowed.some((each) => amountOf(each) === amount))
-    node.refuse("choice", `divisor is ${node.shown}, but must be ${listed(allowed)}.`);
+    node.refuse("choice", `divisor is ${node.shown}, but must be ${inWords(allowed, "or")}.`);
 }
 
 const MOUNTS = ["volumeMounts", "volumeDevices"];
@@ -100,6 +102,7 @@ type Item = Readonly<Record<string, unknown>> | null;
 const plainItems = (list: unknown) => (Array.isArray(list) ? (list as Item[]) : []);
 
 export function mountsHaveVolumes(containers: Node): void {
+  if (!plainItems(containers.value).some((container) => container?.volumeMounts || container?.volumeDevices)) return;
   const written = new Set(plainItems((containers.parent?.value as Item)?.volumes).map((volume) => volume?.name));
   const isMet = (container: Item) =>
     MOUNTS.every((key) => plainItems(container?.[key]).every((mount) => written.has(mount?.name)));
@@ -162,8 +165,14 @@ function sleep(node: Node): void {
 
 const unpaddedInPod = when(
   (node) => node.text !== node.text.trim() && node.root.schema?.name === "Pod",
-  format("name", "an image without white space around it", (text) => text !== "" && text === text.trim()),
+  matching("name", "an image without white space around it", /^\S(?:.*\S)?$/s),
 );
+
+/** A rule for the map that holds a field, which runs only where that field is written. */
+const ofOuter =
+  (rule: Rule): Rule =>
+  (node) =>
+    rule(node.outer);
 
 const environmentSource = { name: ["required", namePrefix(subdomain)] } as const;
 const keySelector = { name: ["required", subdomain], key: dataKey } as const;
@@ -195,7 +204,7 @@ export const containers: Table = {
       when((node) => node.within("PodSpec")?.at("restartPolicy").text === "Never", choice("NotRequired")),
     ],
   },
-  EnvVar: { name: variableName, valueFrom: (node) => atMostOne("value", "valueFrom")(node.outer) },
+  EnvVar: { name: variableName, valueFrom: ofOuter(atMostOne("value", "valueFrom")) },
   EnvVarSource: { self: exactlyOne("secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef") },
   EnvFromSource: { self: exactlyOne("configMapRef", "secretRef"), prefix: variableName },
   ConfigMapEnvSource: environmentSource,
@@ -213,7 +222,7 @@ export const containers: Table = {
   },
   VolumeMount: {
     subPath: relativePath,
-    subPathExpr: [relativePath, (node) => atMostOne("subPath", "subPathExpr")(node.outer)],
+    subPathExpr: [relativePath, ofOuter(atMostOne("subPath", "subPathExpr"))],
     mountPropagation: ["filled", propagation],
     recursiveReadOnly: [
       "filled",

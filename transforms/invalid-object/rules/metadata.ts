@@ -1,5 +1,8 @@
 // apimachinery/pkg/api/validation and pkg/apis/meta/v1/validation.
-import type { Node, Rule } from "../node.ts";
+
+import type { Schema } from "../../../src/plugin/index.ts";
+import { mapOf } from "../../shared/values.ts";
+import { type Node, type Rule, unless } from "../node.ts";
 import {
   anyCaseLabelKey,
   dnsLabel,
@@ -43,17 +46,25 @@ function nameFormat(kind: string, node: Node): Format {
   return NAMES[kind] ?? subdomain;
 }
 
+const rulesOfSchema = new WeakMap<Schema, MetadataRules>();
+
 export function builtInMetadata(root: Node): void {
-  const kind = root.schema?.name ?? "";
+  const schema = root.schema as Schema;
+  const kind = schema.name ?? "";
   // A review is a question to the server, and has no name.
   if (kind.endsWith("Review")) return;
-  objectMetadata(root, {
-    isNamespaced: !CLUSTER_SCOPED.test(kind),
-    name: nameFormat(kind, root),
-    // The server gives a LimitRange without a name a random one.
-    needsName: kind !== "LimitRange",
-    finalizers: FREE_FINALIZERS.test(kind) ? labelKey : finalizer,
-  });
+  let rules = rulesOfSchema.get(schema);
+  if (!rules) {
+    rules = {
+      isNamespaced: !CLUSTER_SCOPED.test(kind),
+      name: nameFormat(kind, root),
+      // The server gives a LimitRange without a name a random one.
+      needsName: kind !== "LimitRange",
+      finalizers: FREE_FINALIZERS.test(kind) ? labelKey : finalizer,
+    };
+    rulesOfSchema.set(schema, rules);
+  }
+  objectMetadata(root, rules);
 }
 
 interface MetadataRules {
@@ -126,11 +137,13 @@ export const metadata: Table = {
 };
 
 /** A rule for one annotation of the map that holds `metadata`. */
-export const annotation =
-  (key: string, rule: Rule): Rule =>
-  (holder) => {
-    const node = holder.at("metadata", "annotations", key);
-    if (node.exists) rule(node);
-  };
+export const annotation = (key: string, rule: Rule): Rule =>
+  unless(
+    (holder) => mapOf(mapOf(mapOf(holder).metadata).annotations)[key] === undefined,
+    (holder) => {
+      const node = holder.at("metadata", "annotations", key);
+      if (node.exists) rule(node);
+    },
+  );
 
 export const objectName = (rule: Rule) => inner("metadata.name", rule);

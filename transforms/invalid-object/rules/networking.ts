@@ -25,6 +25,8 @@ const hostName = format(
 );
 
 function host(node: Node): void {
+  // An IP address that is also a valid name ends in a digit.
+  if (/[a-z]$/.test(node.text) && subdomain.test(node.text)) return;
   const lower = node.text.toLowerCase();
   if (lower !== node.text && hostName.test(lower) && !/^[A-Z\d-]+$/.test(node.text))
     node.refuse("name", "A host name must be in lower case. Write it so.", { unsafe: (field) => [field.set(lower)] });
@@ -76,7 +78,8 @@ function pathType(entry: Node): void {
 }
 
 function servicePort(node: Node): void {
-  const [name, number] = [node.at("name"), node.at("number")];
+  const name = node.at("name");
+  const number = node.at("number");
   if (name.isSet && number.value) atMostOne("name", "number")(node);
   else if (name.isSet) portName(name);
   else if (number.exists) portNumber(number);

@@ -1,4 +1,5 @@
 // pkg/apis/core/validation: a pod's spec and its scheduling.
+import { listOf, mapOf } from "../../shared/values.ts";
 import { ip } from "../addresses.ts";
 import type { Node, Rule } from "../node.ts";
 import { dnsLabel, format, labelKey, labels, labelValue, matching, subdomain } from "../syntax.ts";
@@ -26,6 +27,7 @@ import { containerAmounts, coversContainers } from "./resources.ts";
 const itemsOf = (list: Node) => (Array.isArray(list.value) ? list.value.map((_, index) => list.child(index)) : []);
 
 function namesDiffer(containers: Node): void {
+  if (listOf(containers.value).length < 2 && !mapOf(containers.parent?.value).initContainers) return;
   const all = itemsOf(containers).concat(itemsOf(containers.outer.child("initContainers")));
   if (all.length > 1) noRepeats(all.map((container) => [container.child("name")]));
 }

@@ -1,11 +1,14 @@
 // pkg/apis/rbac/validation and pkg/apis/authorization/validation.
-import type { Node, Rule } from "../node.ts";
+import { type Node, type Rule, unless } from "../node.ts";
 import { pathSegment, subdomain } from "../syntax.ts";
 import { isRequired, type Table } from "../table.ts";
 import { atLeastOne, choice, exactlyOne, forbidden, inner, when } from "../vocabulary.ts";
 
 const GROUP = "rbac.authorization.k8s.io";
 const isClusterWide = (node: Node) => node.root.schema?.name?.startsWith("Cluster");
+const ownGroup = choice(GROUP);
+const accountName = when(({ isSet }) => isSet, subdomain);
+const clusterRole = choice("ClusterRole");
 const notWithURLs = forbidden("in a rule that has nonResourceURLs");
 
 function resourcesOrURLs(rule: Node): void {
@@ -27,14 +30,15 @@ const hasGroups: Rule = (groups) =>
   );
 
 function subject(node: Node): void {
-  const [kind, group] = [node.at("kind").text, node.at("apiGroup")];
-  if (kind === "User" || kind === "Group") group.isSet && choice(GROUP)(group);
+  const kind = node.at("kind").text;
+  const group = node.at("apiGroup");
+  if (kind === "User" || kind === "Group") group.isSet && ownGroup(group);
   if (kind !== "ServiceAccount") return;
   if (group.isSet)
     group.refuse("conflict", "A ServiceAccount is in the core group, so it has no apiGroup. Remove that.", {
       unsafe: (field) => [field.remove()],
     });
-  node.child("name").judge(when(({ isSet }) => isSet, subdomain));
+  node.child("name").judge(accountName);
   if (isClusterWide(node) && !node.at("namespace").isSet)
     node.refuse("required", "A ServiceAccount in a ClusterRoleBinding needs a namespace. Add the one that it is in.");
 }
@@ -55,8 +59,10 @@ export const rbac: Table = {
   RoleBinding: {},
   ClusterRoleBinding: {},
   RoleRef: {
-    apiGroup: ["optional", choice(GROUP)],
-    kind: (node) => (isClusterWide(node) ? choice("ClusterRole") : choice("Role", "ClusterRole"))(node),
+    apiGroup: ["optional", ownGroup],
+    kind: unless(clusterRole.passes, (node) =>
+      (isClusterWide(node) ? clusterRole : choice("Role", "ClusterRole"))(node),
+    ),
     name: pathSegment,
   },
   Subject: { self: subject, kind: choice("ServiceAccount", "User", "Group") },

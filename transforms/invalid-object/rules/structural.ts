@@ -1,5 +1,7 @@
 // apiextensions-apiserver/pkg/apiserver/schema: what a CRD's schema may say.
+
 import type { Value } from "../../../src/plugin/index.ts";
+import { mapOf } from "../../shared/values.ts";
 import { expression } from "../expressions.ts";
 import type { Node, Rule } from "../node.ts";
 import { isRequired } from "../table.ts";
@@ -30,7 +32,7 @@ const NOT_IN_JUNCTORS = [
   MAP_KEYS,
 ];
 
-const keywordsOf = ({ value }: Node) => (typeof value === "object" && !Array.isArray(value) ? value : {}) as Keywords;
+const keywordsOf = ({ value }: Node) => mapOf(value) as Keywords;
 const refuse = (node: Node, message: string) => node.refuse("definition", message);
 const unsupported: Rule = (node) =>
   (node.isSet || node.key === "$ref") && refuse(node, `A CRD's schema may not use ${node.key}. Remove it.`);

@@ -69,7 +69,8 @@ function hasSelector(spec: Node): void {
 function runsForever(template: Node): void {
   const pod = template.child("spec");
   const kind = template.root.schema?.name;
-  pod.child("activeDeadlineSeconds").judge(forbidden(`in the pods of a ${kind}`));
+  const deadline = pod.child("activeDeadlineSeconds");
+  if (deadline.exists) deadline.judge(forbidden(`in the pods of a ${kind}`));
   const policy = pod.at("restartPolicy");
   if (policy.isSet && policy.text !== "Always" && !isUnknownChoice(policy))
     policy.refuse(

@@ -1,5 +1,5 @@
 import type { Value } from "../../../src/plugin/index.ts";
-import { isValueMap } from "../fields.ts";
+import { isValueMap } from "../../shared/values.ts";
 
 export const PRESERVE = "x-kubernetes-preserve-unknown-fields";
 export const INT_OR_STRING = "x-kubernetes-int-or-string";

@@ -1,7 +1,9 @@
 // Makes a schema structural, as v1 demands, so that it still accepts and stores all that it did.
+
 import type { Field, Path, Value } from "../../../src/plugin/index.ts";
+import { isValueMap, listOf, type ValueMap } from "../../shared/values.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { isHidden, isValueMap, listOf, type ValueMap } from "../fields.ts";
+import { isHidden } from "../fields.ts";
 import { declareWhatBranchesName, migrateJunctors } from "./junctors.ts";
 import {
   INT_OR_STRING,
