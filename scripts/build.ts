@@ -102,8 +102,14 @@ for (const [input, ...names] of [
   ["warm-up.yaml", "command"],
   ["warm-up-features.tpl", "features", "yaml"],
 ]) {
-  const save = `const { saveCache } = require("./dist/manifix.cjs");
-    process.on("exit", () => { for (const name of ${JSON.stringify(names)}) saveCache(name); });`;
+  // V8 would note which functions it compiled to machine code, and compile those at once in every short run.
+  const save = `const { setFlagsFromString } = require("node:v8");
+    setFlagsFromString("--no-sparkplug");
+    const { saveCache } = require("./dist/manifix.cjs");
+    process.on("exit", () => {
+      setFlagsFromString("--sparkplug");
+      for (const name of ${JSON.stringify(names)}) saveCache(name);
+    });`;
   execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config", "--keep-going"], {
     input: readFileSync(`scripts/build/${input}`),
     stdio: "pipe",

@@ -40,7 +40,7 @@ await write("apis.ts", [
   `export const LAST_PUBLISHED = { release: "${last.release}", final: ${!last.version.includes("-")} };`,
   table("API_ROWS", rows),
 ]);
-await write("schemas.ts", [table("DECLARATIONS", declarations)]);
+await write("schemas.ts", [table("DECLARATIONS", declarations.sort())]);
 
 /** One string costs nothing to load, where as many object literals would be built at every start. */
 function table(name: string, lines: readonly string[]): string {

@@ -5,7 +5,7 @@ import type { Jobs } from "../run/divide.ts";
 import type { Log } from "../run/errors.ts";
 import type { Task } from "../run/plan.ts";
 import type { Answers } from "../run/trace.ts";
-import { tuneForLongRun } from "../run/tuning.ts";
+import { favourMainThread, tuneForLongRun } from "../run/tuning.ts";
 import type { Flags } from "./flags.ts";
 import type { Review } from "./interactive.ts";
 import type { Outcome, Performer } from "./outcome.ts";
@@ -42,6 +42,7 @@ export async function runTasks(
   // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
   const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
+  if (sharing.isLong) favourMainThread();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
   const outcomes = new Map<number, Outcome>();
   let nextBatch = 0;

@@ -6,30 +6,26 @@
 // A value of an enum is followed by `^first` if only that minor release and later ones have it.
 import type { Api, Schema } from "../plugin/index.ts";
 import { interned } from "../text/interned.ts";
+import { lineEnd } from "../text/lines.ts";
 import { remembered } from "../text/remembered.ts";
 import { DECLARATIONS } from "./generated/schemas.ts";
 
 type Members = Required<Pick<Schema, "fields" | "laterFields" | "required">>;
 
-/** Where each line's declaration starts. Splitting them all would slow every start. */
-let starts: Map<string, number> | undefined;
-
-/** Type ids, and "apiVersion kind" for the type of a whole object. */
+/**
+ * Takes a type's id, or "apiVersion kind" for the type of a whole object. The lines are sorted and searched by halves,
+ * since indexing them all would slow every start.
+ */
 function declarationOf(name: string): string | undefined {
-  if (!starts) {
-    starts = new Map();
-    for (let line = 0, tab = 0; line < DECLARATIONS.length; line = endOfLine(tab) + 1) {
-      tab = DECLARATIONS.indexOf("\t", line);
-      starts.set(DECLARATIONS.slice(line, tab), tab + 1);
-    }
+  const wanted = `${name}\t`;
+  for (let low = 0, high = DECLARATIONS.length; low < high; ) {
+    const start = DECLARATIONS.lastIndexOf("\n", ((low + high) >> 1) - 1) + 1;
+    const line = DECLARATIONS.slice(start, lineEnd(DECLARATIONS, start));
+    if (line.startsWith(wanted)) return line.slice(wanted.length);
+    if (line < wanted) low = start + line.length + 1;
+    else high = start - 1;
   }
-  const start = starts.get(name);
-  return start === undefined ? undefined : DECLARATIONS.slice(start, endOfLine(start));
-}
-
-function endOfLine(from: number): number {
-  const end = DECLARATIONS.indexOf("\n", from);
-  return end < 0 ? DECLARATIONS.length : end;
+  return undefined;
 }
 
 /** One class for all types, so that the walks which read every value see one shape. */
@@ -81,7 +77,7 @@ export function createSchemas(minor: number): (api: Api) => Schema | undefined {
     if (type.startsWith("=")) return parseEnum(type.slice(1));
     if (type === "int32") return new BuiltInSchema("integer", { format: "int32" });
     if (type === "byte" || type === "date-time") return new BuiltInSchema("string", { format: interned(type) });
-    const declaration = declarationOf(type);
+    const declaration = type.includes(".") ? declarationOf(type) : undefined;
     if (declaration === undefined) return new BuiltInSchema(interned(type as Schema["type"]));
     const name = interned(type.slice(type.lastIndexOf(".") + 1));
     return new BuiltInSchema("object", { name }, () => parseFields(declaration));

@@ -1,4 +1,5 @@
 // V8's settings for a large run.
+import { readdirSync } from "node:fs";
 
 /** Each flag that has been changed, and what puts it back. */
 const changed = new Map<string, string>();
@@ -31,10 +32,24 @@ export function collectOften(): void {
 }
 
 export function tuneForLongRun(): void {
-  if (process.env.F) return change(process.env.F, process.env.U as string);
   // The work is spread over many small functions, so deep inlining costs the compiler more than it gains.
   change("--max-inlined-bytecode-size-cumulative=200", "--max-inlined-bytecode-size-cumulative=920");
   change("--max-inlined-bytecode-size=150", "--max-inlined-bytecode-size=460");
   // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
   change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
+}
+
+/**
+ * V8 compiles on four threads, which on two cores keep the main thread waiting for a tenth of a run. Linux lets one
+ * thread be nicer than another. Call it before any worker starts.
+ */
+export function favourMainThread(): void {
+  if (process.platform !== "linux") return;
+  const { getPriority, setPriority } = process.getBuiltinModule("node:os");
+  try {
+    const niceness = Math.min(19, getPriority() + 3);
+    for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
+  } catch {
+    // The run is only slower.
+  }
 }

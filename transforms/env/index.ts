@@ -35,7 +35,7 @@ export default defineTransform({
 
     if (!variables || optsOut(resource)) {
       const root = rootSchema(resource, cluster, ({ text = "" }) => text);
-      for (const site of sitesIn(resource, root, context)) {
+      for (const site of sitesIn(resource, root, context, ({ needs }) => needs)) {
         for (const token of site.tokens) warnIfRefused(site, token, context);
       }
       return;

@@ -18,12 +18,18 @@ export interface Site {
 }
 
 /** Values come first and then keys, the innermost first, so that no renaming moves a field that is still to be edited. */
-export function sitesIn(resource: Resource, root: Schema | undefined, context: Context): Site[] {
+export function sitesIn(
+  resource: Resource,
+  root: Schema | undefined,
+  context: Context,
+  isWanted?: (slot: Slot) => unknown,
+): Site[] {
   const fields = resource.placeholders();
   const site = (field: Field, isKey: boolean): Site[] => {
     const text = isKey ? field.key : field.text;
     if (typeof text !== "string" || (isKey && KEYWORD.test(text))) return [];
-    const tokens = tokenize(text, context);
+    const slot = (isKey ? keySlot : valueSlot)(field, resource, root);
+    const tokens = !isWanted || isWanted(slot) ? tokenize(text, context) : [];
     if (tokens.length === 0) return [];
     const said = new Set<string>();
     const report: Site["report"] = (token, message, details) => {
@@ -31,9 +37,7 @@ export function sitesIn(resource: Resource, root: Schema | undefined, context: C
       said.add(message);
       context.report(field, message, { ...details, ...(isKey ? { at: "key" } : { offset: token?.start }) });
     };
-    return [
-      { resource, field, isKey, text, tokens, slot: (isKey ? keySlot : valueSlot)(field, resource, root), report },
-    ];
+    return [{ resource, field, isKey, text, tokens, slot, report }];
   };
   return [...fields.flatMap((field) => site(field, false)), ...fields.flatMap((field) => site(field, true)).reverse()];
 }

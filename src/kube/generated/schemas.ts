@@ -19,186 +19,6 @@ admissionregistration.k8s.io/v1beta1 MutatingWebhookConfiguration	admissionregis
 admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy	admissionregistration.v1beta1.ValidatingAdmissionPolicy
 admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicyBinding	admissionregistration.v1beta1.ValidatingAdmissionPolicyBinding
 admissionregistration.k8s.io/v1beta1 ValidatingWebhookConfiguration	admissionregistration.v1beta1.ValidatingWebhookConfiguration
-apiextensions.k8s.io/v1 CustomResourceDefinition	apiextensions.v1.CustomResourceDefinition
-apiextensions.k8s.io/v1beta1 CustomResourceDefinition	apiextensions.v1beta1.CustomResourceDefinition
-apiregistration.k8s.io/v1 APIService	apiregistration.v1.APIService
-apiregistration.k8s.io/v1beta1 APIService	apiregistration.v1beta1.APIService
-apps/v1 ControllerRevision	apps.v1.ControllerRevision
-apps/v1 DaemonSet	apps.v1.DaemonSet
-apps/v1 Deployment	apps.v1.Deployment
-apps/v1 ReplicaSet	apps.v1.ReplicaSet
-apps/v1 StatefulSet	apps.v1.StatefulSet
-apps/v1beta1 ControllerRevision	apps.v1beta1.ControllerRevision
-apps/v1beta1 Deployment	apps.v1beta1.Deployment
-apps/v1beta1 StatefulSet	apps.v1beta1.StatefulSet
-apps/v1beta2 ControllerRevision	apps.v1beta2.ControllerRevision
-apps/v1beta2 DaemonSet	apps.v1beta2.DaemonSet
-apps/v1beta2 Deployment	apps.v1beta2.Deployment
-apps/v1beta2 ReplicaSet	apps.v1beta2.ReplicaSet
-apps/v1beta2 StatefulSet	apps.v1beta2.StatefulSet
-auditregistration.k8s.io/v1alpha1 AuditSink	auditregistration.v1alpha1.AuditSink
-authentication.k8s.io/v1 SelfSubjectReview	authentication.v1.SelfSubjectReview
-authentication.k8s.io/v1 TokenReview	authentication.v1.TokenReview
-authentication.k8s.io/v1alpha1 SelfSubjectReview	authentication.v1alpha1.SelfSubjectReview
-authentication.k8s.io/v1beta1 SelfSubjectReview	authentication.v1beta1.SelfSubjectReview
-authentication.k8s.io/v1beta1 TokenReview	authentication.v1beta1.TokenReview
-authorization.k8s.io/v1 LocalSubjectAccessReview	authorization.v1.LocalSubjectAccessReview
-authorization.k8s.io/v1 SelfSubjectAccessReview	authorization.v1.SelfSubjectAccessReview
-authorization.k8s.io/v1 SelfSubjectRulesReview	authorization.v1.SelfSubjectRulesReview
-authorization.k8s.io/v1 SubjectAccessReview	authorization.v1.SubjectAccessReview
-authorization.k8s.io/v1beta1 LocalSubjectAccessReview	authorization.v1beta1.LocalSubjectAccessReview
-authorization.k8s.io/v1beta1 SelfSubjectAccessReview	authorization.v1beta1.SelfSubjectAccessReview
-authorization.k8s.io/v1beta1 SelfSubjectRulesReview	authorization.v1beta1.SelfSubjectRulesReview
-authorization.k8s.io/v1beta1 SubjectAccessReview	authorization.v1beta1.SubjectAccessReview
-autoscaling/v1 HorizontalPodAutoscaler	autoscaling.v1.HorizontalPodAutoscaler
-autoscaling/v2 HorizontalPodAutoscaler	autoscaling.v2.HorizontalPodAutoscaler
-autoscaling/v2beta1 HorizontalPodAutoscaler	autoscaling.v2beta1.HorizontalPodAutoscaler
-autoscaling/v2beta2 HorizontalPodAutoscaler	autoscaling.v2beta2.HorizontalPodAutoscaler
-batch/v1 CronJob	batch.v1.CronJob
-batch/v1 Job	batch.v1.Job
-batch/v1beta1 CronJob	batch.v1beta1.CronJob
-batch/v2alpha1 CronJob	batch.v2alpha1.CronJob
-certificates.k8s.io/v1 CertificateSigningRequest	certificates.v1.CertificateSigningRequest
-certificates.k8s.io/v1 ClusterTrustBundle	certificates.v1.ClusterTrustBundle
-certificates.k8s.io/v1 PodCertificateRequest	certificates.v1.PodCertificateRequest
-certificates.k8s.io/v1alpha1 ClusterTrustBundle	certificates.v1alpha1.ClusterTrustBundle
-certificates.k8s.io/v1alpha1 PodCertificateRequest	certificates.v1alpha1.PodCertificateRequest
-certificates.k8s.io/v1beta1 CertificateSigningRequest	certificates.v1beta1.CertificateSigningRequest
-certificates.k8s.io/v1beta1 ClusterTrustBundle	certificates.v1beta1.ClusterTrustBundle
-certificates.k8s.io/v1beta1 PodCertificateRequest	certificates.v1beta1.PodCertificateRequest
-coordination.k8s.io/v1 Lease	coordination.v1.Lease
-coordination.k8s.io/v1alpha1 LeaseCandidate	coordination.v1alpha1.LeaseCandidate
-coordination.k8s.io/v1alpha2 LeaseCandidate	coordination.v1alpha2.LeaseCandidate
-coordination.k8s.io/v1beta1 Lease	coordination.v1beta1.Lease
-coordination.k8s.io/v1beta1 LeaseCandidate	coordination.v1beta1.LeaseCandidate
-discovery.k8s.io/v1 EndpointSlice	discovery.v1.EndpointSlice
-discovery.k8s.io/v1beta1 EndpointSlice	discovery.v1beta1.EndpointSlice
-events.k8s.io/v1 Event	events.v1.Event
-events.k8s.io/v1beta1 Event	events.v1beta1.Event
-extensions/v1beta1 DaemonSet	extensions.v1beta1.DaemonSet
-extensions/v1beta1 Deployment	extensions.v1beta1.Deployment
-extensions/v1beta1 Ingress	extensions.v1beta1.Ingress
-extensions/v1beta1 NetworkPolicy	extensions.v1beta1.NetworkPolicy
-extensions/v1beta1 PodSecurityPolicy	extensions.v1beta1.PodSecurityPolicy
-extensions/v1beta1 ReplicaSet	extensions.v1beta1.ReplicaSet
-flowcontrol.apiserver.k8s.io/v1 FlowSchema	flowcontrol.v1.FlowSchema
-flowcontrol.apiserver.k8s.io/v1 PriorityLevelConfiguration	flowcontrol.v1.PriorityLevelConfiguration
-flowcontrol.apiserver.k8s.io/v1alpha1 FlowSchema	flowcontrol.v1alpha1.FlowSchema
-flowcontrol.apiserver.k8s.io/v1alpha1 PriorityLevelConfiguration	flowcontrol.v1alpha1.PriorityLevelConfiguration
-flowcontrol.apiserver.k8s.io/v1beta1 FlowSchema	flowcontrol.v1beta1.FlowSchema
-flowcontrol.apiserver.k8s.io/v1beta1 PriorityLevelConfiguration	flowcontrol.v1beta1.PriorityLevelConfiguration
-flowcontrol.apiserver.k8s.io/v1beta2 FlowSchema	flowcontrol.v1beta2.FlowSchema
-flowcontrol.apiserver.k8s.io/v1beta2 PriorityLevelConfiguration	flowcontrol.v1beta2.PriorityLevelConfiguration
-flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema	flowcontrol.v1beta3.FlowSchema
-flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration	flowcontrol.v1beta3.PriorityLevelConfiguration
-internal.apiserver.k8s.io/v1alpha1 StorageVersion	apiserverinternal.v1alpha1.StorageVersion
-lifecycle.k8s.io/v1alpha1 Eviction	lifecycle.v1alpha1.Eviction
-lifecycle.k8s.io/v1alpha1 EvictionRequest	lifecycle.v1alpha1.EvictionRequest
-networking.k8s.io/v1 IPAddress	networking.v1.IPAddress
-networking.k8s.io/v1 Ingress	networking.v1.Ingress
-networking.k8s.io/v1 IngressClass	networking.v1.IngressClass
-networking.k8s.io/v1 NetworkPolicy	networking.v1.NetworkPolicy
-networking.k8s.io/v1 ServiceCIDR	networking.v1.ServiceCIDR
-networking.k8s.io/v1alpha1 ClusterCIDR	networking.v1alpha1.ClusterCIDR
-networking.k8s.io/v1alpha1 IPAddress	networking.v1alpha1.IPAddress
-networking.k8s.io/v1alpha1 ServiceCIDR	networking.v1alpha1.ServiceCIDR
-networking.k8s.io/v1beta1 IPAddress	networking.v1beta1.IPAddress
-networking.k8s.io/v1beta1 Ingress	networking.v1beta1.Ingress
-networking.k8s.io/v1beta1 IngressClass	networking.v1beta1.IngressClass
-networking.k8s.io/v1beta1 ServiceCIDR	networking.v1beta1.ServiceCIDR
-node.k8s.io/v1 RuntimeClass	node.v1.RuntimeClass
-node.k8s.io/v1alpha1 RuntimeClass	node.v1alpha1.RuntimeClass
-node.k8s.io/v1beta1 RuntimeClass	node.v1beta1.RuntimeClass
-policy/v1 PodDisruptionBudget	policy.v1.PodDisruptionBudget
-policy/v1beta1 PodDisruptionBudget	policy.v1beta1.PodDisruptionBudget
-policy/v1beta1 PodSecurityPolicy	policy.v1beta1.PodSecurityPolicy
-rbac.authorization.k8s.io/v1 ClusterRole	rbac.v1.ClusterRole
-rbac.authorization.k8s.io/v1 ClusterRoleBinding	rbac.v1.ClusterRoleBinding
-rbac.authorization.k8s.io/v1 Role	rbac.v1.Role
-rbac.authorization.k8s.io/v1 RoleBinding	rbac.v1.RoleBinding
-rbac.authorization.k8s.io/v1alpha1 ClusterRole	rbac.v1alpha1.ClusterRole
-rbac.authorization.k8s.io/v1alpha1 ClusterRoleBinding	rbac.v1alpha1.ClusterRoleBinding
-rbac.authorization.k8s.io/v1alpha1 Role	rbac.v1alpha1.Role
-rbac.authorization.k8s.io/v1alpha1 RoleBinding	rbac.v1alpha1.RoleBinding
-rbac.authorization.k8s.io/v1beta1 ClusterRole	rbac.v1beta1.ClusterRole
-rbac.authorization.k8s.io/v1beta1 ClusterRoleBinding	rbac.v1beta1.ClusterRoleBinding
-rbac.authorization.k8s.io/v1beta1 Role	rbac.v1beta1.Role
-rbac.authorization.k8s.io/v1beta1 RoleBinding	rbac.v1beta1.RoleBinding
-resource.k8s.io/v1 DeviceClass	resource.v1.DeviceClass
-resource.k8s.io/v1 DeviceTaintRule	resource.v1.DeviceTaintRule
-resource.k8s.io/v1 ResourceClaim	resource.v1.ResourceClaim
-resource.k8s.io/v1 ResourceClaimTemplate	resource.v1.ResourceClaimTemplate
-resource.k8s.io/v1 ResourceSlice	resource.v1.ResourceSlice
-resource.k8s.io/v1alpha2 PodSchedulingContext	resource.v1alpha2.PodSchedulingContext
-resource.k8s.io/v1alpha2 ResourceClaim	resource.v1alpha2.ResourceClaim
-resource.k8s.io/v1alpha2 ResourceClaimParameters	resource.v1alpha2.ResourceClaimParameters
-resource.k8s.io/v1alpha2 ResourceClaimTemplate	resource.v1alpha2.ResourceClaimTemplate
-resource.k8s.io/v1alpha2 ResourceClass	resource.v1alpha2.ResourceClass
-resource.k8s.io/v1alpha2 ResourceClassParameters	resource.v1alpha2.ResourceClassParameters
-resource.k8s.io/v1alpha2 ResourceSlice	resource.v1alpha2.ResourceSlice
-resource.k8s.io/v1alpha3 DeviceClass	resource.v1alpha3.DeviceClass
-resource.k8s.io/v1alpha3 DeviceTaintRule	resource.v1alpha3.DeviceTaintRule
-resource.k8s.io/v1alpha3 PodSchedulingContext	resource.v1alpha3.PodSchedulingContext
-resource.k8s.io/v1alpha3 ResourceClaim	resource.v1alpha3.ResourceClaim
-resource.k8s.io/v1alpha3 ResourceClaimTemplate	resource.v1alpha3.ResourceClaimTemplate
-resource.k8s.io/v1alpha3 ResourcePoolStatusRequest	resource.v1alpha3.ResourcePoolStatusRequest
-resource.k8s.io/v1alpha3 ResourceSlice	resource.v1alpha3.ResourceSlice
-resource.k8s.io/v1beta1 DeviceClass	resource.v1beta1.DeviceClass
-resource.k8s.io/v1beta1 ResourceClaim	resource.v1beta1.ResourceClaim
-resource.k8s.io/v1beta1 ResourceClaimTemplate	resource.v1beta1.ResourceClaimTemplate
-resource.k8s.io/v1beta1 ResourceSlice	resource.v1beta1.ResourceSlice
-resource.k8s.io/v1beta2 DeviceClass	resource.v1beta2.DeviceClass
-resource.k8s.io/v1beta2 DeviceTaintRule	resource.v1beta2.DeviceTaintRule
-resource.k8s.io/v1beta2 ResourceClaim	resource.v1beta2.ResourceClaim
-resource.k8s.io/v1beta2 ResourceClaimTemplate	resource.v1beta2.ResourceClaimTemplate
-resource.k8s.io/v1beta2 ResourceSlice	resource.v1beta2.ResourceSlice
-scheduling.k8s.io/v1 PriorityClass	scheduling.v1.PriorityClass
-scheduling.k8s.io/v1alpha1 PriorityClass	scheduling.v1alpha1.PriorityClass
-scheduling.k8s.io/v1alpha1 Workload	scheduling.v1alpha1.Workload
-scheduling.k8s.io/v1alpha2 PodGroup	scheduling.v1alpha2.PodGroup
-scheduling.k8s.io/v1alpha2 Workload	scheduling.v1alpha2.Workload
-scheduling.k8s.io/v1alpha3 CompositePodGroup	scheduling.v1alpha3.CompositePodGroup
-scheduling.k8s.io/v1alpha3 PodGroup	scheduling.v1alpha3.PodGroup
-scheduling.k8s.io/v1alpha3 Workload	scheduling.v1alpha3.Workload
-scheduling.k8s.io/v1beta1 PodGroup	scheduling.v1beta1.PodGroup
-scheduling.k8s.io/v1beta1 PriorityClass	scheduling.v1beta1.PriorityClass
-scheduling.k8s.io/v1beta1 Workload	scheduling.v1beta1.Workload
-settings.k8s.io/v1alpha1 PodPreset	settings.v1alpha1.PodPreset
-storage.k8s.io/v1 CSIDriver	storage.v1.CSIDriver
-storage.k8s.io/v1 CSINode	storage.v1.CSINode
-storage.k8s.io/v1 CSIStorageCapacity	storage.v1.CSIStorageCapacity
-storage.k8s.io/v1 StorageClass	storage.v1.StorageClass
-storage.k8s.io/v1 VolumeAttachment	storage.v1.VolumeAttachment
-storage.k8s.io/v1 VolumeAttributesClass	storage.v1.VolumeAttributesClass
-storage.k8s.io/v1alpha1 CSIStorageCapacity	storage.v1alpha1.CSIStorageCapacity
-storage.k8s.io/v1alpha1 VolumeAttachment	storage.v1alpha1.VolumeAttachment
-storage.k8s.io/v1alpha1 VolumeAttributesClass	storage.v1alpha1.VolumeAttributesClass
-storage.k8s.io/v1beta1 CSIDriver	storage.v1beta1.CSIDriver
-storage.k8s.io/v1beta1 CSINode	storage.v1beta1.CSINode
-storage.k8s.io/v1beta1 CSIStorageCapacity	storage.v1beta1.CSIStorageCapacity
-storage.k8s.io/v1beta1 StorageClass	storage.v1beta1.StorageClass
-storage.k8s.io/v1beta1 VolumeAttachment	storage.v1beta1.VolumeAttachment
-storage.k8s.io/v1beta1 VolumeAttributesClass	storage.v1beta1.VolumeAttributesClass
-storagemigration.k8s.io/v1 StorageVersionMigration	storagemigration.v1.StorageVersionMigration
-storagemigration.k8s.io/v1alpha1 StorageVersionMigration	storagemigration.v1alpha1.StorageVersionMigration
-storagemigration.k8s.io/v1beta1 StorageVersionMigration	storagemigration.v1beta1.StorageVersionMigration
-v1 Binding	core.v1.Binding
-v1 ComponentStatus	core.v1.ComponentStatus
-v1 ConfigMap	core.v1.ConfigMap
-v1 Endpoints	core.v1.Endpoints
-v1 Event	core.v1.Event
-v1 LimitRange	core.v1.LimitRange
-v1 Namespace	core.v1.Namespace
-v1 Node	core.v1.Node
-v1 PersistentVolume	core.v1.PersistentVolume
-v1 PersistentVolumeClaim	core.v1.PersistentVolumeClaim
-v1 Pod	core.v1.Pod
-v1 PodTemplate	core.v1.PodTemplate
-v1 ReplicationController	core.v1.ReplicationController
-v1 ResourceQuota	core.v1.ResourceQuota
-v1 Secret	core.v1.Secret
-v1 Service	core.v1.Service
-v1 ServiceAccount	core.v1.ServiceAccount
 admissionregistration.v1.ApplyConfiguration	expression:string
 admissionregistration.v1.AuditAnnotation	key!:string,valueExpression!:string
 admissionregistration.v1.ExpressionWarning	fieldRef!:string,warning!:string
@@ -279,6 +99,8 @@ admissionregistration.v1beta1.ValidatingWebhookConfiguration	apiVersion:string,k
 admissionregistration.v1beta1.Validation	expression!:string,message:string,messageExpression:string,reason:string
 admissionregistration.v1beta1.Variable	expression!:string,name!:string
 admissionregistration.v1beta1.WebhookClientConfig	caBundle:byte,service:admissionregistration.v1beta1.ServiceReference,url:string
+apiextensions.k8s.io/v1 CustomResourceDefinition	apiextensions.v1.CustomResourceDefinition
+apiextensions.k8s.io/v1beta1 CustomResourceDefinition	apiextensions.v1beta1.CustomResourceDefinition
 apiextensions.v1.CustomResourceColumnDefinition	description:string,format:string,jsonPath!:string,name!:string,priority:int32,type!:string
 apiextensions.v1.CustomResourceConversion	strategy!:string,webhook:apiextensions.v1.WebhookConversion
 apiextensions.v1.CustomResourceDefinition	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:apiextensions.v1.CustomResourceDefinitionSpec,status:apiextensions.v1.CustomResourceDefinitionStatus
@@ -312,6 +134,8 @@ apiextensions.v1beta1.ExternalDocumentation	description:string,url:string
 apiextensions.v1beta1.JSONSchemaProps	$ref:string,$schema:string,additionalItems:any,additionalProperties:any,allOf:[]apiextensions.v1beta1.JSONSchemaProps,anyOf:[]apiextensions.v1beta1.JSONSchemaProps,default:any,definitions:{}apiextensions.v1beta1.JSONSchemaProps,dependencies:{}any,description:string,enum:[]any,example:any,exclusiveMaximum:boolean,exclusiveMinimum:boolean,externalDocs:apiextensions.v1beta1.ExternalDocumentation,format:string,id:string,items:any,maxItems:integer,maxLength:integer,maxProperties:integer,maximum:number,minItems:integer,minLength:integer,minProperties:integer,minimum:number,multipleOf:number,not:apiextensions.v1beta1.JSONSchemaProps,nullable:boolean,oneOf:[]apiextensions.v1beta1.JSONSchemaProps,pattern:string,patternProperties:{}apiextensions.v1beta1.JSONSchemaProps,properties:{}apiextensions.v1beta1.JSONSchemaProps,required:[]string,title:string,type:string,uniqueItems:boolean,x-kubernetes-embedded-resource:boolean,x-kubernetes-int-or-string:boolean,x-kubernetes-list-map-keys:[]string@16-,x-kubernetes-list-type:string@16-,x-kubernetes-map-type:string@16-,x-kubernetes-preserve-unknown-fields:boolean
 apiextensions.v1beta1.ServiceReference	name!:string,namespace!:string,path:string,port:int32
 apiextensions.v1beta1.WebhookClientConfig	caBundle:byte,service:apiextensions.v1beta1.ServiceReference,url:string
+apiregistration.k8s.io/v1 APIService	apiregistration.v1.APIService
+apiregistration.k8s.io/v1beta1 APIService	apiregistration.v1beta1.APIService
 apiregistration.v1.APIService	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:apiregistration.v1.APIServiceSpec,status:apiregistration.v1.APIServiceStatus
 apiregistration.v1.APIServiceCondition	lastTransitionTime:date-time,message:string,reason:string,status!:string,type!:string
 apiregistration.v1.APIServiceSpec	caBundle:byte,group:string,groupPriorityMinimum!:int32,insecureSkipTLSVerify:boolean,service:apiregistration.v1.ServiceReference,version:string,versionPriority!:int32
@@ -388,6 +212,20 @@ apps.v1beta2.StatefulSetCondition	lastTransitionTime:date-time,message:string,re
 apps.v1beta2.StatefulSetSpec	podManagementPolicy:string,replicas:int32,revisionHistoryLimit:int32,selector!:meta.v1.LabelSelector,serviceName!:string,template!:core.v1.PodTemplateSpec,updateStrategy:apps.v1beta2.StatefulSetUpdateStrategy,volumeClaimTemplates:[]core.v1.PersistentVolumeClaim
 apps.v1beta2.StatefulSetStatus	collisionCount:int32,conditions:[]apps.v1beta2.StatefulSetCondition,currentReplicas:int32,currentRevision:string,observedGeneration:integer,readyReplicas:int32,replicas!:int32,updateRevision:string,updatedReplicas:int32
 apps.v1beta2.StatefulSetUpdateStrategy	rollingUpdate:apps.v1beta2.RollingUpdateStatefulSetStrategy,type:string
+apps/v1 ControllerRevision	apps.v1.ControllerRevision
+apps/v1 DaemonSet	apps.v1.DaemonSet
+apps/v1 Deployment	apps.v1.Deployment
+apps/v1 ReplicaSet	apps.v1.ReplicaSet
+apps/v1 StatefulSet	apps.v1.StatefulSet
+apps/v1beta1 ControllerRevision	apps.v1beta1.ControllerRevision
+apps/v1beta1 Deployment	apps.v1beta1.Deployment
+apps/v1beta1 StatefulSet	apps.v1beta1.StatefulSet
+apps/v1beta2 ControllerRevision	apps.v1beta2.ControllerRevision
+apps/v1beta2 DaemonSet	apps.v1beta2.DaemonSet
+apps/v1beta2 Deployment	apps.v1beta2.Deployment
+apps/v1beta2 ReplicaSet	apps.v1beta2.ReplicaSet
+apps/v1beta2 StatefulSet	apps.v1beta2.StatefulSet
+auditregistration.k8s.io/v1alpha1 AuditSink	auditregistration.v1alpha1.AuditSink
 auditregistration.v1alpha1.AuditSink	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:auditregistration.v1alpha1.AuditSinkSpec
 auditregistration.v1alpha1.AuditSinkSpec	policy!:auditregistration.v1alpha1.Policy,webhook!:auditregistration.v1alpha1.Webhook
 auditregistration.v1alpha1.Policy	level!:string,stages:[]string
@@ -395,6 +233,11 @@ auditregistration.v1alpha1.ServiceReference	name!:string,namespace!:string,path:
 auditregistration.v1alpha1.Webhook	clientConfig!:auditregistration.v1alpha1.WebhookClientConfig,throttle:auditregistration.v1alpha1.WebhookThrottleConfig
 auditregistration.v1alpha1.WebhookClientConfig	caBundle:byte,service:auditregistration.v1alpha1.ServiceReference,url:string
 auditregistration.v1alpha1.WebhookThrottleConfig	burst:integer,qps:integer
+authentication.k8s.io/v1 SelfSubjectReview	authentication.v1.SelfSubjectReview
+authentication.k8s.io/v1 TokenReview	authentication.v1.TokenReview
+authentication.k8s.io/v1alpha1 SelfSubjectReview	authentication.v1alpha1.SelfSubjectReview
+authentication.k8s.io/v1beta1 SelfSubjectReview	authentication.v1beta1.SelfSubjectReview
+authentication.k8s.io/v1beta1 TokenReview	authentication.v1beta1.TokenReview
 authentication.v1.SelfSubjectReview	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,status:authentication.v1.SelfSubjectReviewStatus
 authentication.v1.SelfSubjectReviewStatus	userInfo:authentication.v1.UserInfo
 authentication.v1.TokenReview	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:authentication.v1.TokenReviewSpec,status:authentication.v1.TokenReviewStatus
@@ -409,6 +252,14 @@ authentication.v1beta1.TokenReview	apiVersion:string,kind:string,metadata:meta.v
 authentication.v1beta1.TokenReviewSpec	audiences:[]string,token:string
 authentication.v1beta1.TokenReviewStatus	audiences:[]string,authenticated:boolean,error:string,user:authentication.v1beta1.UserInfo
 authentication.v1beta1.UserInfo	extra:{}[]string,groups:[]string,uid:string,username:string
+authorization.k8s.io/v1 LocalSubjectAccessReview	authorization.v1.LocalSubjectAccessReview
+authorization.k8s.io/v1 SelfSubjectAccessReview	authorization.v1.SelfSubjectAccessReview
+authorization.k8s.io/v1 SelfSubjectRulesReview	authorization.v1.SelfSubjectRulesReview
+authorization.k8s.io/v1 SubjectAccessReview	authorization.v1.SubjectAccessReview
+authorization.k8s.io/v1beta1 LocalSubjectAccessReview	authorization.v1beta1.LocalSubjectAccessReview
+authorization.k8s.io/v1beta1 SelfSubjectAccessReview	authorization.v1beta1.SelfSubjectAccessReview
+authorization.k8s.io/v1beta1 SelfSubjectRulesReview	authorization.v1beta1.SelfSubjectRulesReview
+authorization.k8s.io/v1beta1 SubjectAccessReview	authorization.v1beta1.SubjectAccessReview
 authorization.v1.FieldSelectorAttributes	rawSelector:string,requirements:[]meta.v1.FieldSelectorRequirement
 authorization.v1.LabelSelectorAttributes	rawSelector:string,requirements:[]meta.v1.LabelSelectorRequirement
 authorization.v1.LocalSubjectAccessReview	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:authorization.v1.SubjectAccessReviewSpec,status:authorization.v1.SubjectAccessReviewStatus
@@ -504,6 +355,10 @@ autoscaling.v2beta2.PodsMetricSource	metric!:autoscaling.v2beta2.MetricIdentifie
 autoscaling.v2beta2.PodsMetricStatus	current!:autoscaling.v2beta2.MetricValueStatus,metric!:autoscaling.v2beta2.MetricIdentifier
 autoscaling.v2beta2.ResourceMetricSource	name!:string,target!:autoscaling.v2beta2.MetricTarget
 autoscaling.v2beta2.ResourceMetricStatus	current!:autoscaling.v2beta2.MetricValueStatus,name!:string
+autoscaling/v1 HorizontalPodAutoscaler	autoscaling.v1.HorizontalPodAutoscaler
+autoscaling/v2 HorizontalPodAutoscaler	autoscaling.v2.HorizontalPodAutoscaler
+autoscaling/v2beta1 HorizontalPodAutoscaler	autoscaling.v2beta1.HorizontalPodAutoscaler
+autoscaling/v2beta2 HorizontalPodAutoscaler	autoscaling.v2beta2.HorizontalPodAutoscaler
 batch.v1.CronJob	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:batch.v1.CronJobSpec,status:batch.v1.CronJobStatus
 batch.v1.CronJobSpec	concurrencyPolicy:=Allow|Forbid|Replace,failedJobsHistoryLimit:int32,jobTemplate!:batch.v1.JobTemplateSpec,schedule!:string,startingDeadlineSeconds:integer,successfulJobsHistoryLimit:int32,suspend:boolean,timeZone:string@24-
 batch.v1.CronJobStatus	active:[]core.v1.ObjectReference,lastScheduleTime:date-time,lastSuccessfulTime:date-time
@@ -528,6 +383,18 @@ batch.v2alpha1.CronJob	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta
 batch.v2alpha1.CronJobSpec	concurrencyPolicy:string,failedJobsHistoryLimit:int32,jobTemplate!:batch.v2alpha1.JobTemplateSpec,schedule!:string,startingDeadlineSeconds:integer,successfulJobsHistoryLimit:int32,suspend:boolean
 batch.v2alpha1.CronJobStatus	active:[]core.v1.ObjectReference,lastScheduleTime:date-time
 batch.v2alpha1.JobTemplateSpec	metadata:meta.v1.ObjectMeta,spec:batch.v1.JobSpec
+batch/v1 CronJob	batch.v1.CronJob
+batch/v1 Job	batch.v1.Job
+batch/v1beta1 CronJob	batch.v1beta1.CronJob
+batch/v2alpha1 CronJob	batch.v2alpha1.CronJob
+certificates.k8s.io/v1 CertificateSigningRequest	certificates.v1.CertificateSigningRequest
+certificates.k8s.io/v1 ClusterTrustBundle	certificates.v1.ClusterTrustBundle
+certificates.k8s.io/v1 PodCertificateRequest	certificates.v1.PodCertificateRequest
+certificates.k8s.io/v1alpha1 ClusterTrustBundle	certificates.v1alpha1.ClusterTrustBundle
+certificates.k8s.io/v1alpha1 PodCertificateRequest	certificates.v1alpha1.PodCertificateRequest
+certificates.k8s.io/v1beta1 CertificateSigningRequest	certificates.v1beta1.CertificateSigningRequest
+certificates.k8s.io/v1beta1 ClusterTrustBundle	certificates.v1beta1.ClusterTrustBundle
+certificates.k8s.io/v1beta1 PodCertificateRequest	certificates.v1beta1.PodCertificateRequest
 certificates.v1.CertificateSigningRequest	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:certificates.v1.CertificateSigningRequestSpec,status:certificates.v1.CertificateSigningRequestStatus
 certificates.v1.CertificateSigningRequestCondition	lastTransitionTime:date-time,lastUpdateTime:date-time,message:string,reason:string,status!:string,type!:string
 certificates.v1.CertificateSigningRequestSpec	expirationSeconds:int32@22-,extra:{}[]string,groups:[]string,request!:byte,signerName!:string,uid:string,usages:[]=any|cert sign|client auth|code signing|content commitment|crl sign|data encipherment|decipher only|digital signature|email protection|encipher only|ipsec end system|ipsec tunnel|ipsec user|key agreement|key encipherment|microsoft sgc|netscape sgc|ocsp signing|s/mime|server auth|signing|timestamping,username:string
@@ -551,6 +418,11 @@ certificates.v1beta1.ClusterTrustBundleSpec	signerName:string,trustBundle!:strin
 certificates.v1beta1.PodCertificateRequest	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:certificates.v1beta1.PodCertificateRequestSpec,status:certificates.v1beta1.PodCertificateRequestStatus
 certificates.v1beta1.PodCertificateRequestSpec	maxExpirationSeconds:int32,nodeName:string,nodeUID:string,pkixPublicKey:byte,podName:string,podUID:string,proofOfPossession:byte,serviceAccountName:string,serviceAccountUID:string,signerName:string,stubPKCS10Request:byte@36-,unverifiedUserAnnotations:{}string
 certificates.v1beta1.PodCertificateRequestStatus	beginRefreshAt:date-time,certificateChain:string,conditions:[]meta.v1.Condition,notAfter:date-time,notBefore:date-time
+coordination.k8s.io/v1 Lease	coordination.v1.Lease
+coordination.k8s.io/v1alpha1 LeaseCandidate	coordination.v1alpha1.LeaseCandidate
+coordination.k8s.io/v1alpha2 LeaseCandidate	coordination.v1alpha2.LeaseCandidate
+coordination.k8s.io/v1beta1 Lease	coordination.v1beta1.Lease
+coordination.k8s.io/v1beta1 LeaseCandidate	coordination.v1beta1.LeaseCandidate
 coordination.v1.Lease	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:coordination.v1.LeaseSpec
 coordination.v1.LeaseSpec	acquireTime:date-time,holderIdentity:string,leaseDurationSeconds:int32,leaseTransitions:int32,preferredHolder:string@31-,renewTime:date-time,strategy:string@31-
 coordination.v1alpha1.LeaseCandidate	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:coordination.v1alpha1.LeaseCandidateSpec
@@ -776,6 +648,8 @@ core.v1.VsphereVirtualDiskVolumeSource	fsType:string,storagePolicyID:string,stor
 core.v1.WeightedPodAffinityTerm	podAffinityTerm!:core.v1.PodAffinityTerm,weight!:int32
 core.v1.WindowsSecurityContextOptions	gmsaCredentialSpec:string,gmsaCredentialSpecName:string,hostProcess:boolean@22-,runAsUserName:string@16-
 core.v1.WorkloadReference	name:string,podGroup:string,podGroupReplicaKey:string
+discovery.k8s.io/v1 EndpointSlice	discovery.v1.EndpointSlice
+discovery.k8s.io/v1beta1 EndpointSlice	discovery.v1beta1.EndpointSlice
 discovery.v1.Endpoint	addresses!:[]string,conditions:discovery.v1.EndpointConditions,deprecatedTopology:{}string,hints:discovery.v1.EndpointHints,hostname:string,nodeName:string,targetRef:core.v1.ObjectReference,zone:string
 discovery.v1.EndpointConditions	ready:boolean,serving:boolean,terminating:boolean
 discovery.v1.EndpointHints	forNodes:[]discovery.v1.ForNode@33-,forZones:[]discovery.v1.ForZone
@@ -789,6 +663,8 @@ discovery.v1beta1.EndpointHints	forZones:[]discovery.v1beta1.ForZone
 discovery.v1beta1.EndpointPort	appProtocol:string,name:string,port:int32,protocol:string
 discovery.v1beta1.EndpointSlice	addressType!:string,apiVersion:string,endpoints!:[]discovery.v1beta1.Endpoint,kind:string,metadata:meta.v1.ObjectMeta,ports:[]discovery.v1beta1.EndpointPort
 discovery.v1beta1.ForZone	name!:string
+events.k8s.io/v1 Event	events.v1.Event
+events.k8s.io/v1beta1 Event	events.v1beta1.Event
 events.v1.Event	action:string,apiVersion:string,deprecatedCount:int32,deprecatedFirstTimestamp:date-time,deprecatedLastTimestamp:date-time,deprecatedSource:core.v1.EventSource,eventTime!:date-time,kind:string,metadata:meta.v1.ObjectMeta,note:string,reason:string,regarding:core.v1.ObjectReference,related:core.v1.ObjectReference,reportingController:string,reportingInstance:string,series:events.v1.EventSeries,type:string
 events.v1.EventSeries	count!:int32,lastObservedTime!:date-time
 events.v1beta1.Event	action:string,apiVersion:string,deprecatedCount:int32,deprecatedFirstTimestamp:date-time,deprecatedLastTimestamp:date-time,deprecatedSource:core.v1.EventSource,eventTime!:date-time,kind:string,metadata:meta.v1.ObjectMeta,note:string,reason:string,regarding:core.v1.ObjectReference,related:core.v1.ObjectReference,reportingController:string,reportingInstance:string,series:events.v1beta1.EventSeries,type:string
@@ -838,6 +714,22 @@ extensions.v1beta1.RunAsUserStrategyOptions	ranges:[]extensions.v1beta1.IDRange,
 extensions.v1beta1.RuntimeClassStrategyOptions	allowedRuntimeClassNames!:[]string,defaultRuntimeClassName:string
 extensions.v1beta1.SELinuxStrategyOptions	rule!:string,seLinuxOptions:core.v1.SELinuxOptions
 extensions.v1beta1.SupplementalGroupsStrategyOptions	ranges:[]extensions.v1beta1.IDRange,rule:string
+extensions/v1beta1 DaemonSet	extensions.v1beta1.DaemonSet
+extensions/v1beta1 Deployment	extensions.v1beta1.Deployment
+extensions/v1beta1 Ingress	extensions.v1beta1.Ingress
+extensions/v1beta1 NetworkPolicy	extensions.v1beta1.NetworkPolicy
+extensions/v1beta1 PodSecurityPolicy	extensions.v1beta1.PodSecurityPolicy
+extensions/v1beta1 ReplicaSet	extensions.v1beta1.ReplicaSet
+flowcontrol.apiserver.k8s.io/v1 FlowSchema	flowcontrol.v1.FlowSchema
+flowcontrol.apiserver.k8s.io/v1 PriorityLevelConfiguration	flowcontrol.v1.PriorityLevelConfiguration
+flowcontrol.apiserver.k8s.io/v1alpha1 FlowSchema	flowcontrol.v1alpha1.FlowSchema
+flowcontrol.apiserver.k8s.io/v1alpha1 PriorityLevelConfiguration	flowcontrol.v1alpha1.PriorityLevelConfiguration
+flowcontrol.apiserver.k8s.io/v1beta1 FlowSchema	flowcontrol.v1beta1.FlowSchema
+flowcontrol.apiserver.k8s.io/v1beta1 PriorityLevelConfiguration	flowcontrol.v1beta1.PriorityLevelConfiguration
+flowcontrol.apiserver.k8s.io/v1beta2 FlowSchema	flowcontrol.v1beta2.FlowSchema
+flowcontrol.apiserver.k8s.io/v1beta2 PriorityLevelConfiguration	flowcontrol.v1beta2.PriorityLevelConfiguration
+flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema	flowcontrol.v1beta3.FlowSchema
+flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration	flowcontrol.v1beta3.PriorityLevelConfiguration
 flowcontrol.v1.ExemptPriorityLevelConfiguration	lendablePercent:int32,nominalConcurrencyShares:int32
 flowcontrol.v1.FlowDistinguisherMethod	type!:string
 flowcontrol.v1.FlowSchema	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:flowcontrol.v1.FlowSchemaSpec,status:flowcontrol.v1.FlowSchemaStatus
@@ -940,6 +832,9 @@ flowcontrol.v1beta3.ResourcePolicyRule	apiGroups!:[]string,clusterScope:boolean,
 flowcontrol.v1beta3.ServiceAccountSubject	name!:string,namespace!:string
 flowcontrol.v1beta3.Subject	group:flowcontrol.v1beta3.GroupSubject,kind!:string,serviceAccount:flowcontrol.v1beta3.ServiceAccountSubject,user:flowcontrol.v1beta3.UserSubject
 flowcontrol.v1beta3.UserSubject	name!:string
+internal.apiserver.k8s.io/v1alpha1 StorageVersion	apiserverinternal.v1alpha1.StorageVersion
+lifecycle.k8s.io/v1alpha1 Eviction	lifecycle.v1alpha1.Eviction
+lifecycle.k8s.io/v1alpha1 EvictionRequest	lifecycle.v1alpha1.EvictionRequest
 lifecycle.v1alpha1.Eviction	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:lifecycle.v1alpha1.EvictionSpec,status:lifecycle.v1alpha1.EvictionStatus
 lifecycle.v1alpha1.EvictionPodReference	name:string,uid:string
 lifecycle.v1alpha1.EvictionRequest	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:lifecycle.v1alpha1.EvictionRequestSpec,status:lifecycle.v1alpha1.EvictionRequestStatus
@@ -966,6 +861,18 @@ meta.v1.OwnerReference	apiVersion!:string,blockOwnerDeletion:boolean,controller:
 meta.v1.Status	apiVersion:string,code:int32,details:meta.v1.StatusDetails,kind:string,message:string,metadata:meta.v1.ListMeta,reason:string,status:string
 meta.v1.StatusCause	field:string,message:string,reason:string
 meta.v1.StatusDetails	causes:[]meta.v1.StatusCause,group:string,kind:string,name:string,retryAfterSeconds:int32,uid:string
+networking.k8s.io/v1 IPAddress	networking.v1.IPAddress
+networking.k8s.io/v1 Ingress	networking.v1.Ingress
+networking.k8s.io/v1 IngressClass	networking.v1.IngressClass
+networking.k8s.io/v1 NetworkPolicy	networking.v1.NetworkPolicy
+networking.k8s.io/v1 ServiceCIDR	networking.v1.ServiceCIDR
+networking.k8s.io/v1alpha1 ClusterCIDR	networking.v1alpha1.ClusterCIDR
+networking.k8s.io/v1alpha1 IPAddress	networking.v1alpha1.IPAddress
+networking.k8s.io/v1alpha1 ServiceCIDR	networking.v1alpha1.ServiceCIDR
+networking.k8s.io/v1beta1 IPAddress	networking.v1beta1.IPAddress
+networking.k8s.io/v1beta1 Ingress	networking.v1beta1.Ingress
+networking.k8s.io/v1beta1 IngressClass	networking.v1beta1.IngressClass
+networking.k8s.io/v1beta1 ServiceCIDR	networking.v1beta1.ServiceCIDR
 networking.v1.HTTPIngressPath	backend!:networking.v1.IngressBackend,path:string,pathType!:=Exact|ImplementationSpecific|Prefix
 networking.v1.HTTPIngressRuleValue	paths!:[]networking.v1.HTTPIngressPath
 networking.v1.IPAddress	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:networking.v1.IPAddressSpec
@@ -1021,6 +928,9 @@ networking.v1beta1.ParentReference	group:string,name!:string,namespace:string,re
 networking.v1beta1.ServiceCIDR	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:networking.v1beta1.ServiceCIDRSpec,status:networking.v1beta1.ServiceCIDRStatus
 networking.v1beta1.ServiceCIDRSpec	cidrs:[]string
 networking.v1beta1.ServiceCIDRStatus	conditions:[]meta.v1.Condition
+node.k8s.io/v1 RuntimeClass	node.v1.RuntimeClass
+node.k8s.io/v1alpha1 RuntimeClass	node.v1alpha1.RuntimeClass
+node.k8s.io/v1beta1 RuntimeClass	node.v1beta1.RuntimeClass
 node.v1.Overhead	podFixed:{}quantity
 node.v1.RuntimeClass	apiVersion:string,handler!:string,kind:string,metadata:meta.v1.ObjectMeta,overhead:node.v1.Overhead,scheduling:node.v1.Scheduling
 node.v1.Scheduling	nodeSelector:{}string,tolerations:[]core.v1.Toleration
@@ -1050,6 +960,21 @@ policy.v1beta1.RunAsUserStrategyOptions	ranges:[]policy.v1beta1.IDRange,rule!:st
 policy.v1beta1.RuntimeClassStrategyOptions	allowedRuntimeClassNames!:[]string,defaultRuntimeClassName:string
 policy.v1beta1.SELinuxStrategyOptions	rule!:string,seLinuxOptions:core.v1.SELinuxOptions
 policy.v1beta1.SupplementalGroupsStrategyOptions	ranges:[]policy.v1beta1.IDRange,rule:string
+policy/v1 PodDisruptionBudget	policy.v1.PodDisruptionBudget
+policy/v1beta1 PodDisruptionBudget	policy.v1beta1.PodDisruptionBudget
+policy/v1beta1 PodSecurityPolicy	policy.v1beta1.PodSecurityPolicy
+rbac.authorization.k8s.io/v1 ClusterRole	rbac.v1.ClusterRole
+rbac.authorization.k8s.io/v1 ClusterRoleBinding	rbac.v1.ClusterRoleBinding
+rbac.authorization.k8s.io/v1 Role	rbac.v1.Role
+rbac.authorization.k8s.io/v1 RoleBinding	rbac.v1.RoleBinding
+rbac.authorization.k8s.io/v1alpha1 ClusterRole	rbac.v1alpha1.ClusterRole
+rbac.authorization.k8s.io/v1alpha1 ClusterRoleBinding	rbac.v1alpha1.ClusterRoleBinding
+rbac.authorization.k8s.io/v1alpha1 Role	rbac.v1alpha1.Role
+rbac.authorization.k8s.io/v1alpha1 RoleBinding	rbac.v1alpha1.RoleBinding
+rbac.authorization.k8s.io/v1beta1 ClusterRole	rbac.v1beta1.ClusterRole
+rbac.authorization.k8s.io/v1beta1 ClusterRoleBinding	rbac.v1beta1.ClusterRoleBinding
+rbac.authorization.k8s.io/v1beta1 Role	rbac.v1beta1.Role
+rbac.authorization.k8s.io/v1beta1 RoleBinding	rbac.v1beta1.RoleBinding
 rbac.v1.AggregationRule	clusterRoleSelectors:[]meta.v1.LabelSelector
 rbac.v1.ClusterRole	aggregationRule:rbac.v1.AggregationRule,apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,rules:[]rbac.v1.PolicyRule
 rbac.v1.ClusterRoleBinding	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,roleRef!:rbac.v1.RoleRef,subjects:[]rbac.v1.Subject
@@ -1074,6 +999,34 @@ rbac.v1beta1.Role	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,rule
 rbac.v1beta1.RoleBinding	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,roleRef!:rbac.v1beta1.RoleRef,subjects:[]rbac.v1beta1.Subject
 rbac.v1beta1.RoleRef	apiGroup!:string,kind!:string,name!:string
 rbac.v1beta1.Subject	apiGroup:string,kind!:string,name!:string,namespace:string
+resource.k8s.io/v1 DeviceClass	resource.v1.DeviceClass
+resource.k8s.io/v1 DeviceTaintRule	resource.v1.DeviceTaintRule
+resource.k8s.io/v1 ResourceClaim	resource.v1.ResourceClaim
+resource.k8s.io/v1 ResourceClaimTemplate	resource.v1.ResourceClaimTemplate
+resource.k8s.io/v1 ResourceSlice	resource.v1.ResourceSlice
+resource.k8s.io/v1alpha2 PodSchedulingContext	resource.v1alpha2.PodSchedulingContext
+resource.k8s.io/v1alpha2 ResourceClaim	resource.v1alpha2.ResourceClaim
+resource.k8s.io/v1alpha2 ResourceClaimParameters	resource.v1alpha2.ResourceClaimParameters
+resource.k8s.io/v1alpha2 ResourceClaimTemplate	resource.v1alpha2.ResourceClaimTemplate
+resource.k8s.io/v1alpha2 ResourceClass	resource.v1alpha2.ResourceClass
+resource.k8s.io/v1alpha2 ResourceClassParameters	resource.v1alpha2.ResourceClassParameters
+resource.k8s.io/v1alpha2 ResourceSlice	resource.v1alpha2.ResourceSlice
+resource.k8s.io/v1alpha3 DeviceClass	resource.v1alpha3.DeviceClass
+resource.k8s.io/v1alpha3 DeviceTaintRule	resource.v1alpha3.DeviceTaintRule
+resource.k8s.io/v1alpha3 PodSchedulingContext	resource.v1alpha3.PodSchedulingContext
+resource.k8s.io/v1alpha3 ResourceClaim	resource.v1alpha3.ResourceClaim
+resource.k8s.io/v1alpha3 ResourceClaimTemplate	resource.v1alpha3.ResourceClaimTemplate
+resource.k8s.io/v1alpha3 ResourcePoolStatusRequest	resource.v1alpha3.ResourcePoolStatusRequest
+resource.k8s.io/v1alpha3 ResourceSlice	resource.v1alpha3.ResourceSlice
+resource.k8s.io/v1beta1 DeviceClass	resource.v1beta1.DeviceClass
+resource.k8s.io/v1beta1 ResourceClaim	resource.v1beta1.ResourceClaim
+resource.k8s.io/v1beta1 ResourceClaimTemplate	resource.v1beta1.ResourceClaimTemplate
+resource.k8s.io/v1beta1 ResourceSlice	resource.v1beta1.ResourceSlice
+resource.k8s.io/v1beta2 DeviceClass	resource.v1beta2.DeviceClass
+resource.k8s.io/v1beta2 DeviceTaintRule	resource.v1beta2.DeviceTaintRule
+resource.k8s.io/v1beta2 ResourceClaim	resource.v1beta2.ResourceClaim
+resource.k8s.io/v1beta2 ResourceClaimTemplate	resource.v1beta2.ResourceClaimTemplate
+resource.k8s.io/v1beta2 ResourceSlice	resource.v1beta2.ResourceSlice
 resource.v1.AllocatedDeviceStatus	conditions:[]meta.v1.Condition,data:any,device!:string,driver!:string,networkData:resource.v1.NetworkDeviceData,pool!:string,shareID:string
 resource.v1.AllocationResult	allocationTimestamp:date-time,devices:resource.v1.DeviceAllocationResult,nodeSelector:core.v1.NodeSelector
 resource.v1.CELDeviceSelector	expression!:string
@@ -1289,6 +1242,17 @@ resource.v1beta2.ResourceClaimTemplateSpec	metadata:meta.v1.ObjectMeta,spec:reso
 resource.v1beta2.ResourcePool	generation!:integer,name!:string,resourceSliceCount!:integer
 resource.v1beta2.ResourceSlice	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:resource.v1beta2.ResourceSliceSpec
 resource.v1beta2.ResourceSliceSpec	allNodes:boolean,devices:[]resource.v1beta2.Device,driver!:string,nodeName:string,nodeSelector:core.v1.NodeSelector,partitionTypeAttribute:string@37-,perDeviceNodeSelection:boolean,pool!:resource.v1beta2.ResourcePool,sharedCounters:[]resource.v1beta2.CounterSet,skipNodeOperations:[]=*|NodePrepareResources|NodeUnprepareResources@37-
+scheduling.k8s.io/v1 PriorityClass	scheduling.v1.PriorityClass
+scheduling.k8s.io/v1alpha1 PriorityClass	scheduling.v1alpha1.PriorityClass
+scheduling.k8s.io/v1alpha1 Workload	scheduling.v1alpha1.Workload
+scheduling.k8s.io/v1alpha2 PodGroup	scheduling.v1alpha2.PodGroup
+scheduling.k8s.io/v1alpha2 Workload	scheduling.v1alpha2.Workload
+scheduling.k8s.io/v1alpha3 CompositePodGroup	scheduling.v1alpha3.CompositePodGroup
+scheduling.k8s.io/v1alpha3 PodGroup	scheduling.v1alpha3.PodGroup
+scheduling.k8s.io/v1alpha3 Workload	scheduling.v1alpha3.Workload
+scheduling.k8s.io/v1beta1 PodGroup	scheduling.v1beta1.PodGroup
+scheduling.k8s.io/v1beta1 PriorityClass	scheduling.v1beta1.PriorityClass
+scheduling.k8s.io/v1beta1 Workload	scheduling.v1beta1.Workload
 scheduling.v1.PriorityClass	apiVersion:string,description:string,globalDefault:boolean,kind:string,metadata:meta.v1.ObjectMeta,preemptionPolicy:=Never|PreemptLowerPriority,value:int32
 scheduling.v1alpha1.GangSchedulingPolicy	minCount:int32
 scheduling.v1alpha1.PodGroup	name:string,policy:scheduling.v1alpha1.PodGroupPolicy
@@ -1361,8 +1325,24 @@ scheduling.v1beta1.TypedLocalObjectReference	apiGroup:string,kind:string,name:st
 scheduling.v1beta1.Workload	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:scheduling.v1beta1.WorkloadSpec
 scheduling.v1beta1.WorkloadReference	templateName:string,workloadName:string
 scheduling.v1beta1.WorkloadSpec	compositePodGroupTemplates:[]scheduling.v1beta1.CompositePodGroupTemplate,controllerRef:scheduling.v1beta1.TypedLocalObjectReference,podGroupTemplates:[]scheduling.v1beta1.PodGroupTemplate
+settings.k8s.io/v1alpha1 PodPreset	settings.v1alpha1.PodPreset
 settings.v1alpha1.PodPreset	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:settings.v1alpha1.PodPresetSpec
 settings.v1alpha1.PodPresetSpec	env:[]core.v1.EnvVar,envFrom:[]core.v1.EnvFromSource,selector:meta.v1.LabelSelector,volumeMounts:[]core.v1.VolumeMount,volumes:[]core.v1.Volume
+storage.k8s.io/v1 CSIDriver	storage.v1.CSIDriver
+storage.k8s.io/v1 CSINode	storage.v1.CSINode
+storage.k8s.io/v1 CSIStorageCapacity	storage.v1.CSIStorageCapacity
+storage.k8s.io/v1 StorageClass	storage.v1.StorageClass
+storage.k8s.io/v1 VolumeAttachment	storage.v1.VolumeAttachment
+storage.k8s.io/v1 VolumeAttributesClass	storage.v1.VolumeAttributesClass
+storage.k8s.io/v1alpha1 CSIStorageCapacity	storage.v1alpha1.CSIStorageCapacity
+storage.k8s.io/v1alpha1 VolumeAttachment	storage.v1alpha1.VolumeAttachment
+storage.k8s.io/v1alpha1 VolumeAttributesClass	storage.v1alpha1.VolumeAttributesClass
+storage.k8s.io/v1beta1 CSIDriver	storage.v1beta1.CSIDriver
+storage.k8s.io/v1beta1 CSINode	storage.v1beta1.CSINode
+storage.k8s.io/v1beta1 CSIStorageCapacity	storage.v1beta1.CSIStorageCapacity
+storage.k8s.io/v1beta1 StorageClass	storage.v1beta1.StorageClass
+storage.k8s.io/v1beta1 VolumeAttachment	storage.v1beta1.VolumeAttachment
+storage.k8s.io/v1beta1 VolumeAttributesClass	storage.v1beta1.VolumeAttributesClass
 storage.v1.CSIDriver	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:storage.v1.CSIDriverSpec
 storage.v1.CSIDriverSpec	attachRequired:boolean,fsGroupPolicy:string@19-,nodeAllocatableUpdatePeriodSeconds:integer@33-,podInfoOnMount:boolean,preventPodSchedulingIfMissing:boolean@36-,requiresRepublish:boolean@19-,seLinuxMount:boolean@25-,serviceAccountTokenInSecrets:boolean@35-,storageCapacity:boolean@19-,tokenRequests:[]storage.v1.TokenRequest@19-,volumeLifecycleModes:[]string
 storage.v1.CSINode	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec!:storage.v1.CSINodeSpec,status:storage.v1.CSINodeStatus@37-
@@ -1403,6 +1383,9 @@ storage.v1beta1.VolumeAttachmentStatus	attachError:storage.v1beta1.VolumeError,a
 storage.v1beta1.VolumeAttributesClass	apiVersion:string,driverName!:string,kind:string,metadata:meta.v1.ObjectMeta,parameters:{}string
 storage.v1beta1.VolumeError	message:string,time:date-time
 storage.v1beta1.VolumeNodeResources	count:int32
+storagemigration.k8s.io/v1 StorageVersionMigration	storagemigration.v1.StorageVersionMigration
+storagemigration.k8s.io/v1alpha1 StorageVersionMigration	storagemigration.v1alpha1.StorageVersionMigration
+storagemigration.k8s.io/v1beta1 StorageVersionMigration	storagemigration.v1beta1.StorageVersionMigration
 storagemigration.v1.StorageVersionMigration	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:storagemigration.v1.StorageVersionMigrationSpec,status:storagemigration.v1.StorageVersionMigrationStatus
 storagemigration.v1.StorageVersionMigrationSpec	resource:any
 storagemigration.v1.StorageVersionMigrationStatus	conditions:[]meta.v1.Condition,resourceVersion:string
@@ -1413,4 +1396,21 @@ storagemigration.v1alpha1.StorageVersionMigrationSpec	continueToken:string,resou
 storagemigration.v1alpha1.StorageVersionMigrationStatus	conditions:[]storagemigration.v1alpha1.MigrationCondition,resourceVersion:string
 storagemigration.v1beta1.StorageVersionMigration	apiVersion:string,kind:string,metadata:meta.v1.ObjectMeta,spec:storagemigration.v1beta1.StorageVersionMigrationSpec,status:storagemigration.v1beta1.StorageVersionMigrationStatus
 storagemigration.v1beta1.StorageVersionMigrationSpec	resource:any
-storagemigration.v1beta1.StorageVersionMigrationStatus	conditions:[]meta.v1.Condition,resourceVersion:string`;
+storagemigration.v1beta1.StorageVersionMigrationStatus	conditions:[]meta.v1.Condition,resourceVersion:string
+v1 Binding	core.v1.Binding
+v1 ComponentStatus	core.v1.ComponentStatus
+v1 ConfigMap	core.v1.ConfigMap
+v1 Endpoints	core.v1.Endpoints
+v1 Event	core.v1.Event
+v1 LimitRange	core.v1.LimitRange
+v1 Namespace	core.v1.Namespace
+v1 Node	core.v1.Node
+v1 PersistentVolume	core.v1.PersistentVolume
+v1 PersistentVolumeClaim	core.v1.PersistentVolumeClaim
+v1 Pod	core.v1.Pod
+v1 PodTemplate	core.v1.PodTemplate
+v1 ReplicationController	core.v1.ReplicationController
+v1 ResourceQuota	core.v1.ResourceQuota
+v1 Secret	core.v1.Secret
+v1 Service	core.v1.Service
+v1 ServiceAccount	core.v1.ServiceAccount`;

@@ -24,13 +24,16 @@ const NO_ENTRIES: Entry[] = [];
 const BLOCK_HEADER = /([|>][-+]?)(?: +(#[^\r\n]*)| *)\r?\n/y;
 /** A blank first line, a line of spaces or a CR. A literal block without them is only indented text. */
 const ODD_LINES = /^ *\n|\n +\n|\r/;
+export const WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 const NEVER_STARTS_PLAIN = characterSet("&*!%@`?:,[]{}#|>\t");
-const STARTS_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w/]/.test(String.fromCharCode(code))));
+const STARTS_WORD = characterSet(`${WORD}/`);
 const MAY_END_PLAIN = characterSet(":#\t\r\n");
 const MAY_END_PLAIN_IN_FLOW = characterSet(":#\t\r\n,[]{}");
 
-function characterSet(characters: string): Uint8Array {
-  return Uint8Array.from({ length: 128 }, (_, code) => Number(characters.includes(String.fromCharCode(code))));
+export function characterSet(characters: string): Uint8Array {
+  const set = new Uint8Array(128);
+  for (let index = 0; index < characters.length; index++) set[characters.charCodeAt(index)] = 1;
+  return set;
 }
 
 /** The text ends in a line break, so looking one character ahead is always safe. */

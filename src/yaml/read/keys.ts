@@ -2,10 +2,10 @@
 // and having V8 look the new string up as a property name.
 import { interned } from "../../text/interned.ts";
 import { resolvePlain } from "../scalars.ts";
-import { COLON, type Cursor, isBlank } from "./cursor.ts";
+import { COLON, type Cursor, characterSet, isBlank, WORD } from "./cursor.ts";
 
-const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w./-]/.test(String.fromCharCode(code))));
-const SLOTS = 2 ** 12;
+const IN_KEY = characterSet(`${WORD}./-`);
+const SLOTS = 2 ** 14;
 const known: string[] = new Array(SLOTS).fill("");
 
 /** The plain key of letters, digits and `_./-` that starts at the cursor and ends in a colon, if there is one. */

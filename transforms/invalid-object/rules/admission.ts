@@ -93,7 +93,7 @@ const denyOrWarn: Rule = (list) =>
   ["Deny", "Warn"].every((action) => list.children().some(({ text }) => text === action)) &&
   list.refuse("conflict", "validationActions may not have both Deny and Warn. Remove one.");
 
-export const admission: Table = {
+export const admission = (): Table => ({
   ...webhookClients,
   ValidatingWebhookConfiguration: { webhooks: unique("name") },
   MutatingWebhookConfiguration: { webhooks: unique("name") },
@@ -136,4 +136,4 @@ export const admission: Table = {
     name: pathSegment,
     parameterNotFoundAction: ["required", choice("Allow", "Deny")],
   },
-};
+});

@@ -35,7 +35,7 @@ function targetHasGroup(target: Node): void {
 
 const utilizationOrValue = exactlyOne("averageUtilization", "averageValue");
 
-export const autoscaling: Table = {
+export const autoscaling = (): Table => ({
   HorizontalPodAutoscaler: { spec: "required" },
   HorizontalPodAutoscalerSpec: {
     minReplicas,
@@ -63,13 +63,13 @@ export const autoscaling: Table = {
     selectPolicy: ["filled", choice("Max", "Min", "Disabled")],
   },
   HPAScalingPolicy: { type: choice("Pods", "Percent"), value: range(1), periodSeconds: range(1, 1800) },
-};
+});
 
-export const policy: Table = {
+export const policy = (): Table => ({
   PodDisruptionBudgetSpec: {
     self: atMostOne("minAvailable", "maxUnavailable"),
     minAvailable: ["filled", countOrPercent(100)],
     maxUnavailable: ["filled", countOrPercent(100)],
     unhealthyPodEvictionPolicy: "filled",
   },
-};
+});

@@ -129,7 +129,7 @@ const indexes = format("range", "rising indexes below completions, such as 0,2-4
   );
 });
 
-export const batch: Table = {
+export const batch = (): Table => ({
   Job: {
     self: when(
       (job) => job.at("spec", "manualSelector").value !== true,
@@ -188,4 +188,4 @@ export const batch: Table = {
     failedJobsHistoryLimit: notNegative,
   },
   JobTemplateSpec: { spec: "required" },
-};
+});

@@ -23,7 +23,7 @@ import { containerAmounts } from "./resources.ts";
 
 const isSystemClass = (node: Node) => /^system-(?:node|cluster)-critical$/.test(node.root.at("metadata", "name").text);
 
-export const scheduling: Table = {
+export const scheduling = (): Table => ({
   PriorityClass: {
     self: objectName(
       (name) =>
@@ -37,15 +37,15 @@ export const scheduling: Table = {
     value: ["optional", when((node) => !isSystemClass(node), range(-(2 ** 31), 1_000_000_000))],
     preemptionPolicy: "filled",
   },
-};
+});
 
-export const runtimes: Table = {
+export const runtimes = (): Table => ({
   RuntimeClass: { handler: dnsLabel },
   Overhead: { podFixed: containerAmounts },
   Scheduling: { nodeSelector: labels, tolerations: unique() },
-};
+});
 
-export const registration: Table = {
+export const registration = (): Table => ({
   APIService: { self: namedAfter("version", "group"), spec: "required" },
   APIServiceSpec: {
     version: ["required", letterLabel],
@@ -56,7 +56,7 @@ export const registration: Table = {
     insecureSkipTLSVerify: needs("service", true),
   },
   ServiceReference: { name: "required", namespace: "required", port: portNumber },
-};
+});
 
 function request(node: Node): void {
   if (!isBase64(node.text)) base64(node);
@@ -67,7 +67,7 @@ function request(node: Node): void {
     );
 }
 
-export const certificates: Table = {
+export const certificates = (): Table => ({
   CertificateSigningRequest: {},
   CertificateSigningRequestSpec: {
     request,
@@ -79,11 +79,11 @@ export const certificates: Table = {
     usages: ["required", unique()],
     expirationSeconds: range(600),
   },
-};
+});
 
-export const coordination: Table = {
+export const coordination = (): Table => ({
   LeaseSpec: { leaseDurationSeconds: range(1), leaseTransitions: notNegative },
-};
+});
 
 const wildcardOr = (rule: Rule) => when(({ text }) => text !== "*", rule);
 const verbs = [
@@ -91,7 +91,7 @@ const verbs = [
   each(choice("*", "get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "proxy")),
 ];
 
-export const flowControl: Table = {
+export const flowControl = (): Table => ({
   FlowSchema: { spec: "required" },
   FlowSchemaSpec: {
     matchingPrecedence: when(
@@ -161,7 +161,7 @@ export const flowControl: Table = {
     queueLengthLimit: notNegative,
     handSize: (node) => range(0, node.beside("queues").number || 64)(node),
   },
-};
+});
 
 const deviceRequest = {
   deviceClassName: subdomain,
@@ -170,7 +170,7 @@ const deviceRequest = {
   selectors: atMost(32),
 };
 
-export const devices: Table = {
+export const devices = (): Table => ({
   ResourceClaim: { spec: "optional" },
   DeviceClaim: { requests: [unique("name"), atMost(32)] },
   DeviceRequest: {
@@ -182,4 +182,4 @@ export const devices: Table = {
   DeviceSubRequest: { ...deviceRequest, name: dnsLabel },
   DeviceSelector: { cel: "required" },
   CELDeviceSelector: {},
-};
+});

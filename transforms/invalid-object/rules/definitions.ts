@@ -59,7 +59,7 @@ function selectable(path: Node): void {
     );
 }
 
-export const definitions: Table = {
+export const definitions = (): Table => ({
   ...webhookClients,
   CustomResourceDefinition: { self: namedAfter("names.plural", "group") },
   CustomResourceDefinitionSpec: {
@@ -121,4 +121,4 @@ export const definitions: Table = {
     conversionReviewVersions: ["optional", reviewVersions],
     clientConfig: (node) => isRequired(node.beside("conversionReviewVersions")),
   },
-};
+});

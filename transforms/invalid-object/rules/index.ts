@@ -29,8 +29,11 @@ const CORE: Table = {
   ...replicationControllers,
 };
 
-/** A version that is not listed has defaults or rules of its own, so only its metadata and its core types are judged. */
-const BY_VERSION: Readonly<Record<string, Table>> = {
+/**
+ * Each is made when an object of its version is met. A version that is not listed has defaults or rules of its own, so
+ * only its metadata and its core types are judged.
+ */
+const BY_VERSION: Readonly<Record<string, () => Table>> = {
   "admissionregistration.k8s.io/v1": admission,
   "apiextensions.k8s.io/v1": definitions,
   "apiregistration.k8s.io/v1": registration,
@@ -56,6 +59,9 @@ const BY_VERSION: Readonly<Record<string, Table>> = {
   "storage.k8s.io/v1": storage,
 };
 
+const tables: Record<string, Table | undefined> = {};
+
 export function rulesFor(apiVersion: string, type: string): TypeRules | undefined {
-  return BY_VERSION[apiVersion]?.[type] ?? CORE[type];
+  tables[apiVersion] ??= BY_VERSION[apiVersion]?.();
+  return tables[apiVersion]?.[type] ?? CORE[type];
 }

@@ -119,7 +119,7 @@ const networkPolicies: Table = {
   IPBlock: { cidr, except: each(exception) },
 };
 
-export const networking: Table = {
+export const networking = (): Table => ({
   ...networkPolicies,
   Ingress: { spec: "required" },
   IngressSpec: { self: atLeastOne("rules", "defaultBackend"), ingressClassName: ["filled", subdomain] },
@@ -141,4 +141,4 @@ export const networking: Table = {
     namespace: [onlyWith("scope", "Namespace"), dnsLabel],
   },
   ServiceCIDRSpec: { cidrs: ["required", atMost(2), each(cidr)] },
-};
+});

@@ -45,15 +45,15 @@ function subject(node: Node): void {
 
 const attributes = exactlyOne("resourceAttributes", "nonResourceAttributes");
 
-export const reviews: Table = {
+export const reviews = (): Table => ({
   SubjectAccessReview: {},
   SelfSubjectAccessReview: {},
   LocalSubjectAccessReview: { spec: inner("resourceAttributes", (node) => isRequired(node.at("namespace"))) },
   SubjectAccessReviewSpec: { self: [...attributes, atLeastOne("user", "groups")] },
   SelfSubjectAccessReviewSpec: { self: attributes },
-};
+});
 
-export const rbac: Table = {
+export const rbac = (): Table => ({
   PolicyRule: { self: resourcesOrURLs },
   AggregationRule: { clusterRoleSelectors: "required" },
   RoleBinding: {},
@@ -66,4 +66,4 @@ export const rbac: Table = {
     name: pathSegment,
   },
   Subject: { self: subject, kind: choice("ServiceAccount", "User", "Group") },
-};
+});

@@ -198,7 +198,7 @@ const sliceAddress: Rule = (node) => {
     node.refuse("address", `${node.label} is not an ${type} address. Correct it, or change addressType.`);
 };
 
-export const discovery: Table = {
+export const discovery = (): Table => ({
   EndpointSlice: { endpoints: ["optional", atMost(1000)], ports: unique("name") },
   Endpoint: {
     addresses: [atMost(100), each(sliceAddress)],
@@ -207,4 +207,4 @@ export const discovery: Table = {
   },
   EndpointPort: { ...namedPort, protocol: "filled" },
   EndpointHints: { forZones: [atMost(8), unique("name")] },
-};
+});

@@ -238,7 +238,7 @@ export const volumes: Table = {
 
 const parameters = format("name", "a name that is not empty", (key) => key !== "").keys;
 
-export const storage: Table = {
+export const storage = (): Table => ({
   StorageClass: {
     provisioner: anyCaseLabelKey,
     allowedTopologies: unique(),
@@ -261,4 +261,4 @@ export const storage: Table = {
     self: exactlyOne("persistentVolumeName", "inlineVolumeSpec"),
     persistentVolumeName: subdomain,
   },
-};
+});

@@ -131,7 +131,7 @@ const isRolling = (update: Node) =>
   /^(?:RollingUpdate)?$/.test((update.within("DaemonSetUpdateStrategy") as Node).at("type").text);
 const needsSpec = { spec: "required" } as const;
 
-export const apps: Table = {
+export const apps = (): Table => ({
   Deployment: needsSpec,
   DeploymentSpec: { ...controller, self: [hasSelector, deadlineAfterReady], revisionHistoryLimit: notNegative },
   DeploymentStrategy: { rollingUpdate: onlyForRollingUpdate },
@@ -159,7 +159,7 @@ export const apps: Table = {
   RollingUpdateStatefulSetStrategy: { partition: notNegative },
   StatefulSetOrdinals: { start: notNegative },
   StatefulSetPersistentVolumeClaimRetentionPolicy: { whenDeleted: retention, whenScaled: retention },
-};
+});
 
 /** A ReplicationController's selector defaults to its template's labels. */
 const selectsOrLabels: Rule = (spec) =>
