@@ -9,7 +9,7 @@ import type { Document } from "../yaml/document.ts";
 import { Extents } from "../yaml/edit/extents.ts";
 import { commentsFor, printNewDocument } from "../yaml/edit/new-document.ts";
 import type { Operation } from "../yaml/edit/operations.ts";
-import { Refusal } from "../yaml/errors.ts";
+import { ReadError, Refusal } from "../yaml/errors.ts";
 import { readValues } from "../yaml/index.ts";
 import type { Entry } from "../yaml/read/layout.ts";
 import type { Span } from "../yaml/read/split.ts";
@@ -58,7 +58,7 @@ export class Additions {
     if (edit.op === "removeObject" && edit.path.length === 1) throw new Refusal("the object is part of a list");
     if (edit.op === "removeObject") return [{ op: "remove", path: edit.path }];
     if (resource.isInTypedList) throw new Refusal("this list can hold objects of only one kind");
-    const values = typeof edit.value === "string" ? readValues(edit.value) : [edit.value];
+    const values = typeof edit.value === "string" ? valuesIn(edit.value) : [edit.value];
     return values.map((value) => ({ op: "append", path: edit.path.slice(0, -1), value }));
   }
 
@@ -116,6 +116,14 @@ export class Additions {
     for (const { text } of comments) this.copiedComments.push(text);
     const text = typeof value === "string" ? value : printNewDocument(value, comments, document);
     return { text, unconditional: options.unconditional ?? false, offset: reading.offsetOf(["kind"]) };
+  }
+}
+
+function valuesIn(text: string): Value[] {
+  try {
+    return readValues(text);
+  } catch (error) {
+    throw error instanceof ReadError ? new Refusal("the new object is not valid YAML") : error;
   }
 }
 

@@ -17,7 +17,7 @@ import { Rounds } from "./rounds.ts";
 import { maskedText, type Section, sectionsOf } from "./sections.ts";
 import type { Template } from "./template.ts";
 import type { Result, Settings, Source, TracedFinding } from "./types.ts";
-import { unreadable, unreadBranches, unseenVersions } from "./unread.ts";
+import { type Unread, unreadable, unreadBranches, unseenVersions } from "./unread.ts";
 
 const NONCHARACTER =
   "This is a Unicode noncharacter from U+FDD0 to U+FDEF, so the document is left as it is. Write it as an escape.";
@@ -49,8 +49,8 @@ export class FileFix {
     this.template = source.template;
   }
 
-  /** Undefined for a section that is no manifest, and for one that cannot be read, which is reported. */
-  read(section: Section): Rounds | undefined {
+  /** Undefined for a section that is no manifest. */
+  read(section: Section): Rounds | Unread | undefined {
     const { source, settings, result, objects } = this;
     const { start, syntax } = section;
     if (syntax === "helm") this.template ??= settings.templateOf?.(source.file, source.text);
@@ -64,9 +64,8 @@ export class FileFix {
     if (template?.leavesOut?.(section)) return undefined;
     if (hasMask(original)) {
       const offset = original.split("").findIndex(hasMask);
-      result.addNotices([{ offset, topic: "invalid-yaml", severity: "error", message: NONCHARACTER }], start);
-      result.countUnchecked("not valid YAML");
-      return undefined;
+      const notices = [{ offset, topic: "invalid-yaml", severity: "error", message: NONCHARACTER } as const];
+      return { notices, reason: "not valid YAML" };
     }
     const masked = maskedText(source.text, section);
     const rope = ropeOf(masked);
@@ -77,15 +76,37 @@ export class FileFix {
       return new Rounds(masked, rope, documents, around, result.silences, unsafe);
     } catch (error) {
       if (!(error instanceof ReadError)) throw error;
-      const { notices, reason } = unreadable(masked, error, settings, template);
-      result.addNotices(notices, start);
-      if (reason) result.countUnchecked(reason);
-      return undefined;
+      return unreadable(masked, error, settings, template);
     }
   }
 
-  /** Takes the findings and the edits of a document whose rounds have ended. Documents come in their order. */
-  conclude(rounds: Rounds): void {
+  /** Takes what `read` gave, once its rounds have ended. Sections come in their order. */
+  conclude(read: Rounds | Unread, { start }: Section): void {
+    if (read instanceof Rounds && !read.readError) this.takeFixes(read);
+    else {
+      const { notices, reason } = read instanceof Rounds ? this.unreadAfterAll(read) : read;
+      this.result.addNotices(notices, start);
+      if (reason) this.result.countUnchecked(reason);
+    }
+  }
+
+  end(): Result {
+    const { found, strays, result } = this;
+    if (found) result.addNotices(found.notices);
+    if (strays.length > 0 && result.objects > 0 && KUBERNETES_VERSION.test(this.source.text)) {
+      result.addNotices(
+        strays.map((offset) => ({ offset, topic: "not-an-object", severity: "warning", message: NO_OBJECT })),
+      );
+    }
+    if (result.silences.length > 0) result.addNotices(unusedSilences(result.silences, this.settings));
+    return resultOf(result);
+  }
+
+  private unreadAfterAll({ masked, readError, around }: Rounds): Unread {
+    return unreadable(masked, readError as ReadError, this.settings, around.template);
+  }
+
+  private takeFixes(rounds: Rounds): void {
     const { source, result } = this;
     const { section } = rounds.around;
     const { start } = section;
@@ -107,18 +128,6 @@ export class FileFix {
       findings: findings.filter((each) => each.applied || each.consequence),
       substituted: rounds.hasSubstituted,
     });
-  }
-
-  end(): Result {
-    const { found, strays, result } = this;
-    if (found) result.addNotices(found.notices);
-    if (strays.length > 0 && result.objects > 0 && KUBERNETES_VERSION.test(this.source.text)) {
-      result.addNotices(
-        strays.map((offset) => ({ offset, topic: "not-an-object", severity: "warning", message: NO_OBJECT })),
-      );
-    }
-    if (result.silences.length > 0) result.addNotices(unusedSilences(result.silences, this.settings));
-    return resultOf(result);
   }
 
   private count(rounds: Rounds): void {

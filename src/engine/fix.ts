@@ -1,6 +1,6 @@
 // Fixes the texts of files. It does no I/O.
 import { FileFix } from "./file-fix.ts";
-import { type Rounds, runRounds } from "./rounds.ts";
+import { Rounds, runRounds } from "./rounds.ts";
 import type { Section } from "./sections.ts";
 import type { Result, Settings, Source } from "./types.ts";
 
@@ -13,6 +13,7 @@ const MAX_GENERATIONS = 3;
 interface Part {
   readonly file: FileFix;
   readonly section: Section;
+  read: ReturnType<FileFix["read"]>;
 }
 
 export function fixText(source: Source, settings: Settings, generation = 0): Result {
@@ -33,7 +34,7 @@ export function fixTexts(sources: readonly Source[], settings: Settings, generat
   let size = 0;
   for (const file of files) {
     for (const section of file.sections) {
-      parts.push({ file, section });
+      parts.push({ file, section, read: undefined });
       size += section.end - section.start + PER_DOCUMENT;
       if (size < WINDOW && !dependsOnOrder(file.source, section, settings)) continue;
       fixTogether(parts, settings);
@@ -54,14 +55,11 @@ function dependsOnOrder({ facts }: Source, { syntax }: Section, { accept, plugin
 }
 
 function fixTogether(parts: readonly Part[], settings: Settings): void {
-  const read: Rounds[] = [];
-  const files: FileFix[] = [];
-  for (const { file, section } of parts) {
-    const rounds = file.read(section);
-    if (!rounds) continue;
-    read.push(rounds);
-    files.push(file);
+  const readable: Rounds[] = [];
+  for (const part of parts) {
+    part.read = part.file.read(part.section);
+    if (part.read instanceof Rounds) readable.push(part.read);
   }
-  runRounds(read, settings);
-  for (let index = 0; index < read.length; index++) (files[index] as FileFix).conclude(read[index] as Rounds);
+  runRounds(readable, settings);
+  for (const { file, section, read } of parts) if (read) file.conclude(read, section);
 }

@@ -3,6 +3,7 @@
 import type { Field, Transform } from "../plugin/index.ts";
 import type { Rope } from "../text/rope.ts";
 import type { Document } from "../yaml/document.ts";
+import { ReadError } from "../yaml/errors.ts";
 import { Additions, isObjectEdit } from "./additions.ts";
 import { checkOf, isOn, waitsForRequest } from "./checks.ts";
 import { describe, offsetOf, stableName } from "./findings.ts";
@@ -53,6 +54,8 @@ export class Rounds {
   /** One for each way through a template's branches. */
   readings: readonly Reading[];
   hasSubstituted = false;
+  /** The text parses, but not as its writer sees it. Nothing else about the document then counts. */
+  readError: ReadError | undefined = undefined;
   /** Objects are named as they were before substitution, since a name may come from a variable. */
   private readonly originals: readonly Reading[];
   /** A transform is listed once for each round in which it changed something. */
@@ -60,8 +63,8 @@ export class Rounds {
   private redact: ((message: string, field: Field) => string) | undefined = undefined;
 
   // The round that is going on.
-  /** It has changed the text, and so is over. What it found and did not fix is out of date, and is never worded. */
-  private hasChanged = false;
+  /** It has changed the text. What it found and did not fix is then out of date, and is never placed or worded. */
+  private isOver = false;
   /** The transforms that the document's one object concerns. Undefined when it is not just one object. */
   private concerned: readonly Transform[] | undefined = undefined;
   private found: Fix[] = [];
@@ -86,7 +89,7 @@ export class Rounds {
   }
 
   get needsAnotherRound(): boolean {
-    return this.hasChanged && !this.additions.isRemoved;
+    return this.isOver && !this.additions.isRemoved && !this.readError;
   }
 
   substitute(): void {
@@ -109,22 +112,28 @@ export class Rounds {
     const { resources } = readings[0] as Reading;
     const only = readings.length === 1 && resources.length === 1 && !around.source.config ? resources[0] : undefined;
     this.concerned = only?.concerned(around.settings.transforms);
-    if (this.hasChanged) {
+    if (this.isOver) {
       this.found = [];
       this.last = [];
-      this.hasChanged = false;
+      this.isOver = false;
     }
     if (this.unchecked.size > 0) this.unchecked.clear();
-    for (const fix of this.fixesFrom(envelopeReports(readings))) {
-      this.found.push(fix);
-      if (this.isAllowed(fix)) this.pending.push(fix);
+    try {
+      for (const fix of this.fixesFrom(envelopeReports(readings))) {
+        this.found.push(fix);
+        if (this.isAllowed(fix)) this.pending.push(fix);
+      }
+    } catch (error) {
+      if (!(error instanceof ReadError)) throw error;
+      this.readError = error;
+      this.isOver = true;
     }
     this.applyPending();
   }
 
   /** Gathers a transform's fixes, and tells whether they must be applied before the next one is asked. */
   ask(transform: Transform, isPlugin: boolean): boolean {
-    if (this.hasChanged || this.concerned?.includes(transform) === false) return false;
+    if (this.isOver || this.concerned?.includes(transform) === false) return false;
     const fixes = this.fixesOf(transform);
     if (fixes.length === 0) return false;
     const earlier = this.found.slice();
@@ -144,8 +153,8 @@ export class Rounds {
 
   end(): void {
     this.applyPending();
-    if (!this.hasChanged && this.last.length > 0) this.applySome(this.last);
-    if (!this.hasChanged) this.keepOpen(this.found);
+    if (!this.isOver && this.last.length > 0) this.applySome(this.last);
+    if (!this.isOver) this.keepOpen(this.found);
   }
 
   applyPending(): void {
@@ -221,9 +230,9 @@ export class Rounds {
 
   /** Applies the first batch of fixes that the text can take. */
   private applySome(fixes: readonly Fix[]): void {
-    for (let rest = fixes; rest.length > 0 && !this.hasChanged; ) {
+    for (let rest = fixes; rest.length > 0 && !this.isOver; ) {
       const { batch, waiting } = withoutOverlaps(rest, (fix) => this.isAccepted(fix));
-      this.hasChanged = this.apply(batch);
+      this.isOver = this.apply(batch);
       rest = waiting;
     }
   }

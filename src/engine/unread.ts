@@ -18,16 +18,22 @@ const [KIND, COMPANION] = [KEY("kind"), KEY("apiVersion|metadata")];
 /** A manifest whose keys do not start their lines, as when its line breaks were lost. */
 const RUN_TOGETHER = /^(?:\s*#.*\n)*\s*(?:\{\s*)?["']?apiVersion["']?:[\s\S]*\bkind["']?:/;
 
+export interface Unread {
+  readonly notices: readonly Notice[];
+  /** What the summary counts the document under, if it looks like an object at all. */
+  readonly reason?: string;
+}
+
 /**
  * Only a plain manifest is certain to be refused: a template may render as good YAML, and is searched for removed
- * versions. The reason is what the summary counts the document under, if it looks like an object at all.
+ * versions.
  */
 export function unreadable(
   masked: string,
   { offset, message }: ReadError,
   { cluster, variables }: Settings,
   template?: Template,
-): { notices: Notice[]; reason?: string } {
+): Unread {
   const text = unmask(masked);
   if (!(KIND.test(text) && COMPANION.test(text)) && !RUN_TOGETHER.test(text)) return { notices: [] };
   const isTemplate = masked.search(ACTION) >= 0 || (message.includes("placeholder") && !variables);
