@@ -97,24 +97,28 @@ for (const [index, code] of codes.entries())
     `(function (require, module, __filename, __dirname) {${code.replace("MANIFIX_BUILD_DIGEST", digest)}})`,
   );
 
-// V8 caches only the functions that have run, so the command migrates something first.
-for (const [input, ...names] of [
-  ["warm-up.yaml", "command"],
-  ["warm-up-features.tpl", "features", "yaml"],
-]) {
-  // V8 would note which functions it compiled to machine code, and compile those at once in every short run.
-  const save = `const { setFlagsFromString } = require("node:v8");
-    setFlagsFromString("--no-sparkplug");
+/**
+ * V8 caches only the functions that it has compiled, so the command migrates something first. `off` are V8's flags to
+ * turn off meanwhile. With `sparkplug` on, V8 would compile to machine code at once whatever was hot in this run.
+ */
+function saveCaches(names: readonly string[], off: readonly string[], input: string, ...args: string[]): void {
+  const setFlags = (prefix: string) => `require("node:v8").setFlagsFromString("${off.map((flag) => prefix + flag).join(" ")}");`;
+  const script = `${setFlags("--no-")}
     const { saveCache } = require("./dist/manifix.cjs");
     process.on("exit", () => {
-      setFlagsFromString("--sparkplug");
+      ${setFlags("--")}
       for (const name of ${JSON.stringify(names)}) saveCache(name);
     });`;
-  execFileSync(process.execPath, ["--eval", save, "manifix", "--no-config", "--keep-going"], {
+  execFileSync(process.execPath, ["--eval", script, "manifix", "--no-config", "--keep-going", ...args], {
     input: readFileSync(`scripts/build/${input}`),
     stdio: "pipe",
   });
 }
+
+saveCaches(["command"], ["sparkplug"], "warm-up.yaml");
+saveCaches(["features", "yaml"], ["sparkplug"], "warm-up-features.tpl");
+// With an argument that may be a path, the launcher saves the command's larger cache.
+saveCaches(["command"], ["sparkplug", "lazy"], "warm-up.yaml", "scripts/build/warm-up.yaml");
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/build/tsconfig.json"], {

@@ -12,7 +12,11 @@ interface Bundle {
 }
 
 const bundles = new Map<string, Bundle>();
-const builtCacheOf = (name: string) => join(__dirname, `${name}-${process.versions.v8}-${process.arch}.cache`);
+const mayHavePaths = process.argv.slice(2).some((argument) => !argument.startsWith("-"));
+/** A run over files uses twice as much of the command as a pipe does, and has a larger cache, which is slower to read. */
+const cacheNameOf = (name: string) => (name === "command" && mayHavePaths ? "command-whole" : name);
+const builtCacheOf = (name: string) =>
+  join(__dirname, `${cacheNameOf(name)}-${process.versions.v8}-${process.arch}.cache`);
 
 /**
  * V8 compares only the length of the source with a cache. So a cache file opens with the source that it was made from,
@@ -67,7 +71,7 @@ function load(name: string): Bundle["module"]["exports"] {
   const filename = join(__dirname, `${name}.cjs`);
   const source = readFileSync(filename);
   const built = readCache(builtCacheOf(name), source);
-  const ownPath = built ? undefined : pathInNodeCache(`manifix-${name}-${source.length}.cache`);
+  const ownPath = built ? undefined : pathInNodeCache(`manifix-${cacheNameOf(name)}-${source.length}.cache`);
   const cachedData = ownPath ? readCache(ownPath, source) : built;
   const script = new Script(source.toString("latin1"), { filename, cachedData });
   if (ownPath && (!cachedData || script.cachedDataRejected)) saveAtExit(name, ownPath);

@@ -47,7 +47,7 @@ export function favourMainThread(): void {
   if (process.platform !== "linux") return;
   const { getPriority, setPriority } = process.getBuiltinModule("node:os");
   try {
-    const niceness = Math.min(19, getPriority() + 3);
+    const niceness = Math.min(19, getPriority() + 5);
     for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
   } catch {
     // The run is only slower.

@@ -55,8 +55,8 @@ export class Document {
     this.isTemplate = this.structure.statements.length > 0;
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
     this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-    const scanned = scanLayout(this.visibleText, this.isTemplate, this.isTemplate ? undefined : unedited);
-    this.isSimple = scanned !== undefined && !this.isTemplate;
+    const scanned = scanLayout(this.visibleText, this.isTemplate ? undefined : unedited);
+    this.isSimple = scanned !== undefined && !scanned.hasRepeatedKey && !this.isTemplate;
     this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
     refuseJsonComments(this.layout.root, this.visibleText);
     if (!this.isSimple) {

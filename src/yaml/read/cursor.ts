@@ -43,6 +43,7 @@ export class Cursor {
   /** That of the content which `skip` last came to. It is -1 at the end of the text, which closes every block. */
   column = 0;
   readonly comments: Span[] = [];
+  hasRepeatedKey = false;
 
   /** The text's code units and one more line break. Reading an array is three times as fast as `charCodeAt`. */
   readonly codes: Uint16Array;
@@ -50,7 +51,6 @@ export class Cursor {
 
   constructor(
     readonly text: string,
-    readonly mayRepeatKeys: boolean,
     readonly unedited: Unedited | undefined,
   ) {
     this.length = text.length;

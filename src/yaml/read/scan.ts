@@ -13,19 +13,20 @@ const TO_CLOSER = 2;
 /** Comparing so many keys costs less than looking one up. */
 const FEW_ENTRIES = 16;
 
-/**
- * Undefined for an error, an anchor, a tag, a merge, a tab, and a key that is repeated or is not a string. A template
- * `mayRepeatKeys`, under different conditions.
- */
-export function scanLayout(text: string, mayRepeatKeys = false, unedited?: Unedited): Layout | undefined {
+export interface Scanned extends Layout {
+  readonly hasRepeatedKey: boolean;
+}
+
+/** Undefined for an error, an anchor, a tag, a merge, a tab, a key that is not a string, and some repeated keys. */
+export function scanLayout(text: string, unedited?: Unedited): Scanned | undefined {
   if (!text.endsWith("\n") || text.includes("\uFEFF") || (text.includes("\r") && /\r(?!\n)/.test(text)))
     return undefined;
-  const cursor = new Cursor(text, mayRepeatKeys, unedited);
+  const cursor = new Cursor(text, unedited);
   try {
     cursor.skip();
     const root = blockNode(cursor, -1, true, 0);
     const isWhole = cursor.column < 0 && (root.type === "map" || root.type === "list");
-    return isWhole ? { root, comments: cursor.comments, anchors: [] } : undefined;
+    return isWhole ? { root, comments: cursor.comments, anchors: [], hasRepeatedKey: cursor.hasRepeatedKey } : undefined;
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;
@@ -62,7 +63,7 @@ function blockMap(cursor: Cursor, firstKey: string | undefined, column: number, 
     else {
       const head = start + key.length + 1;
       cursor.offset = head;
-      if (!cursor.mayRepeatKeys && isRepeated(key, entries, map)) throw UNUSUAL;
+      if (isRepeated(key, entries, map)) cursor.hasRepeatedKey = true;
       const value = cursor.restOfLine(column) ?? blockValue(cursor, column, true, depth);
       map[key] = value.value;
       entries.push(newEntry(start, column, key, head, value, undefined, false));
