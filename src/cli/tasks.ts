@@ -44,21 +44,23 @@ export async function runTasks(
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
   if (sharing.isLong) favourMainThread();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
-  const outcomes = new Map<number, Outcome>();
+  /** Not a Map, whose discarded tables would keep each outcome alive until a full garbage collection. */
+  const outcomes = new Array<Outcome | undefined>(tasks.length);
   let nextBatch = 0;
   try {
     for (let index = 0; index < tasks.length; index++) {
-      if (!cached[index] && !outcomes.has(index)) {
+      if (!cached[index] && !outcomes[index]) {
         const number = sharing.batches[nextBatch]?.[0] === index ? nextBatch++ : undefined;
         const batch = number === undefined ? [index] : (sharing.batches[number] as number[]);
+        // Not before each worker has loaded its code, as it has once its first batch is taken.
+        if (sharing.isLong && number === (pool ? sharing.workers + 1 : 0)) tuneForLongRun();
         const done = await (pool && number !== undefined ? pool.take(number) : perform(batch));
-        // Not before each worker has loaded its code.
-        if (sharing.isLong && number === sharing.workers) tuneForLongRun();
-        done.forEach((outcome, place) => void outcomes.set(batch[place] as number, outcome));
+        for (let place = 0; place < batch.length; place++) outcomes[batch[place] as number] = done[place];
       }
       const task = tasks[index] as Task;
-      const outcome = cached[index] ?? (outcomes.get(index) as Outcome);
-      if (outcomes.delete(index)) cache?.put(task, outcome);
+      const outcome = cached[index] ?? (outcomes[index] as Outcome);
+      outcomes[index] = undefined;
+      if (!cached[index]) cache?.put(task, outcome);
       if (flags.write) for (const { input } of outcome.fixed) jobs.keepOriginal(task, input);
       if (!(await deliver(outcome, task.files.length))) return false;
     }

@@ -31,15 +31,7 @@ export class ResultBuilder {
   }
 
   add(located: Located): TracedFinding {
-    const { transform, check, severity, message, notes, fix, applied, object, objectId } = located;
-    const { consequence, once, movesTo, onRequest, namespace, field, known } = located;
-    const { line, column } = this.positionOf(located.offset);
-    const { file } = this;
-    // biome-ignore format: one shape for all findings, spelt out because copying an object is slow
-    const finding = {
-      file, line, column, transform, check, severity, message: shared(message), notes: notes?.map(shared), fix,
-      applied, object, objectId, consequence, once, movesTo, onRequest, namespace, field, known,
-    };
+    const finding = findingAt(this.file, this.positionOf(located.offset), located);
     this.findings.push(finding);
     return finding;
   }
@@ -81,6 +73,16 @@ export class ResultBuilder {
   }
 }
 
+export function findingAt(file: string, { line, column }: Position, located: Located): TracedFinding {
+  const { transform, check, severity, message, notes, fix, applied, object, objectId } = located;
+  const { consequence, once, movesTo, onRequest, namespace, field, known } = located;
+  // biome-ignore format: one shape for all findings, spelt out because copying an object is slow
+  return {
+    file, line, column, transform, check, severity, message: shared(message), notes: notes?.map(shared), fix,
+    applied, object, objectId, consequence, once, movesTo, onRequest, namespace, field, known,
+  };
+}
+
 const messages = new Map<string, string>();
 const MAX_SHARED_MESSAGES = 1000;
 
@@ -96,6 +98,12 @@ export function resultOf(parts: Omit<Result, "text">): Result {
   const findings = isInOrder(parts.findings) ? parts.findings : parts.findings.toSorted(byPosition);
   // Joining strings copies nothing until the text is read.
   const text = changes.length === 0 ? original : applySplices(original, splicesIn(changes));
+  return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
+}
+
+/** The same result with other findings, and perhaps other changes that give the same text. */
+export function withFindings(result: Result, findings: Result["findings"], changes = result.changes): Result {
+  const { file, original, text, objects, checked, unchecked, wouldApply } = result;
   return { file, original, text, findings, changes, objects, checked, unchecked, wouldApply };
 }
 

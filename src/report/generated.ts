@@ -1,3 +1,4 @@
+import { findingAt } from "../engine/result.ts";
 import type { Result, TracedFinding } from "../engine/types.ts";
 import { positionsIn } from "../text/lines.ts";
 
@@ -17,15 +18,8 @@ export function generatorMarkIn(text: string): number {
 export function generatorWarning({ file, original }: Result): TracedFinding | undefined {
   const offset = generatorMarkIn(original);
   if (offset < 0) return undefined;
-  return {
-    file,
-    ...positionsIn(original)(offset),
-    transform: "generated-file",
-    check: "generated-file",
-    severity: "warning",
-    message: "This file is generated. Fix or upgrade its generator too, or its next run will undo these fixes.",
-    fix: null,
-    applied: false,
-    consequence: true,
-  };
+  const message = "This file is generated. Fix or upgrade its generator too, or its next run will undo these fixes.";
+  const name = "generated-file";
+  const about = { transform: name, check: name, severity: "warning", message, fix: null, applied: false } as const;
+  return findingAt(file, positionsIn(original)(offset), { offset, consequence: true, ...about });
 }

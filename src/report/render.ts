@@ -1,4 +1,5 @@
-import type { Result, TracedFinding } from "../engine/types.ts";
+import { withFindings } from "../engine/result.ts";
+import type { Change, Result, TracedFinding } from "../engine/types.ts";
 import { checksOf } from "./findings.ts";
 import { generatorWarning } from "./generated.ts";
 import { type Totals, totalsOf } from "./totals.ts";
@@ -29,7 +30,7 @@ export function createRenderer(format: ReportFormat, options: RenderOptions): Re
 
 function withWarning(result: Result): Result {
   const warning = result.changes.length > 0 && generatorWarning(result);
-  return warning ? { ...result, findings: [warning, ...result.findings] } : result;
+  return warning ? withFindings(result, [warning, ...result.findings]) : result;
 }
 
 function withoutFixes(result: Result): Result {
@@ -39,6 +40,7 @@ function withoutFixes(result: Result): Result {
 
 function withoutOnce(result: Result): Result {
   const others = (findings: readonly TracedFinding[]) => findings.filter(({ once }) => !once);
-  const changes = result.changes.map((change) => ({ ...change, findings: others(change.findings) }));
-  return { ...result, changes, findings: others(result.findings) };
+  const changes: Change[] = [];
+  for (const { splices, findings, substituted } of result.changes) changes.push({ splices, findings: others(findings), substituted });
+  return withFindings(result, others(result.findings), changes);
 }

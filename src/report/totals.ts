@@ -75,7 +75,7 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
   for (const [reason, count] of result.unchecked) increase(totals.unchecked, reason, count);
   for (const pack of result.wouldApply) totals.wouldApply.add(pack);
 
-  const refused = new Set<string | undefined>();
+  let refused: Set<string | undefined> | undefined;
   for (const finding of result.findings) {
     const { check, consequence, fix, severity, transform } = finding;
     if (severity !== "note" && !consequence) totals[severity === "error" ? "errorsFound" : "warningsFound"]++;
@@ -90,16 +90,16 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
     else if (fix) totals[fix === "safe" ? "skippedFixes" : "unsafeFixes"]++;
     else totals[severity === "note" ? "notes" : "manual"]++;
     if (severity !== "note") increase(totals.leftByCheck, check, 1);
-    if (severity === "warning" && checks.get(check)?.strict) refused.add(finding.objectId ?? finding.object);
+    if (severity === "warning" && checks.get(check)?.strict) refused = (refused ?? new Set()).add(finding.objectId ?? finding.object);
   }
-  totals.refusedForUnknownKeys = refused.size;
+  totals.refusedForUnknownKeys = refused?.size ?? 0;
   return totals;
 }
 
 export function addTotals(totals: Totals, more: Totals): void {
   for (const name of COUNTS) if (more[name] > 0) totals[name] += more[name];
-  for (const name of TALLIES) for (const [key, count] of more[name]) increase(totals[name], key, count);
-  for (const pack of more.wouldApply) totals.wouldApply.add(pack);
+  for (const name of TALLIES) if (more[name].size > 0) for (const [key, count] of more[name]) increase(totals[name], key, count);
+  if (more.wouldApply.size > 0) for (const pack of more.wouldApply) totals.wouldApply.add(pack);
 }
 
 /** The largest first. */

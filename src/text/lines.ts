@@ -11,15 +11,14 @@ export function positionsIn(text: string): (offset: number) => Position {
   const starts = [text.startsWith("\uFEFF") ? 1 : 0];
   let indexed = 0;
   return (offset) => {
-    while (indexed <= offset) {
-      indexed = text.indexOf("\n", indexed) + 1 || Number.POSITIVE_INFINITY;
-      starts.push(indexed);
+    while (indexed >= 0 && indexed <= offset) {
+      indexed = text.indexOf("\n", indexed) + 1 || -1;
+      if (indexed > 0) starts.push(indexed);
     }
-    const line = Math.max(
-      1,
-      countWhile(starts, (start) => start <= offset),
-    );
-    return { line, column: Math.max(1, offset - (starts[line - 1] ?? 0) + 1) };
+    // Most questions come in order, and are about the last line indexed but one.
+    const isLatest = starts.length > 1 && indexed > offset && (starts[starts.length - 2] as number) <= offset;
+    const line = isLatest ? starts.length - 1 : countWhile(starts, (start) => start <= offset) || 1;
+    return { line, column: Math.max(1, offset - (starts[line - 1] as number) + 1) };
   };
 }
 

@@ -73,7 +73,7 @@ export class Rope {
     let start = 0;
     let text = "";
     const flush = (end: number) => {
-      if (original.slice(start, end) !== text) splices.push(narrowed(original, { start, end, text }));
+      if (end - start !== text.length || (text !== "" && !original.startsWith(text, start))) splices.push(narrowed(original, { start, end, text }));
     };
     for (const strand of this.strands) {
       if (strand.origin === undefined || kept?.has(strand) === false) {
@@ -117,11 +117,14 @@ function keptInPlace(strands: readonly Strand[]): Set<Strand> {
   for (const strand of strands) {
     const { origin, text } = strand;
     if (origin === undefined) continue;
-    const previous = runs[countWhile(runs, ({ end }) => end <= origin) - 1];
+    const longest = runs.length > 0 ? runs[runs.length - 1] : undefined;
+    const isInTurn = !longest || (longest.end <= origin && text !== "");
+    const previous = isInTurn ? longest : runs[countWhile(runs, ({ end }) => end <= origin) - 1];
     const run = { strand, end: origin + text.length, length: (previous?.length ?? 0) + text.length, previous };
-    const index = countWhile(runs, ({ end }) => end <= run.end);
-    if ((runs[index - 1]?.length ?? 0) >= run.length) continue;
-    runs.splice(index, countWhile(runs, ({ length }) => length <= run.length) - index, run);
+    const index = isInTurn ? runs.length : countWhile(runs, ({ end }) => end <= run.end);
+    if ((index > 0 ? (runs[index - 1] as Run).length : 0) >= run.length) continue;
+    if (isInTurn) runs.push(run);
+    else runs.splice(index, countWhile(runs, ({ length }) => length <= run.length) - index, run);
   }
   const kept = new Set<Strand>();
   for (let run = runs.at(-1); run; run = run.previous) kept.add(run.strand);

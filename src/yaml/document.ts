@@ -33,8 +33,7 @@ export class Document {
   readonly isSimple: boolean;
   /** The text without its statements, and without the branches that the variant does not show. */
   readonly visibleText: string;
-  readonly eol: string;
-  readonly layout: Layout;
+  private readonly ownLayout: Layout;
   /** Each item of a `List` asks for these. */
   private repeated: Path[] | undefined = undefined;
   private unmasked: string | undefined = undefined;
@@ -44,7 +43,7 @@ export class Document {
   constructor(
     readonly text: string,
     readonly variant: Variant = { branch: 0 },
-    unedited?: Unedited,
+    private unedited?: Unedited,
   ) {
     refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
@@ -54,16 +53,27 @@ export class Document {
       throw new ReadError(entangled.start, "YAML follows a template statement on its line: give each its own line");
     this.isTemplate = this.structure.statements.length > 0;
     this.visibleText = this.isTemplate ? this.structure.visibleText() : text;
-    this.eol = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
     const scanned = scanLayout(this.visibleText, this.isTemplate ? undefined : unedited);
     this.isSimple = scanned !== undefined && !scanned.hasRepeatedKey && !this.isTemplate;
-    this.layout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
-    refuseJsonComments(this.layout.root, this.visibleText);
+    this.ownLayout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
+    const { root } = this.isSimple ? this.ownLayout : this.layout;
+    refuseJsonComments(root, this.visibleText);
     if (!this.isSimple) {
-      attachFragments(this.layout.root, this.structure, text);
-      resolveValues(this.layout.root);
+      attachFragments(root, this.structure, text);
+      resolveValues(root);
     }
-    this.value = this.layout.root.value;
+    this.value = root.value;
+  }
+
+  get layout(): Layout {
+    this.unedited?.complete();
+    this.unedited = undefined;
+    return this.ownLayout;
+  }
+
+  get eol(): string {
+    const { text } = this;
+    return text.charAt(text.indexOf("\n") - 1) === "\r" ? "\r\n" : "\n";
   }
 
   /** The text as it is written. */

@@ -29,6 +29,9 @@ const BREAKS_PLAIN = /^(?:[\s!&*#|>@`"'%,[\]{}]|[-?:](?:\s|$)|---|\.\.\.)|[\t\n]
 /** Strings to kubectl, but times, dates or indicators to other readers. */
 const SPECIAL_ELSEWHERE = /^(?:[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.\d*)?|\d{4}-\d\d?-\d\d?(?:[Tt ].*)?|<<|=)$/;
 
+/** Too long to be `null`, `true` and the like. Most keys and versions are such. */
+const PLAINLY_A_STRING = /^[A-Za-z][\w./-]{5,}$/;
+
 function spellings(words: string, value: Scalar): [string, Scalar][] {
   return words
     .split(" ")
@@ -69,6 +72,7 @@ export function fitsPlain(text: string, inFlow: boolean): boolean {
 /** Uses the preferred quoting where that gives this very value. */
 export function spell(value: Scalar, preferred: Quoting, inFlow: boolean): string {
   if (typeof value !== "string") return String(value);
+  if (preferred === "plain" && PLAINLY_A_STRING.test(value)) return value;
   const isBare = fitsPlain(value, inFlow) && resolvePlain(value) === value && !SPECIAL_ELSEWHERE.test(value);
   if (preferred === "plain" && isBare) return value;
   if (preferred === "single" && isPrintable(value) && !value.includes("\n")) return `'${value.replaceAll("'", "''")}'`;

@@ -16,6 +16,7 @@ import {
   type Item,
   newCollection,
   newItem,
+  newLeaf,
   nodeOf,
   type OpenCollection,
   openNode,
@@ -41,7 +42,7 @@ export class EditTree {
 
   constructor(readonly document: Document) {
     const { root } = document.layout;
-    const kind = root.entries.find(({ key }) => key === "kind") ?? root;
+    const kind = (document.isTemplate && root.entries.find(({ key }) => key === "kind")) || root;
     this.root = newItem(undefined, root, document.structure.scopeAt(kind.start));
     this.extents = new Extents(document);
     this.expected = new Expectation(document.value);
@@ -91,10 +92,11 @@ export class EditTree {
       const collection = collections[depth] as OpenCollection;
       if (onlyIf !== undefined) this.unfold(collections);
       if (collection.node?.entries.length === 0 && depth > 0 && !collections[depth - 1]?.flow) collection.flow = false;
-      const item = Object.assign(made, { key: collection.isList ? undefined : String(path[depth]), onlyIf });
-      insert(collection, path[depth] as string | number, item, options, place);
+      made.key = collection.isList ? undefined : String(path[depth]);
+      made.onlyIf = onlyIf;
+      insert(collection, path[depth] as string | number, made, options, place);
       onlyIf = undefined;
-      return item;
+      return made;
     };
 
     let item: Item | undefined = this.root;
@@ -117,12 +119,12 @@ export class EditTree {
     // An alias may yet give the right value, if its anchor gets the same edit.
     if (!place || place.item?.value.type === "alias") return;
     const scope = place.item?.scope ?? (place.collections.at(-1) as OpenCollection).scope;
-    const content = contentOf(value, scope);
-    // An action may give way to another, and to nothing else.
     const old = place.item?.value;
+    const isLeaf = typeof value !== "object" || value === null;
+    const content: Content = isLeaf ? newLeaf(value, quotingOf(old), spelling) : contentOf(value, scope);
+    // An action may give way to another, and to nothing else.
     if (old?.type === "fragment" && isOneAction(old.source) && isMap(value) && Object.keys(value).some(isFragment))
       this.claims.push(old);
-    if (content.type === "leaf") Object.assign(content, { spelling, quoting: quotingOf(place.item?.value) });
     const item = place.item ?? place.add(newItem(undefined, content, scope));
     if (content.type === "open")
       content.flow = nodeOf(item.value)?.flow === true && nodeOf(item.value)?.entries.length !== 0;
@@ -201,8 +203,11 @@ export class EditTree {
     if (place.collections.length === 0) throw new Refusal("a field cannot take the place of its document");
     if (needsBlock(value) || source?.fragment) this.unfold(place.collections);
     if (place.item) this.take(to);
-    const isCopy = op === "copy" || item.isCopy;
-    place.add(Object.assign(newItem(undefined, value, scope), { source, isCopy, comment: item.comment }), place.item);
+    const made = newItem(undefined, value, scope, source);
+    made.inPlace = false;
+    made.isCopy = op === "copy" || item.isCopy;
+    made.comment = item.comment;
+    place.add(made, place.item);
 
     if (op === "copy" || !source) return;
     const takesComments = !source.flow && !place.collections.some(({ flow }) => flow);

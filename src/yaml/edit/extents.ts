@@ -51,8 +51,8 @@ export class Extents {
   }
 
   private measure(entry: Entry): Extent {
-    const { text, layout } = this.document;
-    const { value, column } = entry;
+    const { text, layout, isTemplate } = this.document;
+    const { column } = entry;
     const hasComments = layout.comments.length > 0;
     let start = entry.start;
     if (this.startsLine(start)) start = lineStart(text, start);
@@ -61,10 +61,14 @@ export class Extents {
     while (takesLead && start > 0 && (this.commentColumn(lineStart(text, start - 1)) ?? Infinity) <= column) {
       start = lineStart(text, start - 1);
     }
-    const last = isBlockCollection(value) ? value.entries[value.entries.length - 1] : undefined;
-    let end = last ? this.of(last).end : nextLineStart(text, Math.max(value.end, entry.head));
+    let last = entry;
+    // A template's statements extend an inner entry, and so this one.
+    while (isBlockCollection(last.value) && last.value.entries.length > 0 && (last === entry || !isTemplate)) {
+      last = last.value.entries[last.value.entries.length - 1] as Entry;
+    }
+    let end = isTemplate && last !== entry ? this.of(last).end : nextLineStart(text, Math.max(last.value.end, last.head));
     while (hasComments && (this.commentColumn(end) ?? 0) > column) end = nextLineStart(text, end);
-    return this.document.isTemplate ? this.balanced(start, end) : { start, end, torn: false };
+    return isTemplate ? this.balanced(start, end) : { start, end, torn: false };
   }
 
   /** Undefined unless the line holds just a comment. */

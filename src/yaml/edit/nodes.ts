@@ -7,7 +7,7 @@ import type { Document } from "../document.ts";
 import type { Entry, Node } from "../read/layout.ts";
 import type { Span } from "../read/split.ts";
 import type { Quoting, Scalar } from "../scalars.ts";
-import { childOf, isList } from "../values.ts";
+import { isList } from "../values.ts";
 import type { Extents } from "./extents.ts";
 
 export type Content = Node | OpenCollection | Leaf;
@@ -53,14 +53,14 @@ export interface Item extends Placed {
   /** The written entry whose spelling and comments it keeps. */
   readonly source?: Entry | undefined;
   /** It stands where its source does. */
-  readonly inPlace?: boolean;
-  readonly isCopy?: boolean | undefined;
+  inPlace: boolean;
+  isCopy?: boolean | undefined;
   /** The earlier entry with the same key, which kubectl ignores. */
   shadows?: Item | undefined;
   /** A removed entry leaves its comments behind, and a moved one takes them along. */
   gone?: "removed" | "moved" | undefined;
   comment?: string | undefined;
-  readonly onlyIf?: string | undefined;
+  onlyIf?: string | undefined;
 }
 
 /** Lines between entries. */
@@ -90,22 +90,24 @@ export function newItem(key: string | undefined, value: Content, scope: Scope, s
   };
 }
 
+export function newLeaf(value: Scalar, quoting: Quoting | undefined, spelling: string | undefined): Leaf {
+  return { type: "leaf", value, quoting, spelling };
+}
+
 export function newCollection(isList: boolean, scope: Scope, node?: Node): OpenCollection {
   return { type: "open", isList, node, flow: node?.flow ?? false, scope, parts: [], items: new Map() };
 }
 
 export function contentOf(value: Value, scope: Scope): Content {
-  if (typeof value !== "object" || value === null) return { type: "leaf", value };
+  if (typeof value !== "object" || value === null) return newLeaf(value, undefined, undefined);
   const collection = newCollection(isList(value), scope);
-  for (const key of isList(value) ? value.keys() : Object.keys(value)) {
-    const item = newItem(
-      typeof key === "string" ? key : undefined,
-      contentOf(childOf(value, key) as Value, scope),
-      scope,
-    );
+  const add = (key: string | number, child: Value) => {
+    const item = newItem(typeof key === "string" ? key : undefined, contentOf(child, scope), scope);
     collection.parts.push(item);
     collection.items.set(key, item);
-  }
+  };
+  if (isList(value)) for (let index = 0; index < value.length; index++) add(index, value[index] as Value);
+  else for (const key of Object.keys(value)) add(key, value[key] as Value);
   return collection;
 }
 

@@ -21,19 +21,25 @@ export function insert(
   const before = hint.before === undefined ? undefined : items.get(hint.before);
   const after = hint.after === undefined ? undefined : items.get(hint.after);
   const neighbour = after ?? (vacated && parts.includes(vacated) ? vacated : undefined);
-  let wanted = (neighbour ? parts.lastIndexOf(neighbour) : parts.findLastIndex(({ part }) => part === "item")) + 1;
-  if (before) wanted = parts.lastIndexOf(before);
+  const wanted = before
+    ? parts.lastIndexOf(before)
+    : (neighbour ? parts.lastIndexOf(neighbour) : parts.findLastIndex(({ part }) => part === "item")) + 1;
 
-  const fits = (index: number) => (index === 0 ? collection.scope : parts[index - 1]?.next) === item.scope;
-  const search = (step: number) => {
-    for (let index = wanted; index >= 0 && index <= parts.length; index += step) if (fits(index)) return index;
-    return undefined;
-  };
   // An item must not overtake others.
-  const index = collection.isList ? search(1) : before ? (search(-1) ?? search(1)) : (search(1) ?? search(-1));
+  const step = before && !collection.isList ? -1 : 1;
+  const index = search(collection, item, wanted, step) ?? (collection.isList ? undefined : search(collection, item, wanted, -step));
   if (index === undefined) throw new Refusal(CROSSES_BRANCH);
-  parts.splice(index, 0, item);
+  if (index === parts.length) parts.push(item);
+  else parts.splice(index, 0, item);
   items.set(key, item);
+}
+
+/** The nearest place, in one direction, that is under the item's conditions. */
+function search({ parts, scope }: OpenCollection, item: Item, from: number, step: number): number | undefined {
+  for (let index = from; index >= 0 && index <= parts.length; index += step) {
+    if ((index === 0 ? scope : parts[index - 1]?.next) === item.scope) return index;
+  }
+  return undefined;
 }
 
 /** Gives the `if` around an entry an `else` that writes it with another value. */

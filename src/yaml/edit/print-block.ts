@@ -67,20 +67,20 @@ function printRemains(printer: Printer, { source, gone }: Item, column: number):
 }
 
 function printItem(printer: Printer, item: Item, column: number): void {
-  const { out } = printer;
   const { source, key, onlyIf } = item;
-  const statement = (action: string) => {
-    out.endLine();
-    out.goTo(column);
-    out.write(action);
-    out.endLine();
-  };
-  if (onlyIf !== undefined) statement(maskAction(`{{- if ${onlyIf} }}`));
+  if (onlyIf !== undefined) printStatement(printer, maskAction(`{{- if ${onlyIf} }}`), column);
   if (source?.fragment) printFragment(printer, source, column);
-  else if (isFragment(key)) statement(key.slice(1).replace(INDENT_WIDTH, String(column)));
+  else if (isFragment(key)) printStatement(printer, key.slice(1).replace(INDENT_WIDTH, String(column)), column);
   else if (source && !source.flow) printWritten(printer, item, source, column);
   else printAnew(printer, item, column);
-  if (onlyIf !== undefined) statement(maskAction("{{- end }}"));
+  if (onlyIf !== undefined) printStatement(printer, maskAction("{{- end }}"), column);
+}
+
+function printStatement({ out }: Printer, action: string, column: number): void {
+  out.endLine();
+  out.goTo(column);
+  out.write(action);
+  out.endLine();
 }
 
 function printFragment({ out, tree }: Printer, source: Entry, column: number): void {
@@ -159,11 +159,15 @@ function printAnew(printer: Printer, item: Item, column: number, replaced?: Entr
   } else printComment(printer, item);
 
   if (isBlock(value)) printCollection(printer, tree.open(item) as OpenCollection, innerColumn(printer, item, column));
-  for (const line of literal?.replace(/\n$/, "").split("\n") ?? []) {
-    out.write(tree.document.eol);
-    if (line !== "") out.write(" ".repeat(column + printer.style.map) + line);
-  }
+  if (literal !== undefined) printLines(printer, literal, column);
   out.endLine();
+}
+
+function printLines({ out, tree, style }: Printer, literal: string, column: number): void {
+  for (const line of literal.replace(/\n$/, "").split("\n")) {
+    out.write(tree.document.eol);
+    if (line !== "") out.write(" ".repeat(column + style.map) + line);
+  }
 }
 
 function printHead(printer: Printer, item: Item, column: number): void {

@@ -58,7 +58,8 @@ export class Printer {
 
   /** The anchor and tag of an entry whose text between its key and its value is not copied. */
   properties({ source, value }: Item): string {
-    const { anchor, tag } = source?.value ?? {};
+    if (!source || this.tree.document.isSimple) return "";
+    const { anchor, tag } = source.value;
     const parts = [anchor && !this.out.omitsAnchors && `&${anchor.name}`, value === source?.value && tag];
     return parts.filter(Boolean).join(" ");
   }

@@ -7,6 +7,7 @@ import type { Document } from "../document.ts";
 import { Refusal } from "../errors.ts";
 import type { Span } from "../read/split.ts";
 
+const LF = 10;
 const SPACE = /[ \t]*/y;
 const MARGIN = /(?:[ \t]|-(?= |$))*/y;
 
@@ -37,22 +38,28 @@ export class Writer {
 
   write(text: string, origin?: number): void {
     if (text === "") return;
-    const last = this.strands.length > 0 ? (this.strands[this.strands.length - 1] as Mutable<Strand>) : undefined;
-    if (last?.origin !== undefined && last.origin + last.text.length === origin) {
-      last.text = this.document.text.slice(last.origin, origin + text.length);
-    } else if (last && last.origin === undefined && origin === undefined) last.text += text;
-    else this.strands.push({ text, origin });
-
-    const start = lineStart(text, text.length);
-    if (start > 0) {
+    this.add(text, origin);
+    if (text.charCodeAt(text.length - 1) === LF) {
       this.margin = "";
       this.isPastMargin = false;
+      return;
     }
-    if (this.isPastMargin || start === text.length) return;
+    const start = text.includes("\n") ? lineStart(text, text.length) : 0;
+    if (start > 0) this.margin = "";
+    else if (this.isPastMargin) return;
     MARGIN.lastIndex = start;
     MARGIN.test(text);
     this.margin += text.slice(start, MARGIN.lastIndex);
     this.isPastMargin = MARGIN.lastIndex < text.length;
+  }
+
+  private add(text: string, origin: number | undefined): void {
+    const { strands } = this;
+    const last = strands.length > 0 ? (strands[strands.length - 1] as Mutable<Strand>) : undefined;
+    if (last?.origin !== undefined && last.origin + last.text.length === origin) {
+      last.text = this.document.text.slice(last.origin, origin + text.length);
+    } else if (last && last.origin === undefined && origin === undefined) last.text += text;
+    else strands.push({ text, origin });
   }
 
   endLine(): void {
@@ -62,7 +69,10 @@ export class Writer {
   /** Goes to a column: on this line if it has only dashes so far, or else on the next. */
   goTo(column: number): void {
     if (this.isPastMargin) this.endLine();
-    this.write(this.space.repeat(Math.max(0, column - this.margin.length)));
+    if (column <= this.margin.length) return;
+    const indent = this.space.repeat(column - this.margin.length);
+    this.add(indent, undefined);
+    this.margin += indent;
   }
 
   /** Gives a comment a line of its own, above any dash that still waits for its entry. */
@@ -84,6 +94,7 @@ export class Writer {
   /** Copies source text, and indents the lines that start in it by `shift` more. */
   copy(start: number, end: number, shift = 0): void {
     const { text } = this.document;
+    if (start >= end) return;
     if (shift === 0) {
       this.copyAsIs(start, end);
       return;
@@ -123,10 +134,10 @@ export class Writer {
   }
 
   private copyAsIs(start: number, end: number): void {
-    const { text, layout } = this.document;
+    const { text } = this.document;
     let position = start;
     if (this.omitsAnchors) {
-      for (const anchor of startingIn(layout.anchors, start, end)) {
+      for (const anchor of startingIn(this.document.layout.anchors, start, end)) {
         const hasSpaceAfter = text[anchor.end] === " " && anchor.end < end;
         const cut = hasSpaceAfter ? anchor.start : Math.max(position, anchor.start - 1);
         this.write(text.slice(position, cut), position);

@@ -17,6 +17,8 @@ export class Unedited {
   /** In the order of the new text. */
   private readonly collections: Moved[] = [];
   private passed = 0;
+  /** The copies whose entries are still to be made. */
+  private readonly hollow: (Moved & { readonly copy: Node })[] = [];
 
   /** `before` is the scanner's layout of the text that the strands point into. */
   constructor(
@@ -35,21 +37,30 @@ export class Unedited {
     }
   }
 
-  /** The collection at the cursor, if it is unedited. The cursor then goes to the content after it. */
+  /** The collection at the cursor, if it is unedited, but see `complete`. The cursor goes to the content after it. */
   take(cursor: Cursor): Node | undefined {
     for (; this.passed < this.collections.length; this.passed++) {
       const { node, shift } = this.collections[this.passed] as Moved;
       if (node.start + shift < cursor.offset) continue;
       if (node.start + shift > cursor.offset || (node.entries[0] as Entry).column !== cursor.column) break;
-      for (const { start, end } of startingIn(this.before.comments, node.start, node.next)) {
+      const { comments } = this.before;
+      for (const { start, end } of startingIn(comments, node.start, node.next)) {
         cursor.comments.push({ start: start + shift, end: end + shift });
       }
       cursor.offset = node.next + shift;
       cursor.lineStart = lineStart(cursor.text, cursor.offset);
       cursor.skip();
-      return shift === 0 ? node : shifted(node, shift);
+      if (shift === 0) return node;
+      const copy = hollowCopy(node, shift);
+      this.hollow.push({ node, shift, copy });
+      return copy;
     }
     return undefined;
+  }
+
+  /** Gives the collections that were taken their entries. Most edited documents are only asked for their values. */
+  complete(): void {
+    for (const { node, shift, copy } of this.hollow) fill(copy, node, shift);
   }
 
   /** Finds the largest collections inside `outer` that lie between two offsets. */
@@ -65,15 +76,17 @@ export class Unedited {
   }
 }
 
-function shifted(node: Node, shift: number): Node {
-  const isLeaf = node.entries.length === 0;
-  const entries = isLeaf ? node.entries : [];
-  for (let index = 0; !isLeaf && index < node.entries.length; index++) {
-    const { start, column, key, head, value, keyNode, flow } = node.entries[index] as Entry;
-    const ownKey = keyNode && shifted(keyNode, shift);
-    entries.push(newEntry(start + shift, column, key, head + shift, shifted(value, shift), ownKey, flow));
+function hollowCopy({ type, start, end, next, source, value, flow }: Node, shift: number): Node {
+  const copy = newNode(type, start + shift, end + shift, source, value, [], flow);
+  if (next > 0) copy.next = next + shift;
+  return copy;
+}
+
+function fill(copy: Node, { entries }: Node, shift: number): Node {
+  for (let index = 0; index < entries.length; index++) {
+    const { start, column, key, head, value, keyNode, flow } = entries[index] as Entry;
+    const ownValue = fill(hollowCopy(value, shift), value, shift);
+    copy.entries.push(newEntry(start + shift, column, key, head + shift, ownValue, keyNode && hollowCopy(keyNode, shift), flow));
   }
-  const copy = newNode(node.type, node.start + shift, node.end + shift, node.source, node.value, entries, node.flow);
-  if (node.next > 0) copy.next = node.next + shift;
   return copy;
 }
