@@ -66,7 +66,7 @@ export function waitsForRequest(check: ChosenCheck, severity: Severity, { select
 
 export function severityOf({ id, transform, declared }: ChosenCheck, own: Severity, { selection }: Settings): Severity {
   const severities = selection?.severities;
-  const name = severities && [id, transform.name].find((name) => Object.hasOwn(severities, name));
-  if (severities && name !== undefined) return severities[name] as Severity;
+  if (severities && Object.hasOwn(severities, id)) return severities[id] as Severity;
+  if (severities && Object.hasOwn(severities, transform.name)) return severities[transform.name] as Severity;
   return selection?.strict && declared?.strict && own === "warning" ? "error" : own;
 }

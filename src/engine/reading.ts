@@ -40,8 +40,9 @@ export class Reading {
   }
 
   resourceWithId(id: string): WrittenResource | undefined {
-    if (this.resources.length < 2) return this.resources.find((resource) => resource.id === id);
-    this.byId ??= new Map(this.resources.map((resource) => [resource.id, resource]));
+    const { resources } = this;
+    if (resources.length === 1) return resources[0]?.id === id ? resources[0] : undefined;
+    this.byId ??= new Map(resources.map((resource) => [resource.id, resource]));
     return this.byId.get(id);
   }
 

@@ -23,7 +23,8 @@ const NO_FIXES: readonly Fix[] = [];
 
 /** The documents take each step together, and none knows of the others. */
 export function runRounds(documents: readonly Rounds[], { transforms, checks = [], plugins = [] }: Settings): void {
-  for (const each of documents) each.substitute();
+  const substituting = transforms.filter(({ substitutes }) => substitutes);
+  for (const each of documents) each.substitute(substituting);
   const inRounds = transforms.filter(({ substitutes }) => !substitutes);
   const firstCheck = inRounds.findLastIndex((transform) => !checks.includes(transform)) + 1;
   const judges = inRounds.slice(firstCheck);
@@ -92,13 +93,13 @@ export class Rounds {
     return this.isOver && !this.additions.isRemoved && !this.readError;
   }
 
-  substitute(): void {
+  substitute(transforms: readonly Transform[]): void {
     const { settings, section } = this.around;
     // Where a format lists the placeholders, as for a shell's heredoc, its own language fills them in.
     if (section.region.placeholders !== undefined) return;
     const template = this.rope;
-    for (const transform of settings.transforms) {
-      const fixes = transform.substitutes ? this.fixesOf(transform) : NO_FIXES;
+    for (const transform of transforms) {
+      const fixes = this.fixesOf(transform);
       if (fixes.length === 0) continue;
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
@@ -119,7 +120,9 @@ export class Rounds {
     }
     if (this.unchecked.size > 0) this.unchecked.clear();
     try {
-      for (const fix of this.fixesFrom(envelopeReports(readings))) {
+      const reports = envelopeReports(readings);
+      if (reports.length === 0) return;
+      for (const fix of this.fixesFrom(reports)) {
         this.found.push(fix);
         if (this.isAllowed(fix)) this.pending.push(fix);
       }
@@ -186,11 +189,11 @@ export class Rounds {
   }
 
   private fixesOf(transform: Transform): readonly Fix[] {
-    return this.fixesFrom(gatherReports(transform, this.readings, this.unchecked, this.concerned !== undefined));
+    const reports = gatherReports(transform, this.readings, this.unchecked, this.concerned !== undefined);
+    return reports.length === 0 ? NO_FIXES : this.fixesFrom(reports);
   }
 
   private fixesFrom(reports: readonly Report[]): readonly Fix[] {
-    if (reports.length === 0) return NO_FIXES;
     const wanted = reports.filter((report) => this.isWanted(report));
     return groupReports(wanted, this.readings.length);
   }
@@ -203,7 +206,7 @@ export class Rounds {
   /** The namespace and the field are worked out only for a baseline. */
   private identityOf({ lead: { check, resource, field } }: Fix): FindingIdentity {
     const { source, settings } = this.around;
-    const original = resource.reading.resourceWithId(resource.id) ? this.original(resource) : undefined;
+    const original = this.original(resource);
     const namespace = settings.isKnown && original?.at("metadata", "namespace").text;
     const name = settings.isKnown && stableName(field, resource);
     return { file: source.file, check: check.id, object: original?.label, namespace, field: name };
@@ -277,9 +280,13 @@ export class Rounds {
     describe(fix, this.identityOf(fix), redact, this.findings);
   }
 
-  private original(resource: WrittenResource): WrittenResource {
-    for (const reading of this.originals) {
-      const found = reading.resourceWithId(resource.id);
+  /** Undefined for the root of a document that is not itself an object. */
+  private original(resource: WrittenResource): WrittenResource | undefined {
+    const { id, reading } = resource;
+    if (!reading.resourceWithId(id)) return undefined;
+    if (reading === this.originals[0]) return resource;
+    for (const earlier of this.originals) {
+      const found = earlier.resourceWithId(id);
       if (found) return found;
     }
     return resource;

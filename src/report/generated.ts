@@ -11,7 +11,9 @@ const ANNOTATION_MARK = "controller-gen.kubebuilder.io/version";
 /** Where a text says that a program wrote it, or -1. */
 export function generatorMarkIn(text: string): number {
   const head = text.slice(0, HEAD_LENGTH);
-  return COMMENT_MARK.exec(OPENING_COMMENTS.exec(head)?.[0] ?? "")?.index ?? head.indexOf(ANNOTATION_MARK);
+  const comments = OPENING_COMMENTS.exec(head)?.[0] ?? "";
+  const mark = /generated|do not|Source:/i.test(comments) ? COMMENT_MARK.exec(comments) : undefined;
+  return mark?.index ?? head.indexOf(ANNOTATION_MARK);
 }
 
 /** A warning for a changed file that says a program wrote it. */

@@ -37,6 +37,8 @@ export function tuneForLongRun(): void {
   change("--max-inlined-bytecode-size=150", "--max-inlined-bytecode-size=460");
   // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
   change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
+  // A collection takes a millisecond, and would wait longer than that for helper threads that are busy compiling.
+  change("--no-parallel-scavenge", "--parallel-scavenge");
 }
 
 /**
@@ -47,7 +49,7 @@ export function favourMainThread(): void {
   if (process.platform !== "linux") return;
   const { getPriority, setPriority } = process.getBuiltinModule("node:os");
   try {
-    const niceness = Math.min(19, getPriority() + 5);
+    const niceness = Math.min(19, getPriority() + 7);
     for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
   } catch {
     // The run is only slower.

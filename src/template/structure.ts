@@ -73,7 +73,8 @@ export class Structure {
 
   /** The last statement that ends by an offset. */
   before(offset: number): Statement | undefined {
-    return this.statements[countWhile(this.statements, ({ end }) => end <= offset) - 1];
+    const count = this.statements.length > 0 ? countWhile(this.statements, ({ end }) => end <= offset) : 0;
+    return count > 0 ? this.statements[count - 1] : undefined;
   }
 
   /** Whenever one of two keys is written, so is the other, and in the same map. */

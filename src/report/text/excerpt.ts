@@ -26,11 +26,13 @@ export function excerptsIn(text: string): (finding: Finding) => Excerpt | undefi
     let { line: number, start: offset } = line < reached.line ? first : reached;
     for (; number < line; number++) offset = nextLineStart(text, offset);
     reached = { line, start: offset };
-    holdsSecret ??= SECRET_KIND.test(text);
-    const source = text.slice(offset, lineEnd(text, offset));
+        const source = text.slice(offset, lineEnd(text, offset));
     if (!source.trim() || isSecret(object)) return undefined;
     // Text that cannot be read may belong to the Secret, and a line of JSON may hold several objects.
-    if (holdsSecret && (!object || object.startsWith("Kustomization") || SECRET_DATA.test(source))) return undefined;
+    if (!object || object.startsWith("Kustomization") || SECRET_DATA.test(source)) {
+      holdsSecret ??= SECRET_KIND.test(text);
+      if (holdsSecret) return undefined;
+    }
 
     const marker = column - 1;
     const start = Math.max(0, marker - BEFORE_MARKER);

@@ -55,7 +55,7 @@ export class Extents {
     const { column } = entry;
     const hasComments = layout.comments.length > 0;
     let start = entry.start;
-    if (this.startsLine(start)) start = lineStart(text, start);
+    if (this.startsLine(start)) start = this.document.isSimple ? start - column : lineStart(text, start);
     // What stands above a document's first key is about the document.
     const takesLead = hasComments && start > 0 && text[start - 1] === "\n" && entry !== layout.root.entries[0];
     while (takesLead && start > 0 && (this.commentColumn(lineStart(text, start - 1)) ?? Infinity) <= column) {

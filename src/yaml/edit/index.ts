@@ -78,11 +78,13 @@ function rewriteOf(document: Document, edits: readonly Operation[]): Rewrite {
 
 function keepsComments({ layout: { comments } }: Document, strands: readonly Strand[]): boolean {
   if (comments.length === 0) return true;
-  const kept = strands.filter(({ origin }) => origin !== undefined).sort((a, b) => Number(a.origin) - Number(b.origin));
-  let [index, reach] = [0, 0];
+  const kept = strands.filter(({ origin }) => origin !== undefined) as { origin: number; text: string }[];
+  if (kept.some(({ origin }, index) => index > 0 && origin < (kept[index - 1]?.origin ?? 0))) kept.sort((a, b) => a.origin - b.origin);
+  let index = 0;
+  let reach = 0;
   return comments.every(({ start }) => {
-    for (; Number(kept[index]?.origin) <= start; index++) {
-      reach = Math.max(reach, Number(kept[index]?.origin) + Number(kept[index]?.text.length));
+    for (let next = kept[index]; next && next.origin <= start; next = kept[++index]) {
+      reach = Math.max(reach, next.origin + next.text.length);
     }
     return reach > start;
   });
