@@ -102,7 +102,8 @@ for (const [index, code] of codes.entries())
  * turn off meanwhile. With `sparkplug` on, V8 would compile to machine code at once whatever was hot in this run.
  */
 function saveCaches(names: readonly string[], off: readonly string[], input: string, ...args: string[]): void {
-  const setFlags = (prefix: string) => `require("node:v8").setFlagsFromString("${off.map((flag) => prefix + flag).join(" ")}");`;
+  const setFlags = (prefix: string) =>
+    `require("node:v8").setFlagsFromString("${off.map((flag) => prefix + flag).join(" ")}");`;
   const script = `${setFlags("--no-")}
     const { saveCache } = require("./dist/manifix.cjs");
     process.on("exit", () => {

@@ -126,7 +126,8 @@ export class WrittenResource extends WrittenField implements Resource {
     const spec = this.podSpec();
     if (!spec) return [];
     const containers = spec.at("containers").items();
-    for (const key of OTHER_CONTAINERS) for (const container of spec.at(key).items()) containers.push(container);
+    for (const key of OTHER_CONTAINERS)
+      if (childOf(spec.value, key)) for (const container of spec.at(key).items()) containers.push(container);
     return containers;
   }
 

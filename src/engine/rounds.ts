@@ -9,9 +9,10 @@ import { checkOf, isOn, waitsForRequest } from "./checks.ts";
 import { describe, offsetOf, stableName } from "./findings.ts";
 import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withoutOverlaps } from "./fixes.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
+import { Inquiry } from "./inquiry.ts";
 import { limitOf } from "./limits.ts";
 import { Reading, type Surroundings } from "./reading.ts";
-import { envelopeReports, gatherReports, type Report } from "./reports.ts";
+import { envelopeReports, type Report } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
 import type { Located } from "./result.ts";
 import { redactor } from "./secrets.ts";
@@ -23,25 +24,25 @@ const NO_FIXES: readonly Fix[] = [];
 
 /** The documents take each step together, and none knows of the others. */
 export function runRounds(documents: readonly Rounds[], { transforms, checks = [], plugins = [] }: Settings): void {
-  const substituting = transforms.filter(({ substitutes }) => substitutes);
+  const all = transforms.map((transform) => new Inquiry(transform, plugins.includes(transform)));
+  const substituting = all.filter(({ transform }) => transform.substitutes);
+  const changing = all.filter(({ transform }) => !transform.substitutes);
+  const judging = changing.splice(changing.findLastIndex(({ transform }) => !checks.includes(transform)) + 1);
   for (const each of documents) each.substitute(substituting);
-  const inRounds = transforms.filter(({ substitutes }) => !substitutes);
-  const firstCheck = inRounds.findLastIndex((transform) => !checks.includes(transform)) + 1;
-  const judges = inRounds.slice(firstCheck);
   for (let going = documents; going.length > 0; going = going.filter((each) => each.needsAnotherRound)) {
     for (const each of going) each.begin();
-    for (const transform of inRounds.slice(0, firstCheck)) askAll(going, transform, plugins.includes(transform));
-    for (const each of going) each.judge(judges);
+    for (const inquiry of changing) askAll(going, inquiry);
+    for (const each of going) each.judge(judging);
     for (const each of going) each.end();
   }
 }
 
-function askAll(documents: readonly Rounds[], transform: Transform, isPlugin: boolean): void {
+function askAll(documents: readonly Rounds[], inquiry: Inquiry): void {
   const urgent: Rounds[] = [];
   for (let index = 0; index < documents.length; index++) {
     const each = documents[index] as Rounds;
-    if (isPlugin) each.applyPending();
-    if (each.ask(transform, isPlugin)) urgent.push(each);
+    if (inquiry.isPlugin) each.applyPending();
+    if (each.ask(inquiry)) urgent.push(each);
   }
   for (const each of urgent) each.applyPending();
 }
@@ -93,13 +94,13 @@ export class Rounds {
     return this.isOver && !this.additions.isRemoved && !this.readError;
   }
 
-  substitute(transforms: readonly Transform[]): void {
+  substitute(inquiries: readonly Inquiry[]): void {
     const { settings, section } = this.around;
     // Where a format lists the placeholders, as for a shell's heredoc, its own language fills them in.
     if (section.region.placeholders !== undefined) return;
     const template = this.rope;
-    for (const transform of transforms) {
-      const fixes = this.fixesOf(transform);
+    for (const inquiry of inquiries) {
+      const fixes = this.fixesOf(inquiry);
       if (fixes.length === 0) continue;
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
@@ -135,9 +136,9 @@ export class Rounds {
   }
 
   /** Gathers a transform's fixes, and tells whether they must be applied before the next one is asked. */
-  ask(transform: Transform, isPlugin: boolean): boolean {
-    if (this.isOver || this.concerned?.includes(transform) === false) return false;
-    const fixes = this.fixesOf(transform);
+  ask(inquiry: Inquiry): boolean {
+    if (this.isOver || this.concerned?.includes(inquiry.transform) === false) return false;
+    const fixes = this.fixesOf(inquiry);
     if (fixes.length === 0) return false;
     const earlier = this.found.slice();
     for (const fix of fixes) {
@@ -146,12 +147,11 @@ export class Rounds {
       if (this.isAllowed(fix)) (fix.lead.edits.some(isObjectEdit) ? this.last : this.pending).push(fix);
     }
     // The later transforms would judge the object by its old version.
-    return isPlugin || this.pending.some(changesIdentity);
+    return inquiry.isPlugin || this.pending.some(changesIdentity);
   }
 
-  judge(checks: readonly Transform[]): void {
-    for (let index = 0; index < checks.length; index++)
-      if (this.ask(checks[index] as Transform, false)) this.applyPending();
+  judge(checks: readonly Inquiry[]): void {
+    for (let index = 0; index < checks.length; index++) if (this.ask(checks[index] as Inquiry)) this.applyPending();
   }
 
   end(): void {
@@ -188,8 +188,8 @@ export class Rounds {
     return readings;
   }
 
-  private fixesOf(transform: Transform): readonly Fix[] {
-    const reports = gatherReports(transform, this.readings, this.unchecked, this.concerned !== undefined);
+  private fixesOf(inquiry: Inquiry): readonly Fix[] {
+    const reports = inquiry.gather(this.readings, this.unchecked, this.concerned !== undefined);
     return reports.length === 0 ? NO_FIXES : this.fixesFrom(reports);
   }
 

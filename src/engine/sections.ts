@@ -35,12 +35,14 @@ export function sectionsOf(
     const body = text.slice(region.start, region.end);
     const indent = region.start === 0 ? 0 : (/^( *)\S/m.exec(body)?.[1]?.length ?? 0);
     const syntax = region.syntax ?? (template || (!config && looksLikeHelm(body)) ? "helm" : "plain");
-    const add = ({ start, end }: Span, from: number, item: number | undefined) =>
-      sections.push({ start: from + start, end: from + end, index, item, syntax, region });
-    for (const span of (syntax === "helm" ? splitTemplate : splitDocuments)(body, indent)) {
-      const items = span.end - span.start > largeList ? listItems(body.slice(span.start, span.end)) : undefined;
-      if (items) for (const [item, each] of items.entries()) add(each, region.start + span.start, item);
-      else add(span, region.start, undefined);
+    for (const { start, end } of (syntax === "helm" ? splitTemplate : splitDocuments)(body, indent)) {
+      const from = region.start + start;
+      const items = end - start > largeList ? listItems(body.slice(start, end)) : undefined;
+      if (!items) sections.push({ start: from, end: region.start + end, index, item: undefined, syntax, region });
+      else {
+        for (const [item, span] of items.entries())
+          sections.push({ start: from + span.start, end: from + span.end, index, item, syntax, region });
+      }
       index++;
     }
   }

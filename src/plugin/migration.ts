@@ -41,8 +41,9 @@ export class Migration {
     this.resource = resource;
     this.context = context;
     this.goal = goal;
+    if (goal.to === undefined) return;
     const version = resource.at("apiVersion");
-    if (goal.to !== undefined) this.change(version, `move to ${goal.to}`, version.set(goal.to));
+    this.change(version, `move to ${goal.to}`, version.set(goal.to));
   }
 
   /** Adds edits. `step` says what they do, as an instruction of a few words: "rename spec.size to replicas". */
@@ -154,6 +155,7 @@ export class Migration {
 
   /** Makes the finding, if there is anything to change or anything in the way. Call it once, last. */
   report(): void {
+    if (!this.#first && this.#obstacles.length === 0) return;
     const { cause, to, check, severity } = this.goal;
     const general: string[] = [];
     for (const { reason, field } of this.#obstacles) {
@@ -161,7 +163,7 @@ export class Migration {
       else general.push(reason);
     }
     const isBlocked = general.length > 0;
-    if (!isBlocked && (this.#obstacles.length > 0 || !this.#first)) return;
+    if (!isBlocked && this.#obstacles.length > 0) return;
 
     const { message, notes } = this.#describe(distinct(general).concat(distinct(this.#risks)), isBlocked);
     const isSafe = this.#risks.length === 0;

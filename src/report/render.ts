@@ -41,6 +41,7 @@ function withoutFixes(result: Result): Result {
 function withoutOnce(result: Result): Result {
   const others = (findings: readonly TracedFinding[]) => findings.filter(({ once }) => !once);
   const changes: Change[] = [];
-  for (const { splices, findings, substituted } of result.changes) changes.push({ splices, findings: others(findings), substituted });
+  for (const { splices, findings, substituted } of result.changes)
+    changes.push({ splices, findings: others(findings), substituted });
   return withFindings(result, others(result.findings), changes);
 }

@@ -90,7 +90,8 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
     else if (fix) totals[fix === "safe" ? "skippedFixes" : "unsafeFixes"]++;
     else totals[severity === "note" ? "notes" : "manual"]++;
     if (severity !== "note") increase(totals.leftByCheck, check, 1);
-    if (severity === "warning" && checks.get(check)?.strict) refused = (refused ?? new Set()).add(finding.objectId ?? finding.object);
+    if (severity === "warning" && checks.get(check)?.strict)
+      refused = (refused ?? new Set()).add(finding.objectId ?? finding.object);
   }
   totals.refusedForUnknownKeys = refused?.size ?? 0;
   return totals;
@@ -98,7 +99,8 @@ export function totalsOf(result: Result, { uncounted }: FileDetails, checks: Rea
 
 export function addTotals(totals: Totals, more: Totals): void {
   for (const name of COUNTS) if (more[name] > 0) totals[name] += more[name];
-  for (const name of TALLIES) if (more[name].size > 0) for (const [key, count] of more[name]) increase(totals[name], key, count);
+  for (const name of TALLIES)
+    if (more[name].size > 0) for (const [key, count] of more[name]) increase(totals[name], key, count);
   if (more.wouldApply.size > 0) for (const pack of more.wouldApply) totals.wouldApply.add(pack);
 }
 

@@ -28,9 +28,11 @@ export function sharingOf(
   cores = availableParallelism(),
 ): Sharing {
   const batches: number[][] = [];
-  let [total, room] = [0, 0];
-  for (const [index, { files, isGroup }] of tasks.entries()) {
+  let total = 0;
+  let room = 0;
+  for (let index = 0; index < tasks.length; index++) {
     if (!isShared(index)) continue;
+    const { files, isGroup } = tasks[index] as Task;
     let size = 0;
     for (const file of files) size += file.isPipe ? Infinity : file.size + PER_FILE;
     // The main thread prints a long report as it is made, which a worker would have to send whole.

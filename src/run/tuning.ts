@@ -37,8 +37,6 @@ export function tuneForLongRun(): void {
   change("--max-inlined-bytecode-size=150", "--max-inlined-bytecode-size=460");
   // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
   change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
-  // A collection takes a millisecond, and would wait longer than that for helper threads that are busy compiling.
-  change("--no-parallel-scavenge", "--parallel-scavenge");
 }
 
 /**

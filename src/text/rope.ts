@@ -73,7 +73,8 @@ export class Rope {
     let start = 0;
     let text = "";
     const flush = (end: number) => {
-      if (end - start !== text.length || (text !== "" && !original.startsWith(text, start))) splices.push(narrowed(original, { start, end, text }));
+      if (end - start !== text.length || (text !== "" && !original.startsWith(text, start)))
+        splices.push(narrowed(original, { start, end, text }));
     };
     for (const strand of this.strands) {
       if (strand.origin === undefined || kept?.has(strand) === false) {

@@ -1,4 +1,5 @@
 import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
+import { annotationsOf } from "../shared/values.ts";
 
 const OLD_PREFIX = "certmanager.k8s.io/";
 
@@ -40,6 +41,7 @@ export function migrateAnnotations(resource: Resource, context: Context): void {
 }
 
 export function oldAnnotations(resource: Resource): { annotation: Field; successor: string | undefined }[] {
+  if (!Object.keys(annotationsOf(resource.value)).some((key) => key.startsWith(OLD_PREFIX))) return [];
   const annotations = resource.at("metadata", "annotations");
   return annotations.entries().flatMap((annotation) => {
     const key = String(annotation.key);

@@ -80,7 +80,7 @@ function migrateAnnotated(resource: Resource, context: Context): void {
 }
 
 function isOwn(apiVersion: string): boolean {
-  return [OLD_GROUP, GROUP, ACME_GROUP].includes(apiVersion.split("/")[0] ?? "");
+  return [OLD_GROUP, GROUP, ACME_GROUP].some((group) => apiVersion === group || apiVersion.startsWith(`${group}/`));
 }
 
 function goalOf(apiVersion: string, kind: string): MigrationGoal {

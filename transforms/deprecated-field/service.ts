@@ -1,4 +1,5 @@
-import type { Context, Resource } from "../../src/plugin/index.ts";
+import type { Context, Field, Resource } from "../../src/plugin/index.ts";
+import { mapOf } from "../shared/values.ts";
 import { annotationToField, renameEntry, reportKey } from "./replace.ts";
 
 const TOPOLOGY_MODE = "service.kubernetes.io/topology-mode";
@@ -6,10 +7,14 @@ const TOPOLOGY_MODE = "service.kubernetes.io/topology-mode";
 const TRUE = /^(1|t|true)$/i;
 
 export function checkService(service: Resource, context: Context): void {
-  const { cluster, report } = context;
-  const annotations = service.at("metadata", "annotations");
-  const spec = service.at("spec");
+  const { metadata, spec } = mapOf(service.value);
+  const { trafficDistribution, loadBalancerIP, externalIPs } = mapOf(spec);
+  if (mapOf(metadata).annotations) checkAnnotations(service.at("metadata", "annotations"), service.at("spec"), context);
+  if (trafficDistribution || loadBalancerIP || externalIPs) checkSpec(service.at("spec"), context);
+}
 
+function checkAnnotations(annotations: Field, spec: Field, context: Context): void {
+  const { cluster } = context;
   const hints = annotations.at("service.kubernetes.io/topology-aware-hints");
   if (hints.exists && cluster.atLeast("1.27")) {
     const message = `The annotation ${hints.key} is deprecated since 1.27. Use ${TOPOLOGY_MODE}.`;
@@ -29,7 +34,9 @@ export function checkService(service: Resource, context: Context): void {
       edits,
     );
   }
+}
 
+function checkSpec(spec: Field, { cluster, report }: Context): void {
   const distribution = spec.at("trafficDistribution");
   if (distribution.string === "PreferClose" && cluster.atLeast("1.34")) {
     const message = "PreferClose is a deprecated name. Use PreferSameZone once every kube-proxy is 1.34 or later.";

@@ -1,5 +1,7 @@
 // Ambassador's first way of configuration: flat YAML documents in an annotation of a Service or an Ingress.
+
 import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
+import { annotationsOf } from "../shared/values.ts";
 import { CURRENT, KINDS } from "./operator.ts";
 import { OBJECT_NAME } from "./values.ts";
 
@@ -25,6 +27,7 @@ function annotationOf(resource: Field): Field {
 }
 
 export function hasOldAnnotation(resource: Resource): boolean {
+  if (!annotationsOf(resource.value)[ANNOTATION]) return false;
   return /apiVersion["']?:\s*["']?(ambassador\/|getambassador\.io\/v[0-2])/.test(annotationOf(resource).text ?? "");
 }
 

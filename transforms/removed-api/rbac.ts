@@ -6,8 +6,9 @@ const GROUP = "rbac.authorization.k8s.io";
 export function migrateBinding(migration: ApiMigration): void {
   if (migration.to.version === "v1alpha1") return;
   for (const subject of migration.resource.at("subjects").items()) {
-    const [kind, name] = [subject.at("kind"), subject.at("name")];
-    const [version, group] = [subject.at("apiVersion"), subject.at("apiGroup")];
+    const version = subject.at("apiVersion");
+    if (!migration.has(version) && migration.from.version !== "v1alpha1") continue;
+    const [kind, name, group] = [subject.at("kind"), subject.at("name"), subject.at("apiGroup")];
     if (migration.has(version) && !group.exists && (kind.string === "User" || kind.string === "Group")) {
       migration.change(
         version,

@@ -18,3 +18,7 @@ export function listOf(value: unknown): readonly Value[] {
 export function mapOf(value: unknown): ValueMap {
   return isValueMap(value) ? value : NO_ENTRIES;
 }
+
+export function annotationsOf(object: unknown): ValueMap {
+  return mapOf(mapOf(mapOf(object).metadata).annotations);
+}

@@ -26,7 +26,7 @@ export function excerptsIn(text: string): (finding: Finding) => Excerpt | undefi
     let { line: number, start: offset } = line < reached.line ? first : reached;
     for (; number < line; number++) offset = nextLineStart(text, offset);
     reached = { line, start: offset };
-        const source = text.slice(offset, lineEnd(text, offset));
+    const source = text.slice(offset, lineEnd(text, offset));
     if (!source.trim() || isSecret(object)) return undefined;
     // Text that cannot be read may belong to the Secret, and a line of JSON may hold several objects.
     if (!object || object.startsWith("Kustomization") || SECRET_DATA.test(source)) {

@@ -26,7 +26,7 @@ function status(finding: TracedFinding, style: Style): string {
 /** Moves each note about a fix's consequences under that fix, where only one fix can be meant. */
 export function withNotesJoined(findings: readonly TracedFinding[]): readonly TracedFinding[] {
   const isNote = ({ consequence, severity }: TracedFinding) => consequence && severity === "note";
-  if (!findings.some(isNote)) return findings;
+  if (findings.length < 2 || !findings.some(isNote)) return findings;
   const keyOf = ({ objectId, check }: TracedFinding) => `${objectId} ${check}`;
   const groups = new Map<string, { fixes: number; notes: string[] }>();
   for (const finding of findings) {

@@ -31,15 +31,16 @@ function renderer(options: RenderOptions) {
   const style = styleFor(options.stderr);
   const diffStyle = styleFor(stdout);
 
-  function* describe(findings: readonly TracedFinding[], excerptOf: ReturnType<typeof excerptsIn>): Generator<Entry> {
-    const fails = (finding: TracedFinding) =>
-      (finding.severity === "error" && !finding.applied) || isFailure(finding, options);
-    for (const finding of verbosity === "quiet" ? findings.filter(fails) : withNotesJoined(findings)) {
-      const excerpt = finding.applied || finding.consequence ? undefined : excerptOf(finding);
-      const explainsDiff = diff && isFixed(finding);
-      if (verbosity === "verbose" || explainsDiff) yield showFinding(finding, style) + showExcerpt(excerpt, style);
-      else yield { finding, excerpt, mustList: fails(finding) || (isFixed(finding) && mode === "check") };
-    }
+  const fails = (finding: TracedFinding) =>
+    (finding.severity === "error" && !finding.applied) || isFailure(finding, options);
+  const shownOf = (findings: readonly TracedFinding[]) =>
+    verbosity === "quiet" ? findings.filter(fails) : withNotesJoined(findings);
+
+  function entryOf(finding: TracedFinding, excerptOf: ReturnType<typeof excerptsIn>): Entry {
+    const excerpt = finding.applied || finding.consequence ? undefined : excerptOf(finding);
+    const explainsDiff = diff && isFixed(finding);
+    if (verbosity === "verbose" || explainsDiff) return showFinding(finding, style) + showExcerpt(excerpt, style);
+    return { finding, excerpt, mustList: fails(finding) || (isFixed(finding) && mode === "check") };
   }
 
   return function* (result: Result, details: FileDetails): Generator<Entry> {
@@ -51,15 +52,16 @@ function renderer(options: RenderOptions) {
     if (path !== undefined && stdout.isTTY) {
       yield { stdout: `\n${diffStyle.bold(fileHeader(path).trimEnd())}\n` };
       for (const hunk of explainedHunks(result)) {
-        yield* describe(hunk.findings, excerptOf);
+        for (const finding of shownOf(hunk.findings)) yield entryOf(finding, excerptOf);
         yield { stdout: showHunk(hunk, hunk.object, diffStyle) };
       }
-      const open = result.findings.filter((finding) => !finding.applied);
-      return yield* describe(open, excerptOf);
+      for (const finding of shownOf(result.findings.filter(({ applied }) => !applied)))
+        yield entryOf(finding, excerptOf);
+      return;
     }
 
     // Findings stay out of the middle of a file's diff, which then applies even when both streams go to one place.
-    yield* describe(result.findings, excerptOf);
+    for (const finding of shownOf(result.findings)) yield entryOf(finding, excerptOf);
     if (path === undefined) return;
     if (path.startsWith("../")) yield { leavesDirectory: true };
     if (details.encode) yield { stdout: encodedPatchOf(result, path, details.encode) };

@@ -66,7 +66,8 @@ export class Extents {
     while (isBlockCollection(last.value) && last.value.entries.length > 0 && (last === entry || !isTemplate)) {
       last = last.value.entries[last.value.entries.length - 1] as Entry;
     }
-    let end = isTemplate && last !== entry ? this.of(last).end : nextLineStart(text, Math.max(last.value.end, last.head));
+    let end =
+      isTemplate && last !== entry ? this.of(last).end : nextLineStart(text, Math.max(last.value.end, last.head));
     while (hasComments && (this.commentColumn(end) ?? 0) > column) end = nextLineStart(text, end);
     return isTemplate ? this.balanced(start, end) : { start, end, torn: false };
   }

@@ -79,7 +79,8 @@ function rewriteOf(document: Document, edits: readonly Operation[]): Rewrite {
 function keepsComments({ layout: { comments } }: Document, strands: readonly Strand[]): boolean {
   if (comments.length === 0) return true;
   const kept = strands.filter(({ origin }) => origin !== undefined) as { origin: number; text: string }[];
-  if (kept.some(({ origin }, index) => index > 0 && origin < (kept[index - 1]?.origin ?? 0))) kept.sort((a, b) => a.origin - b.origin);
+  if (kept.some(({ origin }, index) => index > 0 && origin < (kept[index - 1]?.origin ?? 0)))
+    kept.sort((a, b) => a.origin - b.origin);
   let index = 0;
   let reach = 0;
   return comments.every(({ start }) => {

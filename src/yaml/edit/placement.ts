@@ -27,7 +27,8 @@ export function insert(
 
   // An item must not overtake others.
   const step = before && !collection.isList ? -1 : 1;
-  const index = search(collection, item, wanted, step) ?? (collection.isList ? undefined : search(collection, item, wanted, -step));
+  const index =
+    search(collection, item, wanted, step) ?? (collection.isList ? undefined : search(collection, item, wanted, -step));
   if (index === undefined) throw new Refusal(CROSSES_BRANCH);
   if (index === parts.length) parts.push(item);
   else parts.splice(index, 0, item);

@@ -26,7 +26,9 @@ export function scanLayout(text: string, unedited?: Unedited): Scanned | undefin
     cursor.skip();
     const root = blockNode(cursor, -1, true, 0);
     const isWhole = cursor.column < 0 && (root.type === "map" || root.type === "list");
-    return isWhole ? { root, comments: cursor.comments, anchors: [], hasRepeatedKey: cursor.hasRepeatedKey } : undefined;
+    return isWhole
+      ? { root, comments: cursor.comments, anchors: [], hasRepeatedKey: cursor.hasRepeatedKey }
+      : undefined;
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;

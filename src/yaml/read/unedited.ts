@@ -86,7 +86,9 @@ function fill(copy: Node, { entries }: Node, shift: number): Node {
   for (let index = 0; index < entries.length; index++) {
     const { start, column, key, head, value, keyNode, flow } = entries[index] as Entry;
     const ownValue = fill(hollowCopy(value, shift), value, shift);
-    copy.entries.push(newEntry(start + shift, column, key, head + shift, ownValue, keyNode && hollowCopy(keyNode, shift), flow));
+    copy.entries.push(
+      newEntry(start + shift, column, key, head + shift, ownValue, keyNode && hollowCopy(keyNode, shift), flow),
+    );
   }
   return copy;
 }

@@ -1,7 +1,7 @@
 // apimachinery/pkg/api/validation and pkg/apis/meta/v1/validation.
 
 import type { Schema } from "../../../src/plugin/index.ts";
-import { mapOf } from "../../shared/values.ts";
+import { annotationsOf } from "../../shared/values.ts";
 import { type Node, type Rule, unless } from "../node.ts";
 import {
   anyCaseLabelKey,
@@ -139,7 +139,7 @@ export const metadata: Table = {
 /** A rule for one annotation of the map that holds `metadata`. */
 export const annotation = (key: string, rule: Rule): Rule =>
   unless(
-    (holder) => mapOf(mapOf(mapOf(holder).metadata).annotations)[key] === undefined,
+    (holder) => annotationsOf(holder)[key] === undefined,
     (holder) => {
       const node = holder.at("metadata", "annotations", key);
       if (node.exists) rule(node);
