@@ -42,7 +42,7 @@ export async function runTasks(
   // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
   const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
-  if (sharing.isLong) favourMainThread();
+  if (sharing.isLong && sharing.workers === 0) favourMainThread();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
   /** Not a Map, whose discarded tables would keep each outcome alive until a full garbage collection. */
   const outcomes = new Array<Outcome | undefined>(tasks.length);

@@ -1,5 +1,5 @@
 // V8's settings for a large run.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 /** Each flag that has been changed, and what puts it back. */
 const changed = new Map<string, string>();
@@ -40,16 +40,19 @@ export function tuneForLongRun(): void {
 }
 
 /**
- * V8 compiles on four threads, which on two cores keep the main thread waiting for a tenth of a run. Linux lets one
- * thread be nicer than another. Call it before any worker starts.
+ * V8 compiles on four threads, which on two cores keep the main thread waiting for a sixth of a run. Linux lets them
+ * have the lowest priority. That is done only while a core is free for them, since they would otherwise never run.
  */
 export function favourMainThread(): void {
-  if (process.platform !== "linux") return;
-  const { getPriority, setPriority } = process.getBuiltinModule("node:os");
+  const { availableParallelism, constants, setPriority } = process.getBuiltinModule("node:os");
   try {
-    const niceness = Math.min(19, getPriority() + 7);
-    for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
+    const running = Number(/(\d+)\//.exec(readFileSync("/proc/loadavg", "latin1"))?.[1]);
+    if (!(running <= availableParallelism() && availableParallelism() > 1)) return;
+    const others = readdirSync("/proc/self/task")
+      .map(Number)
+      .filter((id) => id !== process.pid);
+    for (const id of others) setPriority(id, constants.priority.PRIORITY_LOW);
   } catch {
-    // The run is only slower.
+    // Another system, where the run is only a little slower.
   }
 }

@@ -50,7 +50,7 @@ function hunkText(hunk: Hunk, heading?: string): string {
   hunk.eachRun((sign, lines) => {
     if (lines === "") return;
     const isEnded = lines.endsWith("\n");
-    text += sign + (isEnded ? lines.slice(0, -1) : lines).split("\n").join(`\n${sign}`);
+    text += sign + (isEnded ? lines.slice(0, -1) : lines).replaceAll("\n", `\n${sign}`);
     text += isEnded ? "\n" : "\n\\ No newline at end of file\n";
   });
   return text;
