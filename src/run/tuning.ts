@@ -1,5 +1,5 @@
 // V8's settings for a large run.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 
 /** Each flag that has been changed, and what puts it back. */
 const changed = new Map<string, string>();
@@ -32,27 +32,26 @@ export function collectOften(): void {
 }
 
 export function tuneForLongRun(): void {
-  // The work is spread over many small functions, so deep inlining costs the compiler more than it gains.
-  change("--max-inlined-bytecode-size-cumulative=200", "--max-inlined-bytecode-size-cumulative=920");
-  change("--max-inlined-bytecode-size=150", "--max-inlined-bytecode-size=460");
+  // The work is spread over hundreds of small functions, each of which runs slowly until its turn to be compiled comes.
+  // Without these, compiling takes a third less time and gives code that is as fast.
+  change("--max-inlined-bytecode-size-cumulative=120", "--max-inlined-bytecode-size-cumulative=920");
+  change("--max-inlined-bytecode-size=60", "--max-inlined-bytecode-size=460");
+  change("--no-turbo-loop-peeling", "--turbo-loop-peeling");
+  change("--no-use-osr", "--use-osr");
   // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
   change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
 }
 
-/**
- * V8 compiles on four threads, which on two cores keep the main thread waiting for a sixth of a run. Linux lets them
- * have the lowest priority. That is done only while a core is free for them, since they would otherwise never run.
- */
+/** At the lowest priority they would gain a little more, but would never run on a busy machine. */
+const HELPERS_NICENESS = 7;
+
+/** V8 compiles on four threads, which on two cores keep the main thread waiting. Linux lets them be nicer than it. */
 export function favourMainThread(): void {
-  const { availableParallelism, constants, setPriority } = process.getBuiltinModule("node:os");
+  const { getPriority, setPriority } = process.getBuiltinModule("node:os");
   try {
-    const running = Number(/(\d+)\//.exec(readFileSync("/proc/loadavg", "latin1"))?.[1]);
-    if (!(running <= availableParallelism() && availableParallelism() > 1)) return;
-    const others = readdirSync("/proc/self/task")
-      .map(Number)
-      .filter((id) => id !== process.pid);
-    for (const id of others) setPriority(id, constants.priority.PRIORITY_LOW);
+    const niceness = Math.min(19, getPriority() + HELPERS_NICENESS);
+    for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
   } catch {
-    // Another system, where the run is only a little slower.
+    // On another system the run is only a little slower.
   }
 }

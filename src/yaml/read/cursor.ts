@@ -192,7 +192,7 @@ export class Cursor {
     this.offset = QUOTED.lastIndex;
     const type = text[start] === '"' ? "double" : "single";
     let source = text.slice(start + 1, this.offset - 1);
-    if (/[\\\n']/.test(source)) {
+    if (source !== "" && /[\\\n']/.test(source)) {
       for (const [, spaces = ""] of source.matchAll(/\n( *)(?![ \r\n])/g))
         if (spaces.length <= Math.max(indent, 0)) throw UNUSUAL;
       source = decoded({ type: `${type}-quoted-scalar`, offset: 0, indent, source: text.slice(start, this.offset) });
