@@ -25,6 +25,8 @@ export function stableName(field: Field, resource: Field): string {
   return `${outer}[${name.string === undefined || name.substituted ? key : `name=${name.string}`}]`;
 }
 
+const NONE: readonly Located[] = [];
+
 type Redact = (message: string, field: Field) => string;
 
 /** Adds the finding itself to `found` and, once the fix is applied, its consequences. */
@@ -39,7 +41,8 @@ export function describe(fix: Fix, identity: FindingIdentity, redact: Redact | u
     const transform = check.transform.name;
     const offset = offsetOf(report);
     // The branches of a template give each only once.
-    if (!found.slice(first).some((other) => !other.consequence && other.offset === offset)) {
+    const earlier = found.length > first ? found.slice(first) : NONE;
+    if (!earlier.some((other) => !other.consequence && other.offset === offset)) {
       const { message, notes } = wordsOf(report, fix);
       // biome-ignore format: the same keys in the same order as below, so that V8 sees one shape
       found.push({
@@ -51,7 +54,7 @@ export function describe(fix: Fix, identity: FindingIdentity, redact: Redact | u
     }
     if (!applied || !details.warnings?.length) continue;
     const said = new Set<string>();
-    for (const other of found.slice(first)) if (other.consequence) said.add(other.offset + other.message);
+    for (const other of earlier) if (other.consequence) said.add(other.offset + other.message);
     for (const { field, severity = "warning", once, message: text } of details.warnings) {
       const offset = reading.offsetOf(field.path);
       const message = clean(text);

@@ -1,5 +1,5 @@
-import type { AddOptions, Edit, Field, Resource, Schema, Transform, Value } from "../plugin/index.ts";
-import { hasMask } from "../template/masks.ts";
+import type { AddOptions, Edit, Field, Path, Resource, Schema, Transform, Value } from "../plugin/index.ts";
+import { hasMask, isFragment } from "../template/masks.ts";
 import { childOf, get, isList, isMap, startsWith } from "../yaml/values.ts";
 import { WrittenField } from "./field.ts";
 import { type ObjectType, typeOf } from "./object-type.ts";
@@ -141,13 +141,8 @@ export class WrittenResource extends WrittenField implements Resource {
 
   placeholders(): Field[] {
     if (!this.reading.document.hasPlaceholders) return [];
-    const found: Field[] = [];
-    const visit = (field: WrittenField) => {
-      if (field.holdsPlaceholder) found.push(field);
-      if (typeof field.value !== "object" || !holdsMask(field.value)) return;
-      for (const child of field.isList ? field.items() : field.entries()) visit(child);
-    };
-    visit(this);
+    const found: Field[] = this.holdsPlaceholder ? [this] : [];
+    for (const path of pathsToMasks(this.value, [], [])) found.push(this.at(...path));
     return found;
   }
 
@@ -160,11 +155,18 @@ export class WrittenResource extends WrittenField implements Resource {
   }
 }
 
-function holdsMask(value: Value | undefined): boolean {
-  if (typeof value !== "object") return typeof value === "string" && hasMask(value);
-  if (isList(value)) return value.some(holdsMask);
-  for (const key in value) if (hasMask(key) || holdsMask(value[key])) return true;
-  return false;
+/** The entries whose key or scalar value holds a placeholder, outermost first. */
+function pathsToMasks(collection: Value | undefined, path: (string | number)[], found: Path[]): Path[] {
+  const visit = (key: string | number, value: Value | undefined) => {
+    path.push(key);
+    if ((typeof key === "string" && hasMask(key)) || (typeof value === "string" && hasMask(value)))
+      found.push([...path]);
+    if (typeof value === "object") pathsToMasks(value, path, found);
+    path.pop();
+  };
+  if (isList(collection)) collection.forEach((item, index) => void (isFragment(item) || visit(index, item)));
+  else if (isMap(collection)) for (const key in collection) if (!isFragment(key)) visit(key, collection[key]);
+  return found;
 }
 
 function statedAt(object: WrittenField, key: string, inherited: string | undefined): string | undefined {

@@ -10,7 +10,7 @@ import { parseTree } from "./read/parse.ts";
 import { effectiveEntries, resolveValues } from "./read/resolve.ts";
 import { scanLayout } from "./read/scan.ts";
 import { refuseJsonComments } from "./read/stray.ts";
-import { Unedited } from "./read/unedited.ts";
+import { openAllMoved, openMoved, Unedited } from "./read/unedited.ts";
 
 /** Searching so few costs less than indexing them. */
 const FEW_ENTRIES = 32;
@@ -34,6 +34,8 @@ export class Document {
   /** The text without its statements, and without the branches that the variant does not show. */
   readonly visibleText: string;
   private readonly ownLayout: Layout;
+  /** Some collections of `ownLayout` may lack their entries. */
+  private hasMoved: boolean;
   /** Each item of a `List` asks for these. */
   private repeated: Path[] | undefined = undefined;
   private unmasked: string | undefined = undefined;
@@ -43,7 +45,7 @@ export class Document {
   constructor(
     readonly text: string,
     readonly variant: Variant = { branch: 0 },
-    private unedited?: Unedited,
+    unedited?: Unedited,
   ) {
     refuseHugeDocument(text);
     this.hasPlaceholders = hasMask(text);
@@ -56,6 +58,7 @@ export class Document {
     const scanned = scanLayout(this.visibleText, this.isTemplate ? undefined : unedited);
     this.isSimple = scanned !== undefined && !scanned.hasRepeatedKey && !this.isTemplate;
     this.ownLayout = scanned ?? buildLayout(parseTree(this.visibleText), this.visibleText);
+    this.hasMoved = unedited !== undefined;
     const { root } = this.isSimple ? this.ownLayout : this.layout;
     refuseJsonComments(root, this.visibleText);
     if (!this.isSimple) {
@@ -66,8 +69,8 @@ export class Document {
   }
 
   get layout(): Layout {
-    this.unedited?.complete();
-    this.unedited = undefined;
+    if (this.hasMoved) openAllMoved(this.ownLayout.root);
+    this.hasMoved = false;
     return this.ownLayout;
   }
 
@@ -88,9 +91,9 @@ export class Document {
     return new Document(text, this.variant, strands && this.isSimple ? new Unedited(this.layout, strands) : undefined);
   }
 
-  /** Follows aliases and merges to where the value is written. */
+  /** Follows aliases and merges to where the value is written. To read what is inside that value, use `layout`. */
   locate(path: Path): Located {
-    let node = this.layout.root;
+    let node = this.ownLayout.root;
     let entry: Entry | undefined;
     for (let depth = 0; depth < path.length; depth++) {
       const next = this.entryOf(node.target ?? node, path[depth] as string | number);
@@ -122,6 +125,7 @@ export class Document {
   }
 
   private entryOf(node: Node, step: string | number): Entry | undefined {
+    openMoved(node);
     if (node.type === "list") return typeof step === "number" ? node.entries[step] : undefined;
     const { entries } = node;
     if (this.isSimple && entries.length < FEW_ENTRIES) {

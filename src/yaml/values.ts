@@ -22,7 +22,8 @@ export function childOf(value: Value | undefined, key: string | number): Value |
 
 export function get(root: Value | undefined, ...path: Path): Value | undefined {
   let value = root;
-  for (let index = 0; index < path.length; index++) value = childOf(value, path[index] as string | number);
+  for (let index = 0; index < path.length && value !== undefined; index++)
+    value = childOf(value, path[index] as string | number);
   return value;
 }
 

@@ -22,6 +22,8 @@ export interface Node {
   source: string;
   /** What an alias points at. */
   target: Node | undefined;
+  /** Set while it lacks its entries. See `openMoved`. */
+  moved: { readonly node: Node; readonly shift: number } | undefined;
   value: Value;
 }
 
@@ -72,6 +74,7 @@ export function newNode(
     tag: undefined,
     source,
     target: undefined,
+    moved: undefined,
     value,
   };
 }
@@ -95,6 +98,7 @@ export function keyEndOf({ start, key, keyNode, head, fragment }: Entry): number
 
 /** Where a node's last value ends. */
 export function endOf(node: Node): number {
+  if (node.moved) return endOf(node.moved.node) + node.moved.shift;
   const last = isBlockCollection(node) ? node.entries.at(-1) : undefined;
   return last ? endOf(last.value) : node.end;
 }

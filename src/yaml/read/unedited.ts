@@ -8,17 +8,12 @@ import { type Entry, type Layout, type Node, newEntry, newNode } from "./layout.
 /** A dash ends a list, or goes on with it, by the character that follows it. */
 const LOOKAHEAD = 2;
 
-interface Moved {
-  readonly node: Node;
-  readonly shift: number;
-}
+type Moved = NonNullable<Node["moved"]>;
 
 export class Unedited {
   /** In the order of the new text. */
   private readonly collections: Moved[] = [];
   private passed = 0;
-  /** The copies whose entries are still to be made. */
-  private readonly hollow: (Moved & { readonly copy: Node })[] = [];
 
   /** `before` is the scanner's layout of the text that the strands point into. */
   constructor(
@@ -37,7 +32,7 @@ export class Unedited {
     }
   }
 
-  /** The collection at the cursor, if it is unedited, but see `complete`. The cursor goes to the content after it. */
+  /** The collection at the cursor, if it is unedited. The cursor goes to the content after it. */
   take(cursor: Cursor): Node | undefined {
     for (; this.passed < this.collections.length; this.passed++) {
       const { node, shift } = this.collections[this.passed] as Moved;
@@ -50,17 +45,9 @@ export class Unedited {
       cursor.offset = node.next + shift;
       cursor.lineStart = lineStart(cursor.text, cursor.offset);
       cursor.skip();
-      if (shift === 0) return node;
-      const copy = hollowCopy(node, shift);
-      this.hollow.push({ node, shift, copy });
-      return copy;
+      return shift === 0 ? node : movedCopy(node, shift);
     }
     return undefined;
-  }
-
-  /** Gives the collections that were taken their entries. Most edited documents are only asked for their values. */
-  complete(): void {
-    for (const { node, shift, copy } of this.hollow) fill(copy, node, shift);
   }
 
   /** Finds the largest collections inside `outer` that lie between two offsets. */
@@ -76,19 +63,27 @@ export class Unedited {
   }
 }
 
-function hollowCopy({ type, start, end, next, source, value, flow }: Node, shift: number): Node {
-  const copy = newNode(type, start + shift, end + shift, source, value, [], flow);
-  if (next > 0) copy.next = next + shift;
+/** It has its value, and gets its entries when they are asked for. Most are never. */
+function movedCopy(node: Node, shift: number): Node {
+  const copy = newNode(node.type, node.start + shift, node.end + shift, node.source, node.value, [], node.flow);
+  if (node.next > 0) copy.next = node.next + shift;
+  if (node.entries.length > 0) copy.moved = { node, shift };
   return copy;
 }
 
-function fill(copy: Node, { entries }: Node, shift: number): Node {
-  for (let index = 0; index < entries.length; index++) {
-    const { start, column, key, head, value, keyNode, flow } = entries[index] as Entry;
-    const ownValue = fill(hollowCopy(value, shift), value, shift);
-    copy.entries.push(
-      newEntry(start + shift, column, key, head + shift, ownValue, keyNode && hollowCopy(keyNode, shift), flow),
-    );
+/** Gives a collection that an edit has moved its entries. */
+export function openMoved(copy: Node): void {
+  if (!copy.moved) return;
+  const { node, shift } = copy.moved;
+  copy.moved = undefined;
+  for (let index = 0; index < node.entries.length; index++) {
+    const { start, column, key, head, value, keyNode, flow } = node.entries[index] as Entry;
+    const ownKey = keyNode && movedCopy(keyNode, shift);
+    copy.entries.push(newEntry(start + shift, column, key, head + shift, movedCopy(value, shift), ownKey, flow));
   }
-  return copy;
+}
+
+export function openAllMoved(node: Node): void {
+  openMoved(node);
+  for (let index = 0; index < node.entries.length; index++) openAllMoved((node.entries[index] as Entry).value);
 }
