@@ -51,7 +51,7 @@ function askAll(documents: readonly Rounds[], inquiry: Inquiry): void {
 export class Rounds {
   readonly findings: Located[] = [];
   /** Why an object was not checked, by its id. */
-  readonly unchecked = new Map<string, string>();
+  unchecked = new Map<string, string>();
   readonly additions = new Additions();
   /** One for each way through a template's branches. */
   readings: readonly Reading[];
@@ -62,6 +62,8 @@ export class Rounds {
   private readonly originals: readonly Reading[];
   /** A transform is listed once for each round in which it changed something. */
   private readonly changers: Transform[] = [];
+  /** What substitution said of `unchecked`. It runs only once, where the others speak anew in each round. */
+  private uncheckedAtStart: ReadonlyMap<string, string> | undefined = undefined;
   private redact: ((message: string, field: Field) => string) | undefined = undefined;
 
   // The round that is going on.
@@ -105,6 +107,7 @@ export class Rounds {
       this.apply(fixes.filter((fix) => this.isAllowed(fix) && this.isAccepted(fix)));
       this.keepOpen(fixes);
     }
+    if (this.unchecked.size > 0) this.uncheckedAtStart = this.unchecked;
     this.hasSubstituted = this.rope !== template;
     if (settings.variables && this.hasSubstituted) this.redact = redactor(template.text, settings.variables);
   }
@@ -119,7 +122,7 @@ export class Rounds {
       this.last = [];
       this.isOver = false;
     }
-    if (this.unchecked.size > 0) this.unchecked.clear();
+    if (this.unchecked.size > 0) this.unchecked = new Map(this.uncheckedAtStart);
     try {
       const reports = envelopeReports(readings);
       if (reports.length === 0) return;

@@ -33,7 +33,7 @@ export function warnIfRefused(site: Site, token: Token, context: Context): void 
   const isOptedOut = optsOut(site.resource);
   if (!isOptedOut && fluxFills(token, context)) return;
   if (token.type !== "variable" && !variables) {
-    context.notChecked("template");
+    context.notChecked("a template");
     return;
   }
 
