@@ -1,4 +1,5 @@
-// npm run bench [-- FOLDER]. See docs/measurements.md. It exits with 1 if a figure misses its mark.
+// npm run bench [-- FOLDER [NODE...]]. See docs/measurements.md. It exits with 1 if a figure misses its mark.
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -7,7 +8,11 @@ import { type Contender, cost, race } from "./measure.ts";
 import * as work from "./workloads.ts";
 
 const convert = await tool("kubectl-convert");
-const nodes = { [process.version]: process.execPath, v22: await tool("node-22"), v24: await tool("node-24") };
+const [folder, ...otherNodes] = process.argv.slice(2);
+const nodes = [
+  process.execPath,
+  ...(otherNodes.length > 0 ? otherNodes : [await tool("node-22"), await tool("node-24")]),
+];
 const script = resolve("dist/manifix.cjs");
 const scratch = mkdtempSync(join(tmpdir(), "manifix-bench-"));
 const MIGRATED = /apiVersion"?: "?apps\/v1\b/;
@@ -29,12 +34,12 @@ function row(title: string, measured: string, mark: string, isReached: boolean):
 }
 
 /** Each of `rows` is a title, how many times faster than kubectl-convert it must be, and what it runs. */
-function compare(folder: string, rows: readonly [string, number, Contender][]): void {
-  const contenders = [converting("--recursive", "--filename", folder), ...rows.map(([, , each]) => each)];
-  const [peer = 0, ...own] = race(contenders, 5, scratch);
+function compare(files: string, rows: readonly [string, number, Contender][]): void {
+  const contenders = [converting("--recursive", "--filename", files), ...rows.map(([, , each]) => each)];
+  const [peer = 0, ...own] = race(contenders, 11, scratch);
   for (const [index, [title, mark]] of rows.entries()) {
     const seconds = own[index] as number;
-    const measured = `${(peer / seconds).toFixed(1)} times faster: ${seconds.toFixed(2)} s against ${peer.toFixed(2)} s`;
+    const measured = `${(peer / seconds).toFixed(2)} times faster: ${seconds.toFixed(2)} s against ${peer.toFixed(2)} s`;
     row(title, measured, `${mark} times`, peer / seconds >= mark);
   }
 }
@@ -58,7 +63,8 @@ function speed(textOf: (index: number) => string): void {
 function startUp(): void {
   const input = file("one.yaml", work.deployment(1));
   const milliseconds = (seconds: number) => `${(seconds * 1000).toFixed(0)} ms`;
-  for (const [version, node] of Object.entries(nodes)) {
+  for (const node of nodes) {
+    const version = execFileSync(node, ["--version"], { encoding: "utf8" }).trim();
     const contenders = [
       { command: [node, script], proof: MIGRATED, input },
       { ...converting("--filename", "-"), input },
@@ -115,7 +121,7 @@ function growth(): void {
 }
 
 try {
-  const texts = process.argv[2] ? work.textsIn(process.argv[2]) : undefined;
+  const texts = folder ? work.textsIn(folder) : undefined;
   const textOf = texts ? (index: number) => texts[index % texts.length] as string : work.manifest;
   console.log("| Work | Measured | Must reach | Reached |\n| --- | --- | --- | --- |");
   speed(textOf);
