@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { findCures } from "../src/explain/match.ts";
 import { wrap as fill } from "../src/explain/wrap.ts";
+import { createCluster } from "../src/kube/cluster.ts";
 import { allTransforms } from "../src/run/settings.ts";
+import { FAMILIES } from "../transforms/removed-api/families.ts";
 import { project } from "./support/command.ts";
 
 const idsFor = (error: string) => findCures(error, allTransforms()).map(({ id }) => id);
@@ -33,6 +35,27 @@ for (const [name, wrap] of Object.entries(WRAPPINGS)) {
     expect(idsFor(wrap(error))[0]).toBe(id);
   });
 }
+
+test.each([
+  ["alone", (error: string) => error],
+  [
+    "in the words of kubectl",
+    (error: string) =>
+      `error: resource mapping not found for name: "web" namespace: "" from "web.yaml": ${error}\nensure CRDs are installed first`,
+  ],
+])("a removed version, %s, leads to the check that reports its kind", (_, wrap) => {
+  const cluster = createCluster(undefined);
+  const removed = cluster.apis().filter((api) => api.removed && cluster.atLeast(api.removed));
+  expect(removed.length).toBeGreaterThan(50);
+  for (const api of removed) {
+    const error = `no matches for kind "${api.kind}" in version "${api.apiVersion}"`;
+    const isGone = cluster.apis(api.kind).every((each) => removed.includes(each));
+    const check = isGone ? "no-successor" : (FAMILIES.get(api.kind)?.[0] ?? "version");
+    const wanted = api.kind === "PodSecurityPolicy" ? "pod-security/" : `removed-api/${check}`;
+    expect.soft(idsFor(wrap(error))[0], error).toContain(wanted);
+  }
+  expect(idsFor(wrap('no matches for kind "Deployment" in version "v1"'))[0]).toBe("missing-group/object");
+});
 
 test("each complaint of one message gets its check", () => {
   const error = `Service "web" is invalid: [spec.ports[1].name: Required value, spec.ports[1].port: Invalid value: 70000: must be between 1 and 65535, inclusive]`;

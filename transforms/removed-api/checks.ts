@@ -3,16 +3,23 @@ import type { Check } from "../../src/plugin/index.ts";
 const GUIDE = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/";
 const severity = "error";
 
+/** What kubectl and Helm say of these kinds at a version that the cluster does not serve. */
+const unserved = (version: string, ...kinds: string[]) =>
+  kinds.map((kind) => `no matches for kind "${kind}" in version "${version}"`);
+
 export const checks = {
   version: {
     description: "An old version of a kind that needs only a new `apiVersion`, such as CronJob, Role or StorageClass.",
-    details: "The fields and defaults are the same in both versions, so nothing else changes.",
+    details:
+      "The fields and defaults are the same in both versions, so nothing else changes. A kind that needs more, such as Deployment or Ingress, has a check of its own.",
     source: GUIDE,
     severity,
     cures: [
       'no matches for kind "…" in version "…"',
       'The Kubernetes API could not find version "…" of',
-      "resource mapping not found for name: … ensure CRDs are installed first",
+      // kubectl puts these around the first. Joined, they would outrank the cures that name the kind.
+      "resource mapping not found",
+      "ensure CRDs are installed first",
     ],
   },
   workload: {
@@ -25,14 +32,21 @@ labels holds a version, the cluster will refuse its next value, and a warning sa
 labels out, which suits a fresh install. A live selector is smaller if pod labels were added after the object was
 created. A run says so once, and with \`--live\` it writes the selector and defaults that the cluster has.
 
-The fix is unsafe in a Helm chart when the selector leaves out a conditional label, or one that changes with each
-release: a live object must then be deleted and created again. A label that only the chart's own version decides is pinned to
-today's value instead, which is unsafe because the live object may be from another release. It is unsafe when the chart's values add pod labels, since
-they could never change again. It is also unsafe for a workload with no selector and no
-pod labels, which can only be a patch for an object elsewhere.`,
+The fix is unsafe in these cases:
+
+- The selector leaves out a chart's label that is conditional, or that changes with each release. A live object must then
+  be deleted and created again.
+- A label that only the chart's own version decides is pinned to today's value. The live object may be from another release.
+- The chart's values add pod labels, which could then never change again.
+- The workload has no selector and no pod labels, so it can only be a patch for an object elsewhere.`,
     source: `${GUIDE}#deployment-v116`,
     severity,
-    cures: ['missing required field "selector" in io.k8s.api.apps.v1.DeploymentSpec', "spec.selector: Required value"],
+    cures: [
+      ...unserved("extensions/v1beta1", "Deployment", "DaemonSet", "ReplicaSet"),
+      ...unserved("apps/v1beta…", "Deployment", "DaemonSet", "ReplicaSet", "StatefulSet"),
+      'missing required field "selector" in io.k8s.api.apps.v1.DeploymentSpec',
+      "spec.selector: Required value",
+    ],
   },
   ingress: {
     description: "An Ingress from before `networking.k8s.io/v1`.",
@@ -41,6 +55,8 @@ pod labels, which can only be a patch for an object elsewhere.`,
     source: `${GUIDE}#ingress-v122`,
     severity,
     cures: [
+      ...unserved("extensions/v1beta1", "Ingress"),
+      ...unserved("networking.k8s.io/v1beta1", "Ingress"),
       'unknown field "spec.rules[0].http.paths[0].backend.serviceName"',
       "pathType: Required value: pathType must be specified",
     ],
@@ -59,7 +75,10 @@ The fix writes \`preserveUnknownFields: false\`. A live definition would otherwi
 GitOps tool reports it as a difference.`,
     source: `${GUIDE}#customresourcedefinition-v122`,
     severity,
-    cures: ["spec.versions[0].schema.openAPIV3Schema: Required value"],
+    cures: [
+      ...unserved("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition"),
+      "spec.versions[0].schema.openAPIV3Schema: Required value",
+    ],
   },
   webhook: {
     description: "A webhook configuration from before `admissionregistration.k8s.io/v1`.",
@@ -71,7 +90,14 @@ Webhooks that share a name are all renamed, since an apply merges them by name a
 Setting \`sideEffects\` is unsafe. v1 has no value for "unknown", so you must know that a dry run is harmless.`,
     source: `${GUIDE}#webhook-resources-v122`,
     severity,
-    cures: ["webhooks[0].sideEffects: Required value: must specify one of None, NoneOnDryRun"],
+    cures: [
+      ...unserved(
+        "admissionregistration.k8s.io/v1beta1",
+        "MutatingWebhookConfiguration",
+        "ValidatingWebhookConfiguration",
+      ),
+      "webhooks[0].sideEffects: Required value: must specify one of None, NoneOnDryRun",
+    ],
   },
   autoscaler: {
     description: "A HorizontalPodAutoscaler in a beta version, or with the fields of another version.",
@@ -79,7 +105,10 @@ Setting \`sideEffects\` is unsafe. v1 has no value for "unknown", so you must kn
 becomes a cpu metric.`,
     source: `${GUIDE}#horizontalpodautoscaler-v125`,
     severity,
-    cures: ['unknown field "spec.targetCPUUtilizationPercentage"'],
+    cures: [
+      ...unserved("autoscaling/v2beta…", "HorizontalPodAutoscaler"),
+      'unknown field "spec.targetCPUUtilizationPercentage"',
+    ],
   },
   "autoscaler-v1": {
     description: "A HorizontalPodAutoscaler in `autoscaling/v1` that has `metrics` or `behavior`.",
@@ -95,14 +124,14 @@ because the server ignored them until now.`,
       "An empty selector is removed. It matched no pods, and would match every pod of the namespace in `policy/v1`.",
     source: `${GUIDE}#poddisruptionbudget-v125`,
     severity,
-    cures: ['no matches for kind "PodDisruptionBudget" in version "policy/v1beta1"'],
+    cures: unserved("policy/v1beta1", "PodDisruptionBudget"),
   },
   "endpoint-slice": {
     description: "An EndpointSlice from before `discovery.k8s.io/v1`.",
     details: "`topology` becomes `nodeName` and `zone`. v1 has no field for its other keys, and a warning names them.",
     source: `${GUIDE}#endpointslice-v125`,
     severity,
-    cures: ['unknown field "endpoints[0].topology"'],
+    cures: [...unserved("discovery.k8s.io/…", "EndpointSlice"), 'unknown field "endpoints[0].topology"'],
   },
   "certificate-request": {
     description: "A CertificateSigningRequest or PodCertificateRequest in a beta version.",
@@ -110,7 +139,11 @@ because the server ignored them until now.`,
       "The fix adds `usages` and `signerName`. Choosing a signer is unsafe, since it is inferred from the usages and the subject.",
     source: `${GUIDE}#certificatesigningrequest-v122`,
     severity,
-    cures: ["spec.signerName: Required value", "the legacy signerName is not allowed via this API version"],
+    cures: [
+      ...unserved("certificates.k8s.io/…", "CertificateSigningRequest", "PodCertificateRequest"),
+      "spec.signerName: Required value",
+      "the legacy signerName is not allowed via this API version",
+    ],
   },
   "flow-control": {
     description: "A PriorityLevelConfiguration from before `flowcontrol.apiserver.k8s.io/v1`.",
@@ -118,7 +151,10 @@ because the server ignored them until now.`,
       "`assuredConcurrencyShares` becomes `nominalConcurrencyShares`. A 0 becomes 30, which is what it used to mean.",
     source: `${GUIDE}#flowcontrol-resources-v132`,
     severity,
-    cures: ['unknown field "spec.limited.assuredConcurrencyShares"'],
+    cures: [
+      ...unserved("flowcontrol.apiserver.k8s.io/…", "PriorityLevelConfiguration"),
+      'unknown field "spec.limited.assuredConcurrencyShares"',
+    ],
   },
   event: {
     description: "An Event in `events.k8s.io/v1beta1`, or in `events.k8s.io/v1` with the fields of a core Event.",
@@ -126,14 +162,17 @@ because the server ignored them until now.`,
 \`reportingInstance\`. That is unsafe, because whatever reads the old fields will find them empty.`,
     source: `${GUIDE}#event-v125`,
     severity,
-    cures: ["firstTimestamp: Invalid value: …: needs to be unset"],
+    cures: [...unserved("events.k8s.io/v1beta1", "Event"), "firstTimestamp: Invalid value: …: needs to be unset"],
   },
   "access-review": {
     description: "A SubjectAccessReview or LocalSubjectAccessReview in `authorization.k8s.io/v1beta1`.",
     details: "`spec.group` becomes `spec.groups`.",
     source: `${GUIDE}#subjectaccessreview-resources-v122`,
     severity,
-    cures: ['unknown field "spec.group"'],
+    cures: [
+      ...unserved("authorization.k8s.io/v1beta1", "SubjectAccessReview", "LocalSubjectAccessReview"),
+      'unknown field "spec.group"',
+    ],
   },
   "role-binding": {
     description: "A RoleBinding or ClusterRoleBinding from before `rbac.authorization.k8s.io/v1`.",
@@ -141,14 +180,17 @@ because the server ignored them until now.`,
       "A subject's `apiVersion` becomes `apiGroup`. The user `*` of v1alpha1 becomes the group `system:authenticated`.",
     source: `${GUIDE}#rbac-resources-v122`,
     severity,
-    cures: ['unknown field "subjects[0].apiVersion"'],
+    cures: [
+      ...unserved("rbac.authorization.k8s.io/…", "RoleBinding", "ClusterRoleBinding"),
+      'unknown field "subjects[0].apiVersion"',
+    ],
   },
   "runtime-class": {
     description: "A RuntimeClass from before `node.k8s.io/v1`.",
     details: "The fields that v1alpha1 had under `spec` move to the top level, and `runtimeHandler` becomes `handler`.",
     source: `${GUIDE}#runtimeclass-v125`,
     severity,
-    cures: ['no matches for kind "RuntimeClass" in version "node.k8s.io/v1beta1"'],
+    cures: unserved("node.k8s.io/…", "RuntimeClass"),
   },
   device: {
     description:
@@ -157,14 +199,20 @@ because the server ignored them until now.`,
 redesign of 1.31 have no fix.`,
     source: "https://kubernetes.io/docs/concepts/scheduling-eviction/dynamic-resource-allocation/",
     severity,
-    cures: ['unknown field "spec.devices.requests[0].deviceClassName"'],
+    cures: [
+      ...unserved("resource.k8s.io/…", "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice", "DeviceClass"),
+      'unknown field "spec.devices.requests[0].deviceClassName"',
+    ],
   },
   "storage-migration": {
     description: "A StorageVersionMigration from before `storagemigration.k8s.io/v1`.",
     details: "The fix removes `spec.resource.version` and `spec.continueToken`, which only v1alpha1 had.",
     source: "https://kubernetes.io/docs/tasks/manage-kubernetes-objects/storage-version-migration/",
     severity,
-    cures: ['unknown field "spec.resource.version"'],
+    cures: [
+      ...unserved("storagemigration.k8s.io/…", "StorageVersionMigration"),
+      'unknown field "spec.resource.version"',
+    ],
   },
   "audit-policy": {
     description: "An audit policy file from before `audit.k8s.io/v1`.",
@@ -179,7 +227,19 @@ redesign of 1.31 have no fix.`,
       "There is no fix. The finding says what took the kind's place. It is a note when no removal is planned, as for Endpoints.",
     source: GUIDE,
     severity,
-    cures: ['no matches for kind "PodPreset" in version "settings.k8s.io/v1alpha1"'],
+    cures: [
+      ...unserved("settings.k8s.io/v1alpha1", "PodPreset"),
+      ...unserved("auditregistration.k8s.io/v1alpha1", "AuditSink"),
+      ...unserved("extensions/v1beta1", "ThirdPartyResource"),
+      ...unserved("networking.k8s.io/v1alpha1", "ClusterCIDR"),
+      ...unserved(
+        "resource.k8s.io/…",
+        "PodSchedulingContext",
+        "ResourceClaimParameters",
+        "ResourceClass",
+        "ResourceClassParameters",
+      ),
+    ],
   },
   "newer-api": {
     description: "An API that only a release after the target serves.",
