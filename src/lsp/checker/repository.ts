@@ -174,10 +174,10 @@ export class Repository {
     if (before?.sources.size === all.length && all.every(kept)) return before.objects;
     const sources = all.map((each) => kept(each) ?? { ...each, objects: objectsByKind([each], settings, () => []) });
     const byKind = new Map<string, readonly Resource[]>();
-    const objects: Objects = (kind) =>
-      remembered(byKind, kind, () => [
-        ...sources.flatMap((each) => each.objects(kind)),
-        ...(settings.given?.(kind) ?? []),
+    const objects: Objects = (kind, about) =>
+      remembered(byKind, `${kind} ${about}`, () => [
+        ...sources.flatMap((each) => each.objects(kind, about)),
+        ...(settings.given?.(kind, about) ?? []),
       ]);
     this.gathered = { sources: new Map(sources.map((each) => [each.file, each])), objects };
     return objects;
