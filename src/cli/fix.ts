@@ -19,6 +19,7 @@ export async function runFix(given: Flags, paths: readonly string[]): Promise<nu
   checkUsage(given, paths);
   const stdin = readsStdin(paths) ? await readStdin(given["stdin-filename"]) : undefined;
   const flags = { ...stdin?.functionFlags, ...given };
+  if (stdin?.functionFlags) checkUsage(flags, paths);
 
   let failed = false;
   let progress = createProgress(0, stderr);
@@ -138,9 +139,9 @@ function verdict({ errors, warnings, errorsFound, warningsFound, changedFiles }:
   const failOn = flags["fail-on"];
   const failures = failOn ? errorsFound + (failOn === "warning" ? warningsFound : 0) : 0;
   if (failures > 0) {
-    say(
-      `--fail-on ${failOn} found ${plural(failures, failOn === "error" ? "error" : "error or warning", failOn === "error" ? "errors" : "errors or warnings")} in the files as they stand.`,
-    );
+    const found =
+      failOn === "error" ? plural(failures, "error") : plural(failures, "error or warning", "errors or warnings");
+    say(`--fail-on ${failOn} found ${found} in the files as they stand.`);
     return 1;
   }
   return (errors > 0 && !flags["keep-going"]) || (flags.check && changedFiles > 0) ? 1 : 0;

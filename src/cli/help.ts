@@ -8,7 +8,10 @@ const USAGE = `Repairs Kubernetes manifests that a cluster refuses, and keeps ev
 Usage: manifix [paths] [flags]
 With no path, or with -, it reads stdin and writes stdout.`;
 
-const EXITS = `Exit codes: 0 no error remains; 1 an error remains, or --check or --fail-on failed; 2 manifix could not run.`;
+const EXITS = `Exit codes:
+  0  No error remains
+  1  An error remains, or --check, --fail-on or --max-warnings failed
+  2  manifix could not run`;
 
 function describe() {
   const cli = yargs()

@@ -98,6 +98,12 @@ test("--max-warnings counts the warnings that remain", () => {
   expect(["0", "1"].map((most) => run([".", "--max-warnings", most]).status)).toEqual([1, 0]);
 });
 
+test("a bad value in a functionConfig is refused, as it is in a flag", () => {
+  const input =
+    "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nfunctionConfig: {data: {max-warnings: none}}\n";
+  expect(project().run([], { input })).toMatchObject({ status: 2, stderr: expect.stringContaining("whole number") });
+});
+
 test("a reader that leaves early gets no complaint", () => {
   const { root } = project({ "a.yaml": Array(2000).fill(OLD_INGRESS).join("---\n") });
   const { stdout, stderr } = spawnSync("sh", ["-c", '"$0" "$1" . --quiet | head -n 1', process.execPath, bin], {
