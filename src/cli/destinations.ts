@@ -22,17 +22,17 @@ export const nowhere: Destination = { take: async () => [], end() {} };
 export function toStdout(log: Log, fileCount: number): Destination {
   const files: Iterable<Uint8Array>[] = [];
 
-  async function add({ input, result }: Fixed): Promise<void> {
+  function add({ input, result }: Fixed): void {
     if (input.named && fileCount === 1) return void files.push(partsOf(input, result));
     if (!input.named && result.objects === 0 && result.findings.length === 0) return;
-    const reason = input.decoded ? await whyNotApplicable(input) : "it is not text";
+    const reason = input.decoded ? whyNotApplicable(input) : "it is not text";
     if (reason) log.note(`left ${input.name} out of the stream: ${reason}`);
     else files.push([Buffer.from(asDocuments(result.text))]);
   }
 
   return {
     async take(fixed) {
-      for (const each of fixed) await add(each);
+      for (const each of fixed) add(each);
       return [];
     },
     end(exitCode) {

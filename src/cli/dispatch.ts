@@ -8,7 +8,7 @@ import { parse } from "./parse.ts";
 export async function dispatch(args: readonly string[]): Promise<number> {
   // It has GNU's flags, not ours.
   if (args[0] === "envsubst") return (await import("./envsubst.ts")).runEnvsubst(args.slice(1));
-  // A file of its own, so that no other command loads it. A folder named lsp is a path, as it always was.
+  // The server is a bundle of its own, so that no other command loads it. An existing folder named lsp is a path.
   if (args[0] === "lsp" && (args.includes("--stdio") || !existsSync("lsp")))
     return process
       .getBuiltinModule("node:module")
@@ -34,7 +34,7 @@ export async function dispatch(args: readonly string[]): Promise<number> {
     const known = allTransforms(plugins);
     return (await import("./explain.ts")).runExplain(paths.slice(1).join(" "), known);
   }
-  // A folder of that name was a path before this was a command.
+  // An existing folder named init is a path.
   if (command === "init" && paths.length === 1 && !existsSync(command))
     return (await import("./init.ts")).runInit(flags);
   return (await import("./fix.ts")).runFix(flags, paths);

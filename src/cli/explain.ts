@@ -11,9 +11,9 @@ import { allTransforms, chooseSettings } from "../run/settings.ts";
 import { suggest } from "../text/suggest.ts";
 
 /** Prints the list, the transform or check that `query` names, or the check for the error that it quotes. */
-export function runExplain(query: string | undefined, transforms: readonly Transform[]): number {
+export function runExplain(query: string, transforms: readonly Transform[]): number {
   const width = Math.min(process.stdout.columns || 100, 100);
-  const asked = stripVTControlCharacters(query ?? "").trim();
+  const asked = stripVTControlCharacters(query).trim();
   process.stdout.write(asked ? wrap(explain(asked, transforms), width) : list(transforms, width));
   return 0;
 }

@@ -5,6 +5,7 @@ import { UsageError } from "../run/errors.ts";
 import { formatOf } from "../run/formats.ts";
 import type { Job } from "../run/jobs.ts";
 import { variableUses } from "../run/settings.ts";
+import { remembered } from "../text/remembered.ts";
 import { stderr, stdout } from "./output.ts";
 
 interface Use {
@@ -36,10 +37,10 @@ export async function listVariables(
     for (const finding of fixText(source, { cluster, options, variables, transforms: [variableUses] }).findings) {
       const { file, line, column, message, transform, severity } = finding;
       if (transform === "syntax" && severity !== "note") unreadable.push(finding);
-      const name = message.replace("?", "");
       if (transform !== variableUses.name) continue;
-      if (!uses.has(name)) uses.set(name, []);
-      uses.get(name)?.push({ file, line, column, optional: name !== message });
+      // The message is the variable's name, with a question mark if this use is optional.
+      const name = message.replace("?", "");
+      remembered(uses, name, () => []).push({ file, line, column, optional: name !== message });
     }
   }
 

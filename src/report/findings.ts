@@ -17,8 +17,7 @@ export function isFailure({ severity, consequence }: TracedFinding, { failOn }: 
   return failOn !== undefined && !consequence && (severity === "error" || severity === failOn);
 }
 
-/** By id. */
-export function checksOf(transforms: RenderOptions["transforms"]): Map<string, Check> {
+export function checksById(transforms: RenderOptions["transforms"]): Map<string, Check> {
   return new Map(
     transforms.flatMap(({ name, checks = {} }) => {
       return Object.entries(checks).map(([key, check]) => [`${name}/${key}`, check] as const);

@@ -1,6 +1,6 @@
 import { withFindings } from "../engine/result.ts";
 import type { Change, Result, TracedFinding } from "../engine/types.ts";
-import { checksOf } from "./findings.ts";
+import { checksById } from "./findings.ts";
 import { generatorWarning } from "./generated.ts";
 import { type Totals, totalsOf } from "./totals.ts";
 import type { FileDetails, RenderOptions, ReportFormat } from "./types.ts";
@@ -19,7 +19,7 @@ export type Render = (result: Result, details?: FileDetails) => FileReport;
 /** Makes a pure function: what it gives for one file does not depend on any other. */
 export function createRenderer(format: ReportFormat, options: RenderOptions): Render {
   const entriesOf = format.renderer(options);
-  const checks = checksOf(options.transforms);
+  const checks = checksById(options.transforms);
   return (given, details = {}) => {
     const whole = details.unwritten ? withoutFixes(given) : options.mode === "pipe" ? given : withWarning(given);
     const once = whole.findings.filter((finding) => finding.once);

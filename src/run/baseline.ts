@@ -1,8 +1,10 @@
 // The findings that a repository has accepted for now. A run neither reports nor fixes them.
+
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { resultOf } from "../engine/result.ts";
 import type { FindingIdentity, Result, TracedFinding } from "../engine/types.ts";
+import { remembered } from "../text/remembered.ts";
 import { type Entries, keyOf, readBaseline, writeBaseline } from "./baseline-file.ts";
 import { relativeTo } from "./paths.ts";
 
@@ -25,10 +27,7 @@ export function openBaseline(path: string, updating: boolean): Baseline {
   const recorded = updating && !existsSync(path) ? new Map<string, Entries>() : readBaseline(path);
   const current = new Map(recorded);
   const names = new Map<string, string>();
-  const nameOf = (file: string) => {
-    if (!names.has(file)) names.set(file, relativeTo(folder, resolve(file)));
-    return names.get(file) as string;
-  };
+  const nameOf = (file: string) => remembered(names, file, () => relativeTo(folder, resolve(file)));
   const allowed = (file: string, key: string) => (updating ? Infinity : (recorded.get(nameOf(file))?.get(key) ?? 0));
   const surviving = () => new Map([...current].filter(([file]) => existsSync(resolve(folder, file))));
   let hidden = 0;

@@ -1,8 +1,10 @@
 // Joins the config, its overrides and the flags into the settings for each file.
+
 import { checksOf, checkWithId, isOn, severityOf } from "../engine/checks.ts";
 import { resultOf } from "../engine/result.ts";
 import type { Result, Settings } from "../engine/types.ts";
 import type { Severity, Transform } from "../plugin/index.ts";
+import { remembered } from "../text/remembered.ts";
 import { allTransforms, type Choices, chooseSettings, findCheck, isOptional } from "./settings.ts";
 
 /** What a config, or one of its overrides, says about checks. A name is a transform's or a check's. */
@@ -38,13 +40,10 @@ export function settingsByPath(
   const made = new Map<string, { choices: Choices; settings: Settings }>();
   function under(applying: readonly Override[]) {
     const key = applying.map((override) => overrides.indexOf(override)).join();
-    let found = made.get(key);
-    if (!found) {
+    return remembered(made, key, () => {
       const choices = choicesOf(flags, [...(base ? [base] : []), ...applying.map(({ rules }) => rules)], known);
-      found = { choices, settings: chooseSettings(choices) };
-      made.set(key, found);
-    }
-    return found;
+      return { choices, settings: chooseSettings(choices) };
+    });
   }
   const forFile = (file: string) => under(overrides.filter(({ covers }) => covers(file)));
   function runs(file: string, id: string): boolean {

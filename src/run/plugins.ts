@@ -16,7 +16,7 @@ export interface PluginRequest {
 }
 
 /** `files` takes the path of each plugin's module. */
-export async function loadPlugins(requests: readonly PluginRequest[], files: string[] = []): Promise<Transform[]> {
+export async function loadPlugins(requests: readonly PluginRequest[], files: string[]): Promise<Transform[]> {
   // So that a plugin of a few lines needs no import.
   Object.assign(globalThis, { defineTransform: library.defineTransform });
   const transforms = new Set<Transform>();

@@ -1,5 +1,5 @@
 import { fixText } from "../engine/fix.ts";
-import { quoted } from "../formats/shell/quoted.ts";
+import { quoted } from "../formats/quoted.ts";
 import type { Found } from "./find.ts";
 import { isWholeYaml } from "./formats.ts";
 import { toInput } from "./input.ts";

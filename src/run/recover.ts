@@ -1,7 +1,7 @@
 // Finishes the writing of a run that was killed. A chart or Kustomize tree that is half migrated cannot be fixed
 // afresh, since the moved objects no longer show what their patches must follow. So before the first of several
 // renames, a journal lists them all.
-import { createHash } from "node:crypto";
+
 import { existsSync, lstatSync, readdirSync, renameSync, unlinkSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { causeOf, type Log } from "./errors.ts";
@@ -9,6 +9,7 @@ import type { Found } from "./find.ts";
 import type { Input } from "./input.ts";
 import { displayName } from "./paths.ts";
 import { readFile } from "./read.ts";
+import { digestOf } from "./trace.ts";
 
 /** A file's path from the journal's folder, and the digest of its old bytes. Its index names its temporary file. */
 type Entry = readonly [path: string, digest: string];
@@ -114,10 +115,6 @@ function namesIn(folder: string): string[] {
     // A file may be readable in a folder that is not.
     return [];
   }
-}
-
-function digestOf(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
 }
 
 function nameOf(path: string): string {

@@ -95,7 +95,7 @@ export function findCheck(id: string, among: readonly Transform[], noun = "trans
 /** Every transform that can be chosen, in the order that they run. */
 export function allTransforms(plugins: readonly Transform[] = []): Transform[] {
   const outside = new Set(plugins.filter((plugin) => !builtIn.includes(plugin)));
-  // A plugin that is older than a built-in transform of its name goes on working, in that transform's place.
+  // A plugin replaces a built-in transform of the same name, so that a new built-in cannot break it.
   const stays = (each: Transform) => outside.has(each) || ![...outside].some(({ name }) => name === each.name);
   const all = [...migrations, ...packs, ...outside, ...checks].filter(stays);
   const twice = all.find(({ name }, index) => all.findIndex((other) => other.name === name) !== index);

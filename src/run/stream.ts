@@ -6,7 +6,7 @@ import type { Input } from "./input.ts";
 import { upFrom } from "./paths.ts";
 
 /** Why a file cannot be sent to a cluster as it stands, or undefined if it can. */
-export async function whyNotApplicable({ name, real }: Input): Promise<string | undefined> {
+export function whyNotApplicable({ name, real }: Input): string | undefined {
   if (!isWholeYaml(name)) return "it is not YAML or JSON";
   if (/(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(name)) return "it is read by Kustomize";
   const inChart = (folder: string) => /[\\/]templates$/.test(folder) && existsSync(join(folder, "../Chart.yaml"));

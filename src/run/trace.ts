@@ -10,7 +10,7 @@ export type Answers = Map<Question, string>;
 let crypto: typeof import("node:crypto") | undefined;
 
 export function digestOf(data: string | Uint8Array): string {
-  // It is slow to load, and only a run with a cache needs it.
+  // It is slow to load, and only a cache or a journal needs it.
   crypto ??= process.getBuiltinModule("node:crypto");
   return crypto.hash("sha256", data, "base64url");
 }

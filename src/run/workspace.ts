@@ -2,13 +2,8 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import type { Workspace } from "../engine/format.ts";
-import { objectsByKind } from "../engine/gathered.ts";
-import type { Result, Settings } from "../engine/types.ts";
 import { decode } from "../text/encoding.ts";
-import { formatOf, groupsIn } from "./formats.ts";
-import { gather } from "./gather.ts";
 import type { Input } from "./input.ts";
-import { fixFile } from "./jobs.ts";
 import { relativeTo, upFrom } from "./paths.ts";
 import { tryRead } from "./read.ts";
 import { digestOf, Trace } from "./trace.ts";
@@ -42,7 +37,7 @@ export function workspaceAt(root: string, files: readonly string[], options: Wor
       return [];
     }
   };
-  const workspace = {
+  return {
     files,
     bytes,
     list(folder: string) {
@@ -66,7 +61,6 @@ export function workspaceAt(root: string, files: readonly string[], options: Wor
       ),
     shared: <T>(key: string, make: () => T) => trace.share(key, make),
   };
-  return workspace;
 }
 
 /** Tells whether a file of some name is beside or above any of the files. */
@@ -83,24 +77,4 @@ export function markerTest(root: string, files: readonly string[]): (marker: str
   const isGiven = (marker: string, ending = `/${marker}`) =>
     files.some((file) => file === marker || file.endsWith(ending));
   return (marker) => isGiven(marker) || [...folders].some((folder) => existsSync(folder + sep + marker));
-}
-
-/** Fixes a few files as one run, and writes nothing. The results come in the order of the files. */
-export async function fixFiles(
-  root: string,
-  files: readonly string[],
-  chosen: Settings,
-  unsaved?: ReadonlyMap<string, string>,
-): Promise<Result[]> {
-  const workspace = workspaceAt(root, files, { unsaved });
-  const settings = { ...chosen, objects: objectsByKind(gather(files, workspace.read, [chosen]), chosen) };
-  const groups = await groupsIn(workspace, markerTest(root, files));
-  const grouped = new Map(groups.flatMap((group) => group.fix(settings)).map((result) => [result.file, result]));
-  const results: Result[] = [];
-  for (const file of files) {
-    const text = workspace.read(file);
-    if (text !== undefined)
-      results.push(grouped.get(file) ?? fixFile({ file, text, format: await formatOf(file) }, settings));
-  }
-  return results;
 }

@@ -1,6 +1,6 @@
 // The kinds other than Mapping and Module, and the `tls` setting of any kind that names a service.
 import { type Context, type Field, Migration, type Resource } from "../../src/plugin/index.ts";
-import { isUntyped } from "../pack-fields.ts";
+import { isUntyped } from "../shared/pack-fields.ts";
 import { wrapInList } from "./values.ts";
 
 export function migrateHost(migration: Migration): void {

@@ -1,5 +1,5 @@
 import type { Field, Migration, Value } from "../../src/plugin/index.ts";
-import { isUntyped } from "../pack-fields.ts";
+import { isUntyped } from "../shared/pack-fields.ts";
 
 export const OBJECT_NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
 

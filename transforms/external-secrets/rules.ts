@@ -1,5 +1,5 @@
 import type { Field, Refuse } from "../../src/plugin/index.ts";
-import { exactlyOne } from "../pack-fields.ts";
+import { exactlyOne } from "../shared/pack-fields.ts";
 
 export function rules(resource: Field, refuse: Refuse): void {
   const provider = resource.at("spec", "provider");

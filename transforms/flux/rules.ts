@@ -1,5 +1,5 @@
 import type { Field, Refuse } from "../../src/plugin/index.ts";
-import { atMostOne, isSet } from "../pack-fields.ts";
+import { atMostOne, isSet } from "../shared/pack-fields.ts";
 
 export function rules(resource: Field, refuse: Refuse): void {
   const spec = resource.at("spec");

@@ -1,6 +1,6 @@
 // The CRDs' rules that span fields. They came with release 0.8, and older objects did not have to keep them.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
-import { isAbsent, isSet } from "../pack-fields.ts";
+import { isAbsent, isSet } from "../shared/pack-fields.ts";
 
 const FILTERS = [
   "CORS",

@@ -8,10 +8,6 @@ interface InFile {
 /** Picks some objects of a list for one file, in the list's order. */
 type Picker<T> = (from: InFile) => readonly T[];
 
-export function folderOf({ file }: InFile): string {
-  return file.replace(/[^/\\]*$/, "");
-}
-
 const knownPlaces = new WeakMap<InFile, string[]>();
 
 /** The folders that lead to an object's file, and then the file. The first is "", which all objects share. */

@@ -1,7 +1,7 @@
 // Holds a built-in object to the server's rules.
 import type { Context, Field, Resource } from "../../src/plugin/index.ts";
-import { isRefusedLater } from "../invalid-value/unvalidated.ts";
 import { fieldAt, survey, type Visit } from "../shared/schema-walk.ts";
+import { isRefusedLater } from "../shared/unvalidated.ts";
 import { certaintyIn, isSentAsWritten, mayBePatch } from "./certainty.ts";
 import { checks } from "./checks.ts";
 import { checkImmutable } from "./immutable.ts";

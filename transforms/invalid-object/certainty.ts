@@ -1,7 +1,9 @@
 // Whether what a rule read is what the server will read. This is asked only once a rule has found a fault.
+
 import type { Cluster, Context, Resource } from "../../src/plugin/index.ts";
-import { isUnvalidated } from "../invalid-value/unvalidated.ts";
+import { folderOf } from "../shared/files.ts";
 import { fieldAt, hasType, isUnderCondition, type Visit } from "../shared/schema-walk.ts";
+import { isUnvalidated } from "../shared/unvalidated.ts";
 import type { Node } from "./node.ts";
 
 /** Kustomize's vars, and the references of tools that fetch secrets while they deploy. */
@@ -18,20 +20,19 @@ export function isSentAsWritten(resource: Resource): boolean {
 
 /** Such as `patches/api.yaml` or `more-memory.patch.yaml`, as kubeadm and `kubectl patch` read. */
 const NAMED_AS_PATCH = /(?:^|[\\/])patches[\\/]|(?:^|[-_.\\/])patch(?:es)?[-_.][^\\/]*$/i;
-const folderOf = (file: string) => file.replace(/[^\\/]*$/, "");
 
 /** For an object that lacks a required field. A script may add a file to the kustomization beside it, as a patch. */
 export function mayBePatch(resource: Resource, context: Context): boolean {
   const { file } = resource;
   if (NAMED_AS_PATCH.test(file) || isShapedAsPatch(resource)) return true;
-  const folder = folderOf(file);
+  const folder = folderOf(resource);
   const kustomizations = context.objects("Kustomization").filter((each) => /kustomization[^\\/]*$/i.test(each.file));
   const lists = (each: Resource) =>
     each
       .at("resources")
       .items()
       .some(({ text }) => text?.endsWith(file.slice(folder.length)));
-  return kustomizations.some((each) => folderOf(each.file) === folder) && !kustomizations.some(lists);
+  return kustomizations.some((each) => folderOf(each) === folder) && !kustomizations.some(lists);
 }
 
 /** A workload that only names its containers, with no image, selector or pod labels, is a patch that a script applies. */

@@ -60,7 +60,6 @@ export const checks = {
       "should be a domain with at least",
       "must be a domain-prefixed path",
       'must be spec.names.plural+"."+spec.group',
-
       "may not contain '",
       "may not be '.",
       "name is neither a standard finalizer name",

@@ -30,7 +30,7 @@ export function checkImmutable(resource: Resource, live: Resource, { report }: C
   }
 }
 
-/** A placeholder is not ASCII. */
+/** It holds neither a placeholder, whose mask is not ASCII, nor a `$` that another tool may fill in. */
 function isPlain(value: Value): boolean {
   return /^[ -#%-~]*$/.test(JSON.stringify(value));
 }

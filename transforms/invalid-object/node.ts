@@ -12,6 +12,7 @@ export interface Rule {
   passes?: ((value: unknown, schema?: Schema) => boolean) | undefined;
 }
 
+/** Gives a rule its quick test. */
 export function unless(passes: Rule["passes"], rule: Rule): Rule {
   rule.passes = passes;
   return rule;

@@ -1,7 +1,7 @@
 // The words that the tables of rules are written in.
 
 import { editDistance } from "../../src/plugin/edit-distance.ts";
-import { amountOf } from "../invalid-value/amount.ts";
+import { amountOf } from "../shared/amount.ts";
 import { listOf, mapOf, type ValueMap } from "../shared/values.ts";
 import { inWords } from "../shared/words.ts";
 import { type Node, type Rule, unless } from "./node.ts";
@@ -37,7 +37,6 @@ export function when(test: (node: Node) => unknown, ...rules: Rule[]): Rule {
 }
 
 export const since = (release: string, rule: Rule) => when((node) => node.since(release), rule);
-export const before = (release: string, rule: Rule) => when((node) => !node.since(release), rule);
 
 export function range(least: number, most = Infinity): Rule {
   const rule = (node: Node) => {

@@ -1,7 +1,7 @@
 import type { Context, Resource } from "../../src/plugin/index.ts";
 import { labelOf } from "../shared/paths.ts";
 import { fieldAt, type Visit } from "../shared/schema-walk.ts";
-import { isRefusedLater, isUnvalidated } from "./unvalidated.ts";
+import { isRefusedLater, isUnvalidated } from "../shared/unvalidated.ts";
 
 const check = "choice";
 

@@ -1,6 +1,6 @@
 import type { Context, Field, Value } from "../../src/plugin/index.ts";
+import { QUANTITY } from "../shared/amount.ts";
 import { labelOf } from "../shared/paths.ts";
-import { QUANTITY } from "./amount.ts";
 
 const BYTES_MISSPELT = /^\s*(\d+\.?\d*|\.\d+) *([kmgtp])(i?)(b?)\s*$/i;
 const USUAL_CORES = /^\d+m?$/;

@@ -1,6 +1,6 @@
 // The CRDs' rules that span fields, and their one rule for durations.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
-import { atMostOne, isSet } from "../pack-fields.ts";
+import { atMostOne, isSet } from "../shared/pack-fields.ts";
 
 /** The keys of a VirtualService or a DestinationRule that hold a duration. */
 const DURATIONS = new Set(

@@ -1,6 +1,6 @@
 // The CRDs' rules that span fields, or that a pattern cannot state.
 import type { Field, Refuse } from "../../src/plugin/index.ts";
-import { exactlyOne, isAbsent, isSet } from "../pack-fields.ts";
+import { exactlyOne, isAbsent, isSet } from "../shared/pack-fields.ts";
 
 const RESERVED_LABEL = /^(kubernetes\.io\/hostname$|([\w.-]+\.)?karpenter\.sh\/(?!capacity-type$))/;
 const RESERVED_TAG =

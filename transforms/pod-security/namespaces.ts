@@ -1,5 +1,7 @@
 // Finds the level that the run's workloads meet, namespace by namespace.
+
 import type { Context, Resource } from "../../src/plugin/index.ts";
+import { folderOf } from "../shared/files.ts";
 import { leavingPolicies } from "./leaving.ts";
 import { LEVELS, podLevel, type Verdict } from "./pod-level.ts";
 import { reachAmong } from "./reach.ts";
@@ -107,10 +109,6 @@ function needier(one: Judged | undefined, other: Judged): Judged {
   // An unknown level may be anything above baseline.
   const need = ({ level }: Judged) => (level ? LEVELS.indexOf(level) : 1.5);
   return one && need(one) >= need(other) ? one : other;
-}
-
-function folderOf({ file }: Resource): string {
-  return file.replace(/[^/\\]*$/, "");
 }
 
 /** The patches inside kustomizations that may take a pod beyond `baseline`, as text, with their targets. */

@@ -1,10 +1,10 @@
-import type { Field, Value } from "../../src/plugin/index.ts";
+import type { Field, Placement, Value } from "../../src/plugin/index.ts";
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 }
 
-/** A template writes this collection, or entries of it, so we cannot see all that it holds. */
+/** A template writes this collection, or entries of it, so not all that it holds can be seen. */
 export function isHidden(field: Field): boolean {
   return (field.state === "unknown" && !field.isMap && !field.isList) || field.fragments().length > 0;
 }
@@ -19,4 +19,9 @@ export function isEmpty(field: Field): boolean {
 /** A key that swallowed a comment, a colon or pasted white space, so that real content may hang under it. */
 export function isGarbled(key: Field["key"]): boolean {
   return typeof key === "string" && /[^!-~]|[:#"]|^\/[/*]/.test(key);
+}
+
+/** Puts a new setting above the bulky field that usually ends a map, where a reader looks for it. */
+export function above(parent: Field, key: string): Placement {
+  return parent.at(key).exists ? { before: key } : {};
 }

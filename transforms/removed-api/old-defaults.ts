@@ -1,4 +1,4 @@
-import type { Edit, Field, Placement, SetOptions, Value } from "../../src/plugin/index.ts";
+import type { Edit, Field, SetOptions, Value } from "../../src/plugin/index.ts";
 import { isValueMap } from "../shared/values.ts";
 import { inWords } from "../shared/words.ts";
 import type { ApiMigration } from "./api-migration.ts";
@@ -84,11 +84,6 @@ function describeKept(kept: readonly OldDefault[]): string {
   return kept.length === 1
     ? `The fix writes the old default, ${settings}. Without it, ${kept[0]?.otherwise}.`
     : `The fix writes the old defaults, so that nothing behaves differently: ${settings}.`;
-}
-
-/** Puts a new setting above the bulky field that usually ends a map, where a reader looks for it. */
-export function above(parent: Field, key: string): Placement {
-  return parent.at(key).exists ? { before: key } : {};
 }
 
 function fillIn(

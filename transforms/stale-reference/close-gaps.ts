@@ -15,7 +15,7 @@ export function closeGaps(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined 
 /** A rule covers every group with every resource, so it can change in place only if all its resources made one move. */
 function rewrite(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
   const { old, successor } = gaps[0] ?? {};
-  if (!old || !successor || !isWrittenOut(rule.field.at("resources"))) return undefined;
+  if (!old || !successor || !isLiteral(rule.field.at("resources"))) return undefined;
   const oneMove = gaps.every(
     (gap) => gap.old.group === old.group && gap.successor?.apiVersion === successor.apiVersion,
   );
@@ -30,14 +30,14 @@ function rewrite(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
 
   const versions = rule.field.at("apiVersions");
   const [version, ...others] = versions.items();
-  const alone = rule.groups.length === 1 && others.length === 0 && isWrittenOut(groups) && isWrittenOut(versions);
+  const alone = rule.groups.length === 1 && others.length === 0 && isLiteral(groups) && isLiteral(versions);
   return version && alone ? [...regroup, version.set(successor.version)] : undefined;
 }
 
 export function addRules(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
   const list = rule.field.parent;
   // The new rule would stand outside the old one's conditions.
-  if (!list || !isWrittenOut(rule.field)) return undefined;
+  if (!list || !isLiteral(rule.field)) return undefined;
   const places = new Map<string, { api: Api; resources: string[] }>();
   for (const gap of gaps) {
     if (!gap.successor) continue;
@@ -55,8 +55,8 @@ export function addRules(rule: Rule, gaps: readonly Gap[]): Edit[] | undefined {
   );
 }
 
-/** Nothing in the field depends on a template. */
-function isWrittenOut(field: Field): boolean {
+/** Nothing in the field depends on a template: unlike `isWrittenOut`, this allows no placeholder in a value. */
+function isLiteral(field: Field): boolean {
   if (field.state === "unknown" || field.conditional || field.fragments().length > 0) return false;
-  return [...field.items(), ...field.entries()].every(isWrittenOut);
+  return [...field.items(), ...field.entries()].every(isLiteral);
 }

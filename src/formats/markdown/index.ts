@@ -1,6 +1,6 @@
 import type { Format, FoundYaml, Region } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
-import { quotedOutside, quotedVersions } from "../shell/quoted.ts";
+import { quotedOutside, quotedVersions } from "../quoted.ts";
 import { fencesIn } from "./fences.ts";
 
 const YAML_INFO = /^\{?\.?ya?ml(?![\w+-])/i;

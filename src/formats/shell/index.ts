@@ -1,7 +1,7 @@
 import type { Format, Region } from "../../engine/format.ts";
 import type { Span } from "../../yaml/read/split.ts";
+import { quotedOutside, quotedVersions } from "../quoted.ts";
 import { expansionsIn, type Heredoc, heredocsIn } from "./heredocs.ts";
-import { quotedOutside, quotedVersions } from "./quoted.ts";
 
 /** kubectl, under its usual aliases, reads stdin. */
 const KUBECTL = /(?:kubectl|\b(?:oc|k|kc)\s).*\s(?:-f|--filename)(?:\s+|=)?["']?(?:-|\/dev\/stdin)(?![\w-])/is;

@@ -1,7 +1,7 @@
 import type { FoundYaml, Notice, Region } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
 import { lineStart, nextLineStart } from "../../text/lines.ts";
-import { quotedVersions } from "../shell/quoted.ts";
+import { quotedVersions } from "../quoted.ts";
 import { childrenOfType, type Node } from "./syntax.ts";
 
 export const RECREATION =

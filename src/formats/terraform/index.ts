@@ -1,6 +1,6 @@
 import type { Format, FoundYaml, Notice } from "../../engine/format.ts";
 import type { Cluster } from "../../plugin/index.ts";
-import { quotedVersions } from "../shell/quoted.ts";
+import { quotedVersions } from "../quoted.ts";
 import { downloadNotices } from "./downloads.ts";
 import { readHeredocs } from "./heredocs.ts";
 import { objectNotices, typedResourceNotices } from "./objects.ts";

@@ -1,7 +1,7 @@
 import type { Change, Result } from "../../engine/types.ts";
 import { positionsIn } from "../../text/lines.ts";
 import { jsonText } from "../escape.ts";
-import { checksOf, identity, isSecret } from "../findings.ts";
+import { checksById, identity, isSecret } from "../findings.ts";
 import { portablePath, repositoryRoot } from "../paths.ts";
 import { summaryData } from "../summary.ts";
 import type { ReportFormat, ReportOptions } from "../types.ts";
@@ -36,7 +36,7 @@ export const sarif: ReportFormat<{ readonly ruleId: string; readonly json: strin
 function rulesOf(transforms: ReportOptions["transforms"]): Map<string, object> {
   const rules = new Map<string, object>();
   for (const { name, description } of transforms) rules.set(name, { shortDescription: { text: description } });
-  for (const [id, { description, details, source, severity = "warning" }] of checksOf(transforms)) {
+  for (const [id, { description, details, source, severity = "warning" }] of checksById(transforms)) {
     rules.set(id, {
       shortDescription: { text: description },
       help: details && { text: details, markdown: details },

@@ -1,9 +1,10 @@
 // The Gateways that a run writes when the user names none.
+
+import { folderOf } from "../../shared/files.ts";
 import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS } from "../nginx/class.ts";
 import type { Ingress } from "../nginx/ingress.ts";
 import type { Server } from "../nginx/server.ts";
-import { folderOf } from "../places.ts";
 import { GROUP, type Run } from "../run.ts";
 import { draftOf } from "./draft.ts";
 import { isConverted } from "./existing.ts";

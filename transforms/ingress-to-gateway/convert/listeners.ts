@@ -1,10 +1,10 @@
 // Which listeners of a Gateway that is already there a site attaches to.
 
 import type { Field, Resource } from "../../../src/plugin/index.ts";
+import { folderOf } from "../../shared/files.ts";
 import { indexBy } from "../lists.ts";
 import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
 import { type Ingress, type Named, textsOf } from "../nginx/ingress.ts";
-import { folderOf } from "../places.ts";
 import type { Found, Run } from "../run.ts";
 import { compact, type Data, type Site, type Work } from "./types.ts";
 

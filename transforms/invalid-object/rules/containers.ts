@@ -1,6 +1,7 @@
 // pkg/apis/core/validation: a container and its parts.
 
-import { amountOf } from "../../invalid-value/amount.ts";
+import { amountOf } from "../../shared/amount.ts";
+import { listOf, mapOf } from "../../shared/values.ts";
 import { inWords } from "../../shared/words.ts";
 import { type Node, type Rule, unless } from "../node.ts";
 import {
@@ -98,15 +99,13 @@ function divisor(node: Node): void {
 
 const MOUNTS = ["volumeMounts", "volumeDevices"];
 
-type Item = Readonly<Record<string, unknown>> | null;
-const plainItems = (list: unknown) => (Array.isArray(list) ? (list as Item[]) : []);
-
 export function mountsHaveVolumes(containers: Node): void {
-  if (!plainItems(containers.value).some((container) => container?.volumeMounts || container?.volumeDevices)) return;
-  const written = new Set(plainItems((containers.parent?.value as Item)?.volumes).map((volume) => volume?.name));
-  const isMet = (container: Item) =>
-    MOUNTS.every((key) => plainItems(container?.[key]).every((mount) => written.has(mount?.name)));
-  if (plainItems(containers.value).every(isMet)) return;
+  const all = listOf(containers.value);
+  if (!all.some((container) => mapOf(container).volumeMounts || mapOf(container).volumeDevices)) return;
+  const written = new Set(listOf(mapOf(containers.parent?.value).volumes).map((volume) => mapOf(volume).name));
+  const isMet = (container: unknown) =>
+    MOUNTS.every((key) => listOf(mapOf(container)[key]).every((mount) => written.has(mapOf(mount).name)));
+  if (all.every(isMet)) return;
   // A StatefulSet adds a volume for each of its claim templates.
   const claims = containers.within("StatefulSetSpec")?.at("volumeClaimTemplates").children() ?? [];
   const names = [...namesIn(containers.beside("volumes")), ...claims.map((claim) => claim.at("metadata", "name"))];

@@ -1,5 +1,7 @@
 // pkg/apis/core/validation: ConfigMaps, Secrets and Namespaces. No message here shows a value.
+
 import type { Field } from "../../../src/plugin/index.ts";
+import { isValueMap } from "../../shared/values.ts";
 import type { Node, Rule } from "../node.ts";
 import { base64, dataKey, decoded, isBase64, matching } from "../syntax.ts";
 import type { Table } from "../table.ts";
@@ -75,7 +77,8 @@ function dockerConfig(entry: Node): void {
 function isJSONObject(text: string): boolean {
   try {
     const value = JSON.parse(text);
-    return typeof value === "object" && !Array.isArray(value);
+    // Go reads null as an empty map.
+    return value === null || isValueMap(value);
   } catch {
     return false;
   }

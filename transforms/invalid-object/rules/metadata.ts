@@ -1,7 +1,7 @@
 // apimachinery/pkg/api/validation and pkg/apis/meta/v1/validation.
 
 import type { Schema } from "../../../src/plugin/index.ts";
-import { annotationsOf } from "../../shared/values.ts";
+import { annotationsOf, mapOf } from "../../shared/values.ts";
 import { type Node, type Rule, unless } from "../node.ts";
 import {
   anyCaseLabelKey,
@@ -77,7 +77,7 @@ interface MetadataRules {
 export function objectMetadata(root: Node, rules: MetadataRules): void {
   const { isNamespaced, name = subdomain, needsName = true, finalizers = labelKey } = rules;
   const metadata = root.child("metadata");
-  const written = (metadata.value ?? {}) as Record<string, unknown>;
+  const written = mapOf(metadata.value);
   if (written.name) name.passes?.(written.name) || metadata.child("name").judge(name);
   else if (!written.generateName && needsName) metadata.child("name").judge(isRequired);
   if (written.generateName) metadata.child("generateName").judge(namePrefix(name));
@@ -89,7 +89,7 @@ export function objectMetadata(root: Node, rules: MetadataRules): void {
 }
 
 export function labelsAndAnnotations(metadata: Node): void {
-  const written = (metadata.value ?? {}) as Record<string, unknown>;
+  const written = mapOf(metadata.value);
   if (written.labels) metadata.child("labels").judge(labels);
   if (written.annotations) metadata.child("annotations").judge(annotations);
 }

@@ -1,5 +1,5 @@
 // pkg/apis/core/validation: requests, limits, LimitRanges and quotas.
-import { amountOf, rounded } from "../../invalid-value/amount.ts";
+import { amountOf, rounded } from "../../shared/amount.ts";
 import type { Node, Rule } from "../node.ts";
 import { format, labelKey } from "../syntax.ts";
 import type { Table } from "../table.ts";

@@ -71,13 +71,10 @@ function hostProcess(node: Node): void {
 const NOT_ON: Readonly<Record<string, readonly string[]>> = {
   linux: ["windowsOptions"],
   windows: [
-    ..."appArmorProfile seLinuxOptions seLinuxChangePolicy seccompProfile fsGroup fsGroupChangePolicy sysctls".split(
-      " ",
-    ),
-    ..."runAsUser runAsGroup supplementalGroups supplementalGroupsPolicy capabilities readOnlyRootFilesystem".split(
-      " ",
-    ),
-    ..."privileged allowPrivilegeEscalation procMount hostUsers shareProcessNamespace".split(" "),
+    ...["appArmorProfile", "seLinuxOptions", "seLinuxChangePolicy", "seccompProfile", "fsGroup", "fsGroupChangePolicy"],
+    ...["sysctls", "runAsUser", "runAsGroup", "supplementalGroups", "supplementalGroupsPolicy", "capabilities"],
+    ...["readOnlyRootFilesystem", "privileged", "allowPrivilegeEscalation", "procMount", "hostUsers"],
+    "shareProcessNamespace",
   ],
 };
 

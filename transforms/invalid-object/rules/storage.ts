@@ -27,6 +27,7 @@ import {
   notNegative,
   positive,
   range,
+  since,
   unique,
   when,
 } from "../vocabulary.ts";
@@ -154,7 +155,7 @@ export const volumes: Table = {
   ConfigMapProjection: { name: "required" },
   ServiceAccountTokenProjection: {
     expirationSeconds: range(600, 2 ** 32),
-    path: when((node) => node.since("1.30"), fileInVolume),
+    path: since("1.30", fileInVolume),
   },
   PersistentVolumeClaimVolumeSource: {},
   EphemeralVolumeSource: { volumeClaimTemplate: "required" },

@@ -1,16 +1,13 @@
 // apiextensions-apiserver/pkg/apiserver/schema: what a CRD's schema may say.
 
 import type { Value } from "../../../src/plugin/index.ts";
-import { mapOf } from "../../shared/values.ts";
+import { INT_OR_STRING, isRefusedPattern, PRESERVE } from "../../shared/crd-keywords.ts";
+import { isValueMap, mapOf } from "../../shared/values.ts";
 import { expression } from "../expressions.ts";
 import type { Node, Rule } from "../node.ts";
 import { isRequired } from "../table.ts";
 import { choice, each, forbidden, inner, needs, onlyWith, unique, when } from "../vocabulary.ts";
 
-type Keywords = Readonly<Record<string, Value | undefined>>;
-
-const OPEN = "x-kubernetes-preserve-unknown-fields";
-const INT_OR_STRING = "x-kubernetes-int-or-string";
 const EMBEDDED = "x-kubernetes-embedded-resource";
 const LIST_TYPE = "x-kubernetes-list-type";
 const MAP_TYPE = "x-kubernetes-map-type";
@@ -24,7 +21,7 @@ const NOT_IN_JUNCTORS = [
   "title",
   "description",
   "nullable",
-  OPEN,
+  PRESERVE,
   INT_OR_STRING,
   EMBEDDED,
   LIST_TYPE,
@@ -32,7 +29,6 @@ const NOT_IN_JUNCTORS = [
   MAP_KEYS,
 ];
 
-const keywordsOf = ({ value }: Node) => mapOf(value) as Keywords;
 const refuse = (node: Node, message: string) => node.refuse("definition", message);
 const unsupported: Rule = (node) =>
   (node.isSet || node.key === "$ref") && refuse(node, `A CRD's schema may not use ${node.key}. Remove it.`);
@@ -43,7 +39,7 @@ function withoutProperties(node: Node): void {
 }
 
 function pattern(node: Node): void {
-  if (/(?:^|[^\\])(?:\\\\)*(?:\(\?(?:[=!]|<[=!])|\\[1-9](?!\d))/.test(node.text.replace(/\[(?:\\.|[^\]])*\]/g, "x")))
+  if (isRefusedPattern(node.text))
     refuse(
       node,
       "The server's regular expressions have no lookahead, lookbehind or backreference. Rewrite the pattern without them.",
@@ -86,7 +82,7 @@ const TYPE_TESTS: Readonly<Record<string, (value: Value) => boolean>> = {
   number: (value) => typeof value === "number",
   integer: Number.isInteger,
   array: Array.isArray,
-  object: (value) => typeof value === "object" && !Array.isArray(value),
+  object: isValueMap,
 };
 
 function fitsItsSchema(node: Node): void {
@@ -117,18 +113,18 @@ const BY_KEYWORD = new Map<string, readonly Rule[]>([
   ["additionalProperties", [withoutProperties]],
   ["pattern", [pattern]],
   ["default", [fitsItsSchema]],
-  [OPEN, [(node) => node.value === false && refuse(node, `${OPEN} must be true, or be left out. Remove it.`)]],
+  [PRESERVE, [(node) => node.value === false && refuse(node, `${PRESERVE} must be true, or be left out. Remove it.`)]],
   [
     EMBEDDED,
     [
       when(
         ({ value }) => value,
         onlyWith("type", "object"),
-        when((node) => !node.beside(OPEN).value, needs("properties")),
+        when((node) => !node.beside(PRESERVE).value, needs("properties")),
       ),
     ],
   ],
-  [INT_OR_STRING, [when((node) => node.value && node.beside(OPEN).value, forbidden(`together with ${OPEN}`))]],
+  [INT_OR_STRING, [when((node) => node.value && node.beside(PRESERVE).value, forbidden(`together with ${PRESERVE}`))]],
   [MAP_TYPE, [choice("atomic", "granular"), onlyWith("type", "object")]],
   [LIST_TYPE, [choice("atomic", "set", "map"), onlyWith("type", "array"), needs(MAP_KEYS, "map"), atomicItems]],
   [MAP_KEYS, [onlyWith(LIST_TYPE, "map"), unique(), each(mapKey)]],
@@ -145,7 +141,7 @@ const BY_KEYWORD = new Map<string, readonly Rule[]>([
 ]);
 
 export function structuralSchema(root: Node): void {
-  const { type, additionalProperties, nullable } = keywordsOf(root);
+  const { type, additionalProperties, nullable } = mapOf(root.value);
   if (type && type !== "object") root.child("type").judge(choice("object"));
   if (additionalProperties !== undefined)
     root.child("additionalProperties").judge(forbidden("at the root of a schema"));
@@ -173,7 +169,7 @@ function objectFields(properties: Node): void {
 }
 
 function visit(schema: Node): void {
-  const keywords = keywordsOf(schema);
+  const keywords = mapOf(schema.value);
   const { type, items } = keywords;
   if (!type) schema.judge(hasType);
   else if (typeof type !== "string" || !Object.hasOwn(TYPE_TESTS, type)) schema.child("type").judge(typeName);
@@ -192,8 +188,8 @@ function visit(schema: Node): void {
 }
 
 function hasType(schema: Node): void {
-  if (!schema.at("type").isSet && schema.at(OPEN).value !== true && schema.at(INT_OR_STRING).value !== true)
-    refuse(schema, `The schema of ${schema.label} has no type, which a CRD requires. Add one, or ${OPEN}: true.`);
+  if (!schema.at("type").isSet && schema.at(PRESERVE).value !== true && schema.at(INT_OR_STRING).value !== true)
+    refuse(schema, `The schema of ${schema.label} has no type, which a CRD requires. Add one, or ${PRESERVE}: true.`);
 }
 
 function isIntOrString(branches: Value | undefined): boolean {
@@ -202,7 +198,7 @@ function isIntOrString(branches: Value | undefined): boolean {
 
 /** A branch of allOf, anyOf, oneOf or not may restrict values, and not describe them. */
 function junctor(branch: Node): void {
-  const keywords = keywordsOf(branch);
+  const keywords = mapOf(branch.value);
   for (const key of NOT_IN_JUNCTORS)
     if (keywords[key]) branch.child(key).judge(forbidden("inside allOf, anyOf, oneOf or not"));
   for (const key of ["properties", ...JUNCTORS])

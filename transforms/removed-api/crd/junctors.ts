@@ -1,8 +1,16 @@
 // allOf, anyOf, oneOf and not. In v1 their branches may check values, but not say what shape the data has.
 
 import type { Path, Value } from "../../../src/plugin/index.ts";
+import {
+  INT_OR_STRING,
+  isRefusedPattern,
+  isSet,
+  JUNCTORS,
+  PRESERVE,
+  REFUSED,
+  SUPPORTED,
+} from "../../shared/crd-keywords.ts";
 import { isValueMap, listOf, type ValueMap } from "../../shared/values.ts";
-import { INT_OR_STRING, isRefusedPattern, isSet, JUNCTORS, PRESERVE, REFUSED, SUPPORTED } from "./keywords.ts";
 import type { SchemaEditor } from "./schema-editor.ts";
 
 const NOT_A_RULE = new Set(["description", "title", "default"]);

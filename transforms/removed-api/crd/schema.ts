@@ -1,10 +1,6 @@
 // Makes a schema structural, as v1 demands, so that it still accepts and stores all that it did.
 
 import type { Field, Path, Value } from "../../../src/plugin/index.ts";
-import { isValueMap, listOf, type ValueMap } from "../../shared/values.ts";
-import type { ApiMigration } from "../api-migration.ts";
-import { isHidden } from "../fields.ts";
-import { declareWhatBranchesName, migrateJunctors } from "./junctors.ts";
 import {
   INT_OR_STRING,
   isRefusedPattern,
@@ -14,7 +10,11 @@ import {
   SUPPORTED,
   TYPES,
   typeMeantBy,
-} from "./keywords.ts";
+} from "../../shared/crd-keywords.ts";
+import { isValueMap, listOf, type ValueMap } from "../../shared/values.ts";
+import type { ApiMigration } from "../api-migration.ts";
+import { isHidden } from "../fields.ts";
+import { declareWhatBranchesName, migrateJunctors } from "./junctors.ts";
 import { SchemaEditor } from "./schema-editor.ts";
 
 const KEEP = `keep unknown fields with ${PRESERVE}`;

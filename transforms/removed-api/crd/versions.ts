@@ -1,7 +1,7 @@
 import type { Field } from "../../../src/plugin/index.ts";
+import { PRESERVE } from "../../shared/crd-keywords.ts";
 import type { ApiMigration } from "../api-migration.ts";
 import { isEmpty, isHidden } from "../fields.ts";
-import { PRESERVE } from "./keywords.ts";
 import { makeStructural } from "./schema.ts";
 
 /** What v1beta1 could say once for all versions, with its key in each version. */

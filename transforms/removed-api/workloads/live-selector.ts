@@ -1,8 +1,7 @@
 import type { Field } from "../../../src/plugin/index.ts";
 import { inWords } from "../../shared/words.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { isHidden, sameValue } from "../fields.ts";
-import { above } from "../old-defaults.ts";
+import { above, isHidden, sameValue } from "../fields.ts";
 import { pinLabel, warnOfVersion } from "./selector.ts";
 import { carriesVersion, changesWithRelease } from "./version-labels.ts";
 

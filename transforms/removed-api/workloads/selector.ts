@@ -1,8 +1,7 @@
 import type { Edit, Field } from "../../../src/plugin/index.ts";
 import { inWords } from "../../shared/words.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { isHidden, sameValue } from "../fields.ts";
-import { above } from "../old-defaults.ts";
+import { above, isHidden, sameValue } from "../fields.ts";
 import { carriesVersion, changesWithRelease, includeWithout, isOpenEnded, releaseLabelsIn } from "./version-labels.ts";
 
 const STEP = "add a selector that matches the pod labels";

@@ -1,7 +1,7 @@
 import type { Field, SetOptions } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
-import { isEmpty } from "../fields.ts";
-import { above, keepOldDefaults, type OldDefault } from "../old-defaults.ts";
+import { above, isEmpty } from "../fields.ts";
+import { keepOldDefaults, type OldDefault } from "../old-defaults.ts";
 import { followLiveSelector } from "./live-selector.ts";
 import { addSelector } from "./selector.ts";
 

@@ -1,6 +1,6 @@
 // What several packs ask of a field, mostly to check the rules of their CRDs.
-import type { Field, Refuse } from "../src/plugin/index.ts";
-import { inWords } from "./shared/words.ts";
+import type { Field, Refuse } from "../../src/plugin/index.ts";
+import { inWords } from "./words.ts";
 
 const LONE_PLACEHOLDER = /^(\$\w+|\$\{.*\}|\{\{.*\}\})$/s;
 

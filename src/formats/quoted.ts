@@ -1,9 +1,9 @@
 // Scripts, documents and templates of other languages, which are never rewritten but may quote a manifest.
-import type { Format, Notice } from "../../engine/format.ts";
-import { retirement } from "../../kube/retirement.ts";
-import type { Cluster } from "../../plugin/index.ts";
-import { lineStart } from "../../text/lines.ts";
-import type { Span } from "../../yaml/read/split.ts";
+import type { Format, Notice } from "../engine/format.ts";
+import { retirement } from "../kube/retirement.ts";
+import type { Cluster } from "../plugin/index.ts";
+import { lineStart } from "../text/lines.ts";
+import type { Span } from "../yaml/read/split.ts";
 
 /** As YAML, JSON, HCL and most programming languages spell them. A line of a diff that removes one is no use of it. */
 const KEY = /^---|^-(?! ).*|(?<![\w.])(apiVersion|kind)\\?["']?[ \t]*[:=][ \t]*\\?["']?([\w./-]*)/gm;

@@ -1,5 +1,6 @@
-import type { Value } from "../../../src/plugin/index.ts";
-import { isValueMap } from "../../shared/values.ts";
+// The keywords of a CRD's schema, as the server reads them.
+import type { Value } from "../../src/plugin/index.ts";
+import { isValueMap } from "./values.ts";
 
 export const PRESERVE = "x-kubernetes-preserve-unknown-fields";
 export const INT_OR_STRING = "x-kubernetes-int-or-string";
@@ -47,9 +48,9 @@ export function isSet(value: Value | undefined): boolean {
   return isValueMap(value) || Array.isArray(value) ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-/** Go's regular expressions have no lookaround and no backreference. */
+/** Go's regular expressions have no lookaround and no backreference. Two digits such as `\12` are an octal code. */
 export function isRefusedPattern(pattern: Value | undefined): boolean {
-  if (typeof pattern !== "string") return false;
-  const tokens = pattern.match(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]/g) ?? [];
+  if (typeof pattern !== "string" || !/\(\?<?[=!]|\\[1-9]/.test(pattern)) return false;
+  const tokens = pattern.match(/\\Q.*?(?:\\E|$)|\\[1-7][0-7]|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[=!]/g) ?? [];
   return tokens.some((token) => /^(\(|\\[1-9]$)/.test(token));
 }

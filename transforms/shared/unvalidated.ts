@@ -1,6 +1,6 @@
 // The parts of an object that a stock server takes without looking at them.
 import type { Cluster } from "../../src/plugin/index.ts";
-import type { Visit } from "../shared/schema-walk.ts";
+import type { Visit } from "./schema-walk.ts";
 
 const NEVER = "1.999";
 
