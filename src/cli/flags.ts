@@ -27,7 +27,7 @@ const OWN_FLAGS = {
     interactive: { kind: "switch", short: "i", help: "With --write, ask about each fix" },
     diff: { kind: "switch", help: "Print the diff also with --write, or for stdin" },
     stdout: { kind: "switch", help: "Print the fixed manifests as one stream" },
-    "keep-going": { kind: "switch", help: "Do not fail, or withhold the manifests, because errors remain" },
+    "keep-going": { kind: "switch", help: "Let errors remain without failing the run or withholding the manifests" },
   }),
   ...group("In CI", {
     check: { kind: "switch", help: "Write nothing, and exit with 1 if anything would change" },
