@@ -3,6 +3,10 @@ import { compare } from "../scripts/catalogue/compare.ts";
 import { derive } from "../scripts/catalogue/derive.ts";
 import { mergeTypes } from "../scripts/catalogue/types.ts";
 import { createCluster, targetCaveat } from "../src/kube/cluster.ts";
+import { API_ROWS, LAST_PUBLISHED } from "../src/kube/generated/apis.ts";
+import { DECLARATIONS } from "../src/kube/generated/schemas.ts";
+import { minorOf } from "../src/kube/release.ts";
+import { createSchemas } from "../src/kube/schemas.ts";
 
 const podSpec = (release?: string) => createCluster(release).schema("v1", "Pod").fields.spec;
 
@@ -44,6 +48,38 @@ describe("releases after the newest server", () => {
 
 test("a schema has its required fields", () => {
   expect(podSpec().required).toEqual(["containers"]);
+});
+
+test("every row of the catalogue is read as an API", () => {
+  const read = createCluster()
+    .apis()
+    .map(({ apiVersion, kind, resource }) => `${apiVersion} ${kind} ${resource}`);
+  expect(read).toEqual(API_ROWS.split("\n").map((row) => row.split(" ", 3).join(" ")));
+});
+
+test("every declaration is found, since they are sorted", () => {
+  const lines = DECLARATIONS.split("\n");
+  expect(lines).toEqual(lines.toSorted());
+
+  const roots = lines.flatMap((line) => /^(\S+) (\w+)\t/.exec(line)?.[0].trim() ?? []).map((root) => root.split(" "));
+  const found = new Set<string>();
+  const seen = new Set();
+  const visit = (schema) => {
+    if (!schema || seen.has(schema)) return;
+    seen.add(schema);
+    // A type that is not found would pass for a scalar of that name.
+    expect(schema.type).not.toContain(".");
+    if (schema.name) found.add(schema.name);
+    for (const inner of [schema.items, schema.values, ...Object.values(schema.fields ?? {})]) visit(inner);
+  };
+  for (let minor = 15; minor <= minorOf(LAST_PUBLISHED.release); minor++) {
+    const schemaOf = createSchemas(minor);
+    for (const [apiVersion, kind] of roots)
+      visit(schemaOf({ apiVersion, kind }) ?? expect.fail(`no ${apiVersion} ${kind}`));
+    expect(schemaOf({ apiVersion: "v1", kind: "Po" })).toBeUndefined();
+  }
+  const declared = lines.flatMap((line) => /^\S+\.(\w+)\t/.exec(line)?.[1] ?? []);
+  expect(found).toEqual(new Set(declared));
 });
 
 describe("deriving a release from Go types", () => {

@@ -69,6 +69,18 @@ describe.runIf(process.platform !== "win32")("threads and the cache", { timeout:
     expect(run([...args, "--cache"])).toEqual(alone);
   });
 
+  // With a plugin or the cache, each file is fixed by itself.
+  test.each(["--verbose", "--format json"])("change no byte where files are fixed together: %s", (flags) => {
+    const { run, write } = repository();
+    write(".manifix.yaml", "overrides: [{paths: [k8s/2*], transforms: {removed-api: false}}]\n");
+    write("k8s/12-latin.yaml", Buffer.from(`# caf\xe9\n${deployment(104)}`, "latin1"));
+    const args = flags.split(" ");
+    const apart = run([...args, "--jobs", "1", "--cache"]);
+    expect(apart.output).toMatch(/12-broken[\s\S]*12-latin[\s\S]*Checked 48 objects/);
+    expect(run([...args, "--jobs", "1"])).toEqual(apart);
+    expect(run([...args, "--jobs", "3"])).toEqual(apart);
+  });
+
   test("write the same files and the same baseline", () => {
     const [alone, shared] = [
       ["--jobs", "1"],

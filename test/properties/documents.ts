@@ -34,6 +34,15 @@ export const { value, map } = fc.letrec((tie) => ({
   map: fc.array(fc.tuple(key, tie("value")), { maxLength: 4 }).map(Object.fromEntries),
 }));
 
+export const isCollection = (each) => typeof each === "object" && each !== null;
+export const pathsIn = (root) =>
+  isCollection(root)
+    ? Object.entries(root).flatMap(([name, child]) => {
+        const step = Array.isArray(root) ? Number(name) : name;
+        return [[step], ...pathsIn(child).map((path) => [step, ...path])];
+      })
+    : [];
+
 /** A map, and one of the many ways to write it. Each comment has a number of its own. */
 export const document = fc
   .record({

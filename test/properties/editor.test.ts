@@ -5,18 +5,10 @@ import { fixText } from "../../src/engine/fix.ts";
 import { fix } from "../../src/index.ts";
 import { patchOf } from "../../src/report/diff/patch.ts";
 import { chooseSettings } from "../../src/run/settings.ts";
-import { damaged, document, runs, value } from "./documents.ts";
+import { damaged, document, isCollection, pathsIn, runs, value } from "./documents.ts";
 import { parsedLayout } from "./layouts.ts";
 
-const isCollection = (each) => typeof each === "object" && each !== null;
 const at = (root, path) => path.reduce((outer, step) => outer[step], root);
-const pathsIn = (root) =>
-  isCollection(root)
-    ? Object.entries(root).flatMap(([name, child]) => {
-        const step = Array.isArray(root) ? Number(name) : name;
-        return [[step], ...pathsIn(child).map((path) => [step, ...path])];
-      })
-    : [];
 const put = (outer, step, child) =>
   Object.defineProperty(outer, step, { value: child, enumerable: true, configurable: true, writable: true });
 const take = (outer, step) => (Array.isArray(outer) ? outer.splice(step, 1) : delete outer[step]);

@@ -163,7 +163,7 @@ export function* breakages(objects, release: string, seed: number, only?: RegExp
     ],
     repeat: [2, isList, ({ value }) => value.push(structuredClone(pick(value)))],
     key: [1, ({ outer }) => outer?.values, (slot) => rename(slot, pick(TEXTS))],
-    field: [1, ({ outer }) => outer?.fields, (slot) => rename(slot, misspelt(slot.key))],
+    field: [1, ({ outer, holder }) => outer?.fields && isMap(holder), (slot) => rename(slot, misspelt(slot.key))],
     type: [
       1,
       () => true,
