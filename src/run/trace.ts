@@ -12,7 +12,7 @@ let crypto: typeof import("node:crypto") | undefined;
 export function digestOf(data: string | Uint8Array): string {
   // It is slow to load, and only a cache or a journal needs it.
   crypto ??= process.getBuiltinModule("node:crypto");
-  return crypto.hash("sha256", data, "base64url");
+  return crypto.hash("sha256", data, "hex");
 }
 
 /** What a job's result was made from. Contents are compared, and never times: two writes can share a timestamp. */
