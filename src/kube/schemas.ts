@@ -36,28 +36,41 @@ class BuiltInSchema implements Schema {
   items: Schema | undefined = undefined;
   enum: readonly string[] | undefined = undefined;
   laterEnum: Schema["laterEnum"] = undefined;
+  declare readonly fields: Schema["fields"];
+  declare readonly laterFields: Schema["laterFields"];
+  declare readonly required: Schema["required"];
   #members: Members | undefined;
   readonly #parse: (() => Members) | undefined;
+
+  /** Each schema has these as its own, so that a plugin's copy of it has them too. */
+  static readonly #lazy = {
+    fields: {
+      enumerable: true,
+      get(this: BuiltInSchema) {
+        return (this.#members ?? this.#parsed())?.fields;
+      },
+    },
+    laterFields: {
+      enumerable: true,
+      get(this: BuiltInSchema) {
+        return this.#parsed()?.laterFields;
+      },
+    },
+    required: {
+      enumerable: true,
+      get(this: BuiltInSchema) {
+        return this.#parsed()?.required;
+      },
+    },
+  };
 
   constructor(
     readonly type: Schema["type"],
     parts?: Partial<Schema>,
     parse?: () => Members,
   ) {
-    Object.assign(this, parts);
+    Object.defineProperties(Object.assign(this, parts), BuiltInSchema.#lazy);
     this.#parse = parse;
-  }
-
-  get fields(): Schema["fields"] {
-    return (this.#members ?? this.#parsed())?.fields;
-  }
-
-  get laterFields(): Schema["laterFields"] {
-    return this.#parsed()?.laterFields;
-  }
-
-  get required(): Schema["required"] {
-    return this.#parsed()?.required;
   }
 
   #parsed(): Members | undefined {

@@ -50,7 +50,9 @@ export function favourMainThread(): void {
   const { getPriority, setPriority } = process.getBuiltinModule("node:os");
   try {
     const niceness = Math.min(19, getPriority() + HELPERS_NICENESS);
-    for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) setPriority(id, niceness);
+    const threads = readdirSync("/proc/self/task").map(Number);
+    // Otherwise /proc is that of another namespace, and these numbers mean other processes here.
+    if (threads.includes(process.pid)) for (const id of threads) if (id !== process.pid) setPriority(id, niceness);
   } catch {
     // On another system the run is only a little slower.
   }
