@@ -15,7 +15,7 @@ export class Refusal extends Error {}
 export class ImpossibleEdit extends Error {
   constructor(
     message: string,
-    /** The value that stands in the edit's way, if one does. */
+    /** The value that stands in the edit's way, or that it needs and does not find. */
     readonly obstacle?: readonly (string | number)[],
   ) {
     super(message);

@@ -85,7 +85,7 @@ export class Expectation {
 
   private transfer(from: Path, to: Path, removes: boolean): void {
     const value = removes ? this.peek(from) : this.valueAt(from);
-    if (value === undefined) throw new ImpossibleEdit(`there is no ${nameOf(from)}`);
+    if (value === undefined) throw new ImpossibleEdit(`there is no ${nameOf(from)}`, from);
     if (removes) this.delete(from);
     this.put(to, value);
   }

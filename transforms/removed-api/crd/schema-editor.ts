@@ -1,6 +1,5 @@
 import type { Field, Path, SetOptions, Value } from "../../../src/plugin/index.ts";
 import type { ApiMigration } from "../api-migration.ts";
-
 import { isGarbled } from "../fields.ts";
 
 const STEP = "make the schema structural";
@@ -20,6 +19,12 @@ export class SchemaEditor {
 
   at(path: Path): Field {
     return this.root.at(...path);
+  }
+
+  /** It is no key, but a template's action that writes entries. */
+  isFragment(path: Path): boolean {
+    const fragments = this.at(path.slice(0, -1)).fragments();
+    return fragments.some((fragment) => fragment.path.at(-1) === path.at(-1));
   }
 
   set(path: Path, value: Value, options?: SetOptions, step = STEP): void {

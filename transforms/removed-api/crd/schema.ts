@@ -57,6 +57,7 @@ function visit(editor: SchemaEditor, node: Value | undefined, path: Path): void 
   }
   for (const [name, property] of Object.entries(isValueMap(properties) ? properties : {})) {
     const place = [...path, "properties", name];
+    if (property === null && editor.isFragment(place)) continue;
     if (isRoot && name === "metadata") migrateMetadata(editor, property, place);
     else if (isRoot && (name === "kind" || name === "apiVersion")) requireType(editor, property, place, "string");
     else visit(editor, property, place);

@@ -17,7 +17,8 @@ const OPEN_SCHEMA = { openAPIV3Schema: { type: "object", [PRESERVE]: true } };
 export function migrateVersions(migration: ApiMigration, isPatch: boolean): void {
   const spec = migration.resource.at("spec");
   const [version, list] = [spec.at("version"), spec.at("versions")];
-  const shared = SHARED.filter(([key]) => !isBlank(spec.at(key)));
+  const isWritten = (field: Field) => (field.exists || migration.has(field)) && !isBlank(field);
+  const shared = SHARED.filter(([key]) => isWritten(spec.at(key)));
   const preserve = keptUnknownFields(migration, spec);
   const versions = migration.itemsOf(list);
 
@@ -66,7 +67,7 @@ export function migrateVersions(migration: ApiMigration, isPatch: boolean): void
         spec.at(key),
         versions.map((entry) => entry.at(ownKey)),
       );
-    if (isBlank(spec.at("validation"))) for (const entry of versions) addOpenSchema(migration, entry.at("schema"));
+    if (!isWritten(spec.at("validation"))) for (const entry of versions) addOpenSchema(migration, entry.at("schema"));
   }
 
   if (!isEmpty(list) || isEmpty(version)) migration.remove(version);
