@@ -38,6 +38,8 @@ export function tuneForLongRun(): void {
   change("--max-inlined-bytecode-size=60", "--max-inlined-bytecode-size=460");
   change("--no-turbo-loop-peeling", "--turbo-loop-peeling");
   change("--no-use-osr", "--use-osr");
+  // That leaves time to compile each sooner. Later versions of V8 count otherwise, and lack the flag.
+  if (process.versions.v8.startsWith("11.3.")) change("--interrupt-budget=35000", "--interrupt-budget=67584");
   // The documents in hand outlive a collection, which V8 would take as a sign that all such objects live long.
   change("--no-allocation-site-pretenuring", "--allocation-site-pretenuring");
 }
