@@ -58,5 +58,5 @@ function threadsFor(work: number, tasks: number, cores: number): number {
   const whileCompiling = Math.min(cores / 2, (2 * work) / WARM_UP);
   const afterwards = Math.min(cores, work / (5 * WARM_UP));
   // Each has a heap of its own, and a long list of files takes the room of one.
-  return Math.min(Math.max(whileCompiling, afterwards), tasks > 25_000 ? 3 : 4);
+  return Math.min(Math.max(whileCompiling, afterwards), tasks > 25_000 ? 2 : 3);
 }

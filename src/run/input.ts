@@ -5,7 +5,7 @@ import { nextLineStart, positionsIn } from "../text/lines.ts";
 import { causeOf, type Log } from "./errors.ts";
 import type { Found } from "./find.ts";
 import { LARGE_BYTES, readFile, readListed, TooLarge } from "./read.ts";
-import { collectOften } from "./tuning.ts";
+import { limitGarbage } from "./tuning.ts";
 
 const PART_LENGTH = 2 ** 16;
 
@@ -21,7 +21,7 @@ export interface Input extends Found {
 
 export function toInput({ name, real, named }: Found, bytes: Buffer): Input {
   const size = bytes.length;
-  if (size > LARGE_BYTES) collectOften();
+  if (size > LARGE_BYTES) limitGarbage(20);
   const whole = decode(bytes);
   // UTF-16 without a byte order mark, and UTF-32, can pass for valid text. An early NUL gives them away.
   const decoded = whole && whole.text.lastIndexOf("\0", 3) < 0 ? whole : undefined;

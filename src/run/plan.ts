@@ -7,7 +7,7 @@ import { gather } from "./gather.ts";
 import { type Input, readInput } from "./input.ts";
 import { relativeTo } from "./paths.ts";
 import { isRegular, LARGE_BYTES } from "./read.ts";
-import { collectOften } from "./tuning.ts";
+import { limitGarbage } from "./tuning.ts";
 
 /** Files are held from their first reading until their turn, up to this much. The others are read again. */
 const HELD_BYTES = LARGE_BYTES;
@@ -53,7 +53,7 @@ export function survey(found: readonly Found[], all: readonly Settings[], held: 
     if (input && room > 0 && !held.has(path)) {
       held.set(path, input);
       room -= file.size;
-      if (room <= 0) collectOften();
+      if (room <= 0) limitGarbage(100);
     }
     return input?.decoded?.text;
   }

@@ -5,8 +5,6 @@ import { WORKER_ARGUMENT } from "./worker-argument.ts";
 
 /** How many batches may be done ahead of the one that is being reported, for each thread. It bounds memory. */
 const AHEAD = 12;
-/** A quarter of the default, which costs little time. */
-const YOUNG_MEGABYTES = 12;
 /** Places in the memory that the threads share. After these comes the batch that each worker has in hand. */
 const [NEXT, LIMIT, IN_HAND] = [0, 1, 2];
 
@@ -89,7 +87,6 @@ export class Pool<Done, Sent> {
     try {
       worker = new Worker(this.options.script, {
         argv: [WORKER_ARGUMENT],
-        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
         workerData: orders,
         transferList: [port2],
       });

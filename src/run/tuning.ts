@@ -26,9 +26,16 @@ export function withUsualFlags<T>(load: () => T): T {
   }
 }
 
-/** V8 lets garbage grow to several times the live heap, which is a lot once many files or a large one are part of that. */
-export function collectOften(): void {
-  change("--heap-growing-percent=20", "--heap-growing-percent=0");
+let allowedGarbage = Infinity;
+
+/**
+ * V8 lets garbage grow to several times the live heap, which is a lot once many files or a large one are part of that.
+ * `percent` is of the live heap, and the lowest one asked for holds.
+ */
+export function limitGarbage(percent: number): void {
+  if (percent >= allowedGarbage) return;
+  allowedGarbage = percent;
+  change(`--heap-growing-percent=${percent}`, "--heap-growing-percent=0");
 }
 
 export function tuneForLongRun(): void {

@@ -133,7 +133,7 @@ test.each([
   { files: 20, jobs: 8, cores: 16, workers: 0 },
   { files: 500, jobs: undefined, cores: 16, workers: 0 },
   { files: 5000, jobs: undefined, cores: 2, workers: 0 },
-  { files: 5000, jobs: undefined, cores: 8, workers: 3 },
+  { files: 5000, jobs: undefined, cores: 8, workers: 2 },
   { files: 5000, jobs: 1, cores: 8, workers: 0 },
   { files: 5000, jobs: 6, cores: 2, workers: 5 },
   { files: 50_000, jobs: undefined, cores: 2, workers: 1 },
