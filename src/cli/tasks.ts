@@ -5,7 +5,7 @@ import type { Jobs } from "../run/divide.ts";
 import type { Log } from "../run/errors.ts";
 import type { Task } from "../run/plan.ts";
 import type { Answers } from "../run/trace.ts";
-import { favourMainThread, tuneForLongRun } from "../run/tuning.ts";
+import { tuneForLongRun } from "../run/tuning.ts";
 import type { Flags } from "./flags.ts";
 import type { Review } from "./interactive.ts";
 import type { Outcome, Performer } from "./outcome.ts";
@@ -42,7 +42,7 @@ export async function runTasks(
   // Only this thread knows what a file held before it was written, and a chart or a tree may read any file.
   const isShared = (index: number) => !review && !cached[index] && !(flags.write && tasks[index]?.isGroup);
   const sharing = sharingOf(tasks, isShared, flags.jobs === undefined ? undefined : Number(flags.jobs));
-  if (sharing.isLong && sharing.workers === 0) favourMainThread();
+  if (sharing.isLong && sharing.workers === 0) tuneForLongRun();
   const pool = sharing.workers > 0 ? (await import("./worker.ts")).startWorkers(run, sharing, perform) : undefined;
   /** Not a Map, whose discarded tables would keep each outcome alive until a full garbage collection. */
   const outcomes = new Array<Outcome | undefined>(tasks.length);
@@ -52,8 +52,6 @@ export async function runTasks(
       if (!cached[index] && !outcomes[index]) {
         const number = sharing.batches[nextBatch]?.[0] === index ? nextBatch++ : undefined;
         const batch = number === undefined ? [index] : (sharing.batches[number] as number[]);
-        // Not before each worker has loaded its code, as it has once its first batch is taken.
-        if (sharing.isLong && number === (pool ? sharing.workers + 1 : 0)) tuneForLongRun();
         const done = await (pool && number !== undefined ? pool.take(number) : perform(batch));
         for (let place = 0; place < batch.length; place++) outcomes[batch[place] as number] = done[place];
       }

@@ -53,7 +53,7 @@ export function survey(found: readonly Found[], all: readonly Settings[], held: 
     if (input && room > 0 && !held.has(path)) {
       held.set(path, input);
       room -= file.size;
-      if (room <= 0) limitGarbage(100);
+      if (room <= 0) limitGarbage(50);
     }
     return input?.decoded?.text;
   }

@@ -38,11 +38,15 @@ export function limitGarbage(percent: number): void {
   change(`--heap-growing-percent=${percent}`, "--heap-growing-percent=0");
 }
 
+/**
+ * For a run without workers. Flags hold for the whole process, and a worker might be in the middle of a collection.
+ * V8 may be compiling even so, and each flag here is one that it reads once. `--max-inlined-bytecode-size` is not.
+ */
 export function tuneForLongRun(): void {
+  favourMainThread();
   // The work is spread over hundreds of small functions, each of which runs slowly until its turn to be compiled comes.
   // Without these, compiling takes a third less time and gives code that is as fast.
   change("--max-inlined-bytecode-size-cumulative=120", "--max-inlined-bytecode-size-cumulative=920");
-  change("--max-inlined-bytecode-size=60", "--max-inlined-bytecode-size=460");
   change("--no-turbo-loop-peeling", "--turbo-loop-peeling");
   change("--no-use-osr", "--use-osr");
   // That leaves time to compile each sooner. Later versions of V8 count otherwise, and lack the flag.
@@ -55,7 +59,7 @@ export function tuneForLongRun(): void {
 const HELPERS_NICENESS = 7;
 
 /** V8 compiles on four threads, which on two cores keep the main thread waiting. Linux lets them be nicer than it. */
-export function favourMainThread(): void {
+function favourMainThread(): void {
   const { getPriority, setPriority } = process.getBuiltinModule("node:os");
   try {
     const niceness = Math.min(19, getPriority() + HELPERS_NICENESS);
