@@ -133,8 +133,9 @@ const yamlOnDemand: Plugin = {
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\.\/yaml\.cjs$/ }, () => ({ external: true }));
     onResolve({ filter: /^yaml$/ }, () => ({ path: "yaml", namespace: "parser" }));
+    // Node 24 lists one name that is no identifier: "module.exports".
     const getters = Object.keys(yaml).map(
-      (name) => `get ${name}() { return (real ??= ${bundleAt("./yaml.cjs")}).${name}; }`,
+      (name) => `get "${name}"() { return (real ??= ${bundleAt("./yaml.cjs")}).${name}; }`,
     );
     onLoad({ filter: /./, namespace: "parser" }, () => ({
       contents: `let real; module.exports = {${getters}};`,
