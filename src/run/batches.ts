@@ -10,7 +10,7 @@ const GROUP_FACTOR = 8;
 const BATCH = 2 ** 16;
 /** With less than this to do, a thread takes longer to start than to help. */
 const LEAST = 2 ** 17;
-/** V8 compiles each thread's code anew, on a second core, through about this much work. */
+/** V8 compiles each thread's code anew, through about this much work. */
 const WARM_UP = 2 ** 22;
 
 export interface Sharing {
@@ -55,8 +55,8 @@ export function sharingOf(
 }
 
 function threadsFor(work: number, tasks: number, cores: number): number {
-  const whileCompiling = Math.min(cores / 2, (2 * work) / WARM_UP);
-  const afterwards = Math.min(cores, work / (5 * WARM_UP));
   // Each has a heap of its own, and a long list of files takes the room of one.
-  return Math.min(Math.max(whileCompiling, afterwards), tasks > 25_000 ? 2 : 3);
+  const forMemory = tasks > 25_000 ? 2 : 3;
+  // V8 compiles and collects garbage on a second core for each.
+  return Math.min(cores / 2, (2 * work) / WARM_UP, forMemory);
 }

@@ -136,7 +136,8 @@ test.each([
   { files: 5000, jobs: undefined, cores: 8, workers: 2 },
   { files: 5000, jobs: 1, cores: 8, workers: 0 },
   { files: 5000, jobs: 6, cores: 2, workers: 5 },
-  { files: 50_000, jobs: undefined, cores: 2, workers: 1 },
+  { files: 50_000, jobs: undefined, cores: 2, workers: 0 },
+  { files: 50_000, jobs: undefined, cores: 8, workers: 1 },
 ])("$files files on $cores cores with --jobs $jobs start $workers workers", ({ files, jobs, cores, workers }) => {
   const tasks = Array(files).fill({ files: [{ size: 1400 }], isGroup: false });
   expect(sharingOf(tasks, () => true, jobs, cores).workers).toBe(workers);
