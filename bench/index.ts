@@ -83,8 +83,10 @@ function startUp(): void {
 
 function memory(textOf: (index: number) => string): void {
   const stream = file("stream.yaml", work.stream(Math.ceil(50e6 / work.manifest(100_000).length)));
+  const most = work.writeRepository(join(scratch, "most"), 50_000, textOf);
   const rows: [string, number, Contender][] = [
-    ["50,000 files", 350, manifix(DIFF, work.writeRepository(join(scratch, "most"), 50_000, textOf))],
+    ["50,000 files", 350, manifix(DIFF, most)],
+    ["The same with `--jobs 2`, the default on four cores or more", 350, manifix(DIFF, most, "--jobs", "2")],
     ["A stream of 50 MB, as a diff", 350, manifix(DIFF, stream)],
     ["The same through a pipe", 350, { ...manifix(MIGRATED), input: stream }],
     ["A `List` of 30,000 through a pipe", 400, { ...manifix(MIGRATED), input: file("list.yaml", work.list(30_000)) }],

@@ -18,7 +18,7 @@ function run({ command: [program = "", ...args], input, proof }: Contender, scra
   const output = join(scratch, "output");
   const stdio = [openSync(input ?? devNull, "r"), openSync(output, "w"), openSync(`${output}.log`, "w")];
   const start = performance.now();
-  const { error } = spawnSync(program, args, {
+  const { error, signal } = spawnSync(program, args, {
     cwd: scratch,
     stdio,
     env: { PATH: process.env.PATH, KUBECONFIG: devNull },
@@ -26,7 +26,7 @@ function run({ command: [program = "", ...args], input, proof }: Contender, scra
   const seconds = (performance.now() - start) / 1000;
   for (const descriptor of stdio) closeSync(descriptor);
   const log = readFileSync(`${output}.log`, "utf8");
-  if (error || !(proof.test(readFileSync(output, "latin1")) || proof.test(log)))
+  if (error || signal || !(proof.test(readFileSync(output, "latin1")) || proof.test(log)))
     throw new Error(`${program} did not do the work: ${error ?? log.slice(-500)}`);
   return { seconds, log };
 }
