@@ -41,7 +41,8 @@ export function race(contenders: readonly Contender[], rounds: number, scratch: 
 
 /** One run of a Node program: its time, and its peak memory with all its threads. */
 export function cost(contender: Contender, scratch: string): { seconds: number; megabytes: number } {
-  const command = contender.command.toSpliced(1, 0, "--import", REPORT_PEAK);
+  // A process starts with its parent's size as its peak, so a small shell stands between.
+  const command = ["sh", "-c", '"$@"; exit', "sh", ...contender.command.toSpliced(1, 0, "--import", REPORT_PEAK)];
   const { seconds, log } = run({ ...contender, command }, scratch);
   return { seconds, megabytes: Number(/peak (\d+)\s*$/.exec(log)?.[1]) / 1000 };
 }
