@@ -11,7 +11,7 @@ import type { Task } from "../run/plan.ts";
 import { type Answers, digestOfInputs, type Evidence } from "../run/trace.ts";
 import type { Fixed } from "./destinations.ts";
 import type { Review } from "./interactive.ts";
-import { strayOutputTo } from "./output.ts";
+import { pluginOutputTo } from "./plugin-output.ts";
 import type { Prepared } from "./prepare.ts";
 
 export interface Outcome {
@@ -131,13 +131,13 @@ export class Performer {
 
   private fix(job: Job, outcome: Outcome): readonly Result[] {
     const { fix, settings } = this.ready(job, outcome);
-    const before = strayOutputTo((chunk) => outcome.printed.push(chunk));
+    const before = pluginOutputTo((chunk) => outcome.printed.push(chunk));
     try {
       return fix(settings);
     } catch (error) {
       return failure(error, job.inputs, outcome);
     } finally {
-      strayOutputTo(before);
+      pluginOutputTo(before);
     }
   }
 

@@ -95,20 +95,3 @@ export const stderr = channel(2, "stderr");
 export function say(message: string): void {
   stderr.write(`manifix: ${visible(message)}\n`);
 }
-
-let stray: (chunk: string | Uint8Array) => unknown = (chunk) => stderr.write(chunk);
-
-/** Keeps what plugins print out of the manifests, the diff and the report. */
-export function divertStrayOutput(): void {
-  process.stdout.write = process.stderr.write = (chunk: string | Uint8Array) => {
-    stray(chunk);
-    return true;
-  };
-}
-
-/** Sends what plugins print somewhere else than stderr. Returns where it went before. */
-export function strayOutputTo(take: typeof stray): typeof stray {
-  const before = stray;
-  stray = take;
-  return before;
-}

@@ -13,7 +13,7 @@ import { CONFIG_NAMES, relativeTo, upFrom } from "../run/paths.ts";
 import { allTransforms, type Choices } from "../run/settings.ts";
 import { remembered } from "../text/remembered.ts";
 import { type Flags, OPTION_FLAGS } from "./flags.ts";
-import { divertStrayOutput } from "./output.ts";
+import { divertPluginOutput } from "./plugin-output.ts";
 import { substitutes } from "./usage.ts";
 
 export interface Prepared {
@@ -35,7 +35,7 @@ export interface Prepared {
 
 /** Joins the flags with the config, the plugins, the variables and the baseline. Each is loaded only if it is used. */
 export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared> {
-  const { config, trusted, plugins, pluginFiles, watch } = await loadConfig(flags, note, divertStrayOutput);
+  const { config, trusted, plugins, pluginFiles, watch } = await loadConfig(flags, note, divertPluginOutput);
   const known = allTransforms(plugins);
   const { base, overrides = [] } = config?.rules(known, trusted) ?? {};
   const { target, unsafe, strict, only, skip, with: asked } = flags;

@@ -9,7 +9,7 @@ import { settingsFiles } from "../run/read.ts";
 import { Pool, serve } from "../run/threads.ts";
 import type { Flags } from "./flags.ts";
 import { emptyOutcome, type Outcome, Performer, settle } from "./outcome.ts";
-import { strayOutputTo } from "./output.ts";
+import { pluginOutputTo } from "./plugin-output.ts";
 import { prepare } from "./prepare.ts";
 import { reportOptions } from "./report-options.ts";
 import type { TaskRun } from "./tasks.ts";
@@ -56,7 +56,7 @@ export function runWorker(): Promise<void> {
   return serve(async ({ flags, settingsFiles: files, plan, terminals, caches }: Setup) => {
     for (const [path, bytes] of files) settingsFiles.set(path, bytes);
     // The main thread has shown what plugins print as they load, and the notes.
-    strayOutputTo(() => {});
+    pluginOutputTo(() => {});
     const prepared = await prepare(flags, SILENT.note);
     const options = { ...reportOptions(flags, false, prepared), ...terminals };
     const format = await loadReportFormat(flags.format ?? "text");
