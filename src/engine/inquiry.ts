@@ -3,7 +3,10 @@ import type { Context, Transform } from "../plugin/index.ts";
 import { FRAGMENT, maskAction } from "../template/masks.ts";
 import { maskPlaceholders } from "../template/placeholders.ts";
 import { remembered } from "../text/remembered.ts";
+import { checkOf } from "./checks.ts";
+import type { WrittenField } from "./field.ts";
 import { parseFields } from "./gathered.ts";
+import { isIgnoredAt } from "./ignore.ts";
 import type { Reading, Surroundings } from "./reading.ts";
 import { type Report, validated } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
@@ -91,6 +94,7 @@ function createContext(transform: Transform, around: Surroundings, turn: Turn, r
       if (typeof gathers !== "function" && !gathers.includes(kind)) throw new Error(`add ${kind} to its \`gathers\``);
       return objects?.(kind, about) ?? [];
     },
+    isIgnored: (field, check) => isIgnoredAt(field as WrittenField, checkOf(transform, check)),
     parse: (text) => parseFields(text, settings),
     notChecked(reason) {
       if (!turn.resource.isChecked) turn.unchecked.set(turn.resource.id, String(reason));
