@@ -22,6 +22,7 @@ export interface Prepared {
   /** The module of each plugin. */
   readonly pluginFiles: readonly string[];
   /** First the settings of files that no override covers. */
+  /** The objects of the run are gathered under the first, which knows the fixes that are withheld in any file. */
   readonly allSettings: SettingsByPath["all"];
   readonly excluded: Excluded;
   readonly baseline: Baseline | undefined;
@@ -65,11 +66,14 @@ export async function prepare(flags: Flags, note: Log["note"]): Promise<Prepared
       return { ...settings, isKnown: (identity) => settings.isKnown?.(identity) || inBaseline(identity) };
     });
   };
+  const [plain, ...overridden] = byPath.all;
+  const isWithheld = (identity: FindingIdentity) =>
+    byPath.exempts(identity.file, identity.check) || inBaseline(identity);
 
   return {
     known,
     pluginFiles,
-    allSettings: byPath.all,
+    allSettings: [{ ...plain, isKnown: isWithheld }, ...overridden],
     excluded: config?.excluded ?? (() => false),
     baseline,
     runs: byPath.runs,

@@ -1,11 +1,9 @@
 // `# manifix-ignore [names]` and `# manifix-ignore-file [names]`, where a name is a transform's or a check's.
 import { lineStart, nextLineStart } from "../text/lines.ts";
-import { remembered } from "../text/remembered.ts";
 import { ReadError } from "../yaml/errors.ts";
 import type { Span } from "../yaml/read/split.ts";
 import { readVariants } from "../yaml/read/variants.ts";
 import { type ChosenCheck, checkOf, checksOf, isOn } from "./checks.ts";
-import type { WrittenField } from "./field.ts";
 import type { Notice, Region } from "./format.ts";
 import { maskedText, sectionsOf } from "./sections.ts";
 import { syntax } from "./syntax.ts";
@@ -58,16 +56,6 @@ export function isSilenced(silences: readonly Silence[], check: ChosenCheck, off
   );
   for (const silence of own) silence.used = true;
   return own.length > 0;
-}
-
-const silencesBySource = new WeakMap<Source, readonly Silence[]>();
-
-/** For a field of any file. It does not count as a use of the comment. */
-export function isIgnoredAt({ reading, path }: WrittenField, check: ChosenCheck): boolean {
-  if (!reading) return false;
-  const { source, settings } = reading.around;
-  const read = () => silencesIn(source, source.format?.findYaml?.(source.text, settings.cluster).regions);
-  return isSilenced(remembered(silencesBySource, source, read), check, reading.offsetOf(path));
 }
 
 /** What follows a slash and is not one of the transform's checks is the author's own remark. */

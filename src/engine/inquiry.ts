@@ -6,7 +6,7 @@ import { remembered } from "../text/remembered.ts";
 import { checkOf } from "./checks.ts";
 import type { WrittenField } from "./field.ts";
 import { parseFields } from "./gathered.ts";
-import { isIgnoredAt } from "./ignore.ts";
+import { isLeftAlone } from "./left-alone.ts";
 import type { Reading, Surroundings } from "./reading.ts";
 import { type Report, validated } from "./reports.ts";
 import type { WrittenResource } from "./resource.ts";
@@ -94,7 +94,7 @@ function createContext(transform: Transform, around: Surroundings, turn: Turn, r
       if (typeof gathers !== "function" && !gathers.includes(kind)) throw new Error(`add ${kind} to its \`gathers\``);
       return objects?.(kind, about) ?? [];
     },
-    isIgnored: (field, check) => isIgnoredAt(field as WrittenField, checkOf(transform, check)),
+    isLeftAlone: (field, check) => isLeftAlone(field as WrittenField, checkOf(transform, check)),
     parse: (text) => parseFields(text, settings),
     notChecked(reason) {
       if (!turn.resource.isChecked) turn.unchecked.set(turn.resource.id, String(reason));

@@ -53,8 +53,11 @@ export interface Context {
    * With `about`, those that do not name that other kind may be left out unread, as when looking for one CRD.
    */
   objects(kind: string, about?: string): readonly Resource[];
-  /** Whether an ignore comment would silence this transform's finding at a field, also one of another object. */
-  isIgnored(field: Field, check?: string): boolean;
+  /**
+   * Whether an ignore comment, an override or the baseline would hide this transform's finding at a field of one of the
+   * `objects`, and so withhold its fix.
+   */
+  isLeftAlone(field: Field, check?: string): boolean;
   /** The documents in a string of YAML, such as an annotation's, to read only. Undefined if it is not YAML. */
   parse(text: string): Field[] | undefined;
   /** Counts this object in the summary as not checked. The reason is a few words, such as "no CRD". */

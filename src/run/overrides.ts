@@ -27,6 +27,8 @@ export interface SettingsByPath {
   readonly all: readonly [Settings, ...Settings[]];
   /** Whether a check is on for a file. */
   runs(file: string, check: string): boolean;
+  /** Whether overrides turn off for a file a check that is on for others. */
+  exempts(file: string, check: string): boolean;
   /** The settings for files that are fixed as one. `adjust` then gives each file's findings their own severities. */
   of(files: readonly string[]): { readonly settings: Settings; adjust(result: Result): Result };
 }
@@ -46,18 +48,16 @@ export function settingsByPath(
     });
   }
   const forFile = (file: string) => under(overrides.filter(({ covers }) => covers(file)));
-  function runs(file: string, id: string): boolean {
-    const { settings } = forFile(file);
-    const check = checkWithId(id, settings);
-    return check !== undefined && isOn(check, settings);
-  }
+  const runs = (file: string, id: string) => isOnUnder(forFile(file).settings, id);
   const isOff = ({ file, check }: { file: string; check: string }) => !runs(file, check);
 
   const plain = { settings: under([]).settings, adjust: (result: Result) => result };
+  const all = [plain.settings, ...overrides.map((override) => under([override]).settings)] as const;
 
   return {
-    all: [plain.settings, ...overrides.map((override) => under([override]).settings)],
+    all,
     runs,
+    exempts: (file, id) => !runs(file, id) && all.some((settings) => isOnUnder(settings, id)),
     of(files) {
       if (overrides.length === 0) return plain;
       const [first = under([]), ...others] = new Set(files.map(forFile));
@@ -81,6 +81,11 @@ export function settingsByPath(
       };
     },
   };
+}
+
+function isOnUnder(settings: Settings, id: string): boolean {
+  const check = checkWithId(id, settings);
+  return check !== undefined && isOn(check, settings);
 }
 
 /** A chart or Kustomize tree that overrides split runs every check that any of its files wants, for the oldest target. */

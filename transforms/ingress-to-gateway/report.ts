@@ -100,6 +100,7 @@ function reportCanary(resource: Resource, context: Context, canary: Ingress, run
   const mains = [...new Set(pairs.map(({ main }) => main))];
   const stranger = mains.find(({ namespace }) => namespace !== canary.namespace);
   const stopped = mains.find((main) => !isConverted(main, run) && convert(main, run).objects.length === 0);
+  const isWithheld = (main: Ingress) => run.leftAlone.has(main.id) && !isConverted(main, run);
   const converted = pairs.filter(({ main }) => isConverted(main, run));
   const unrouted = unroutedPaths(
     canary,
@@ -124,7 +125,7 @@ function reportCanary(resource: Resource, context: Context, canary: Ingress, run
       "The routes of the main Ingress lack this canary's Service. Add it to their backendRefs, or delete them and run again.",
       "out-of-step",
     );
-  } else if (context.options.ingress === "replace") {
+  } else if (context.options.ingress === "replace" && !mains.some(isWithheld)) {
     reportRemoval(resource, context, []);
   }
 }

@@ -41,6 +41,8 @@ export class Run {
   private readonly copies = new Map<string, Set<string>>();
   /** Where each id stands in `ingresses`. */
   private readonly positions: Map<string, number>;
+  /** The ids of those that the user keeps from getting routes. */
+  readonly leftAlone: ReadonlySet<string>;
   private readonly known = new Map<unknown, Map<unknown, unknown>>();
 
   static of(context: Context): Run {
@@ -64,6 +66,8 @@ export class Run {
         ({ hosts, file }) => !(/\btemplates[/\\]/.test(file) && [...hosts.keys()].some((host) => host.includes("{{"))),
       );
     this.ingresses = this.everyIngress.filter((each) => !otherController(each, this));
+    const leftAlone = this.objects("Ingress").filter((each) => context.isLeftAlone(each.at("kind"), "routes"));
+    this.leftAlone = new Set(leftAlone.map(({ id }) => id));
     this.byHost = indexBy(this.ingresses, ({ hosts }) => hosts.keys());
     for (const [id, copies] of indexBy(this.ingresses, (each) => [identity(each)])) {
       if (copies.length > 1) this.copies.set(id, new Set(copies.flatMap(placesOf)));

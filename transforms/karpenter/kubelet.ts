@@ -106,6 +106,12 @@ function canMigrate(nodeClass: Resource): boolean {
   return hasImages || (!family.opaque && !family.conditional && family.string !== "Custom");
 }
 
+function isLeftAlone(nodeClass: Resource, context: Context): boolean {
+  return nodeClass.apiVersion?.endsWith("/v1")
+    ? context.isLeftAlone(nodeClass.at("spec", "kubelet"), "kubelet")
+    : context.isLeftAlone(nodeClass.at("apiVersion"), "version");
+}
+
 /** The pool's half of the move. Returns the name of the class that it gets for itself, if it needs one. */
 export function moveKubelet(migration: Migration): Value | undefined {
   const { resource, context } = migration;
@@ -128,6 +134,11 @@ export function moveKubelet(migration: Migration): Value | undefined {
   }
   const step = "move the kubelet's settings to the node class";
   if (sharedSettings(nodeClass, context)) {
+    if (isLeftAlone(nodeClass, context)) {
+      migration.block(
+        "Its node class must take over its kubelet settings, and an ignore comment, an override or the baseline keeps that class as it is. Migrate both together.",
+      );
+    }
     migration.change(kubelet, step, removal);
     migration.risk("Apply the node class first, and check that it now has these kubelet settings.");
     return undefined;

@@ -110,6 +110,11 @@ function removeResources(migration: Migration, resources: Field, pools: readonly
     );
     return;
   }
+  if (heirs.some((pool) => migration.context.isLeftAlone(pool.at("apiVersion"), "version"))) {
+    migration.block(
+      "Its node pools must take over spec.kafka.resources, and an ignore comment, an override or the baseline keeps one of them as it is. Migrate them together.",
+    );
+  }
   migration.remove(resources);
   migration.risk("Check that every KafkaNodePool of this cluster has resources of its own.");
 }

@@ -60,10 +60,9 @@ function sitesWithoutGateway(ingress: Ingress, run: Run): Site[] {
  */
 function groupsOf(run: Run): Map<string, Ingress[]> {
   const waiting = new Set(
-    run.ingresses.filter(
-      (each) =>
-        !isConverted(each, run) && verdictOf(each, run).stops.length === 0 && sitesWithoutGateway(each, run).length > 0,
-    ),
+    run.ingresses
+      .filter((each) => !run.leftAlone.has(each.id) && !isConverted(each, run))
+      .filter((each) => verdictOf(each, run).stops.length === 0 && sitesWithoutGateway(each, run).length > 0),
   );
   const hostsOf = (members: readonly Ingress[]) =>
     members.flatMap((each) => sitesWithoutGateway(each, run).map(({ host }) => host));

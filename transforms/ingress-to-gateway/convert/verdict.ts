@@ -54,6 +54,7 @@ function ownReasons(ingress: Ingress, run: Run): Reasons {
 function isSafe(ingress: Ingress, run: Run, seen: Set<string>): boolean {
   if (seen.has(ingress.id)) return true;
   seen.add(ingress.id);
+  if (run.leftAlone.has(ingress.id)) return false;
   const { stops, differences } = ownReasons(ingress, run);
   if (stops.length + differences.size > 0) return false;
   return reliancesOf(ingress, run).every(({ other }) => isSafe(other, run, seen));
