@@ -14,6 +14,8 @@ export function isLeftAlone(field: WrittenField, check: ChosenCheck): boolean {
   if (!resource) return false;
   const { reading, file, label: object } = resource;
   const { source, settings } = reading.around;
+  const origin = source.originOf?.(resource);
+  if (origin) return isLeftAlone(origin.at(...field.path.slice(resource.path.length)) as WrittenField, check);
   const read = () => silencesIn(source, source.format?.findYaml?.(source.text, settings.cluster).regions);
   if (isSilenced(remembered(silences, source, read), check, reading.offsetOf(field.path))) return true;
   const namespace = resource.at("metadata", "namespace").text;

@@ -97,6 +97,8 @@ export interface Source {
   readonly config?: (ConfigFile & Pick<ObjectFacts, "restrict">) | undefined;
   /** Replaces an object's id, when the text is a copy of one that `context.objects` lists under another. */
   readonly idFor?: ((id: string) => string) | undefined;
+  /** When the text holds built objects, the one in a file that each was built from. */
+  readonly originOf?: ((resource: Resource) => Resource | undefined) | undefined;
   /** Asked about each object, and again after each change. */
   readonly facts?: ((resource: Resource, objectId: string) => ObjectFacts | undefined) | undefined;
 }

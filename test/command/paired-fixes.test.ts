@@ -79,6 +79,18 @@ describe.each(Object.entries(PAIRS))("%s", (_, { check, held, other, sign, flags
     expect(otherAfter(project({ ...files, "a/held.yaml": `${held}# manifix-ignore-file\n` }))).toMatch(sign);
   });
 
+  test("under an ignore comment in a Kustomize base", () => {
+    const tree = project({
+      ...files,
+      "a/held.yaml": `${held}# manifix-ignore-file\n`,
+      "a/kustomization.yaml": "resources: [held.yaml, other.yaml]\n",
+      "live/kustomization.yaml": "resources: [../a]\ncommonAnnotations: {tier: live}\n",
+    });
+    const { findings } = JSON.parse(tree.run([...args, ...flags, "--format", "json"]).stdout);
+    expect(JSON.stringify(findings)).not.toContain("kustomization.yaml");
+    expect(otherAfter(tree)).toMatch(sign);
+  });
+
   test("under an override", () => {
     const overrides = [{ paths: ["held.yaml"], transforms: { [check]: false } }];
     const tree = project({ ...files, ".manifix.yaml": stringify({ overrides }) });

@@ -9,6 +9,8 @@ import { remembered } from "../../../text/remembered.ts";
 import type { Operation } from "../../../yaml/edit/operations.ts";
 import { equal, get, isList, listAt, startsWith } from "../../../yaml/values.ts";
 import type { Build } from "../build/index.ts";
+import { isLive, type LiveObject } from "../build/objects.ts";
+import { idOf } from "../read/snippets.ts";
 
 interface Preview {
   /** Undefined if a fix removes the object. */
@@ -58,9 +60,9 @@ export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string,
     const idFor = (id: string) => {
       if (!own || id !== PREVIEWED_ID) return id;
       const kind = String(get(value, "kind"));
-      const ofKind = valuesOf(build, kind);
+      const values = ofKind(build, kind).map((each) => each.value);
       listed ??=
-        objects(kind)[ofKind.includes(value) ? ofKind.indexOf(value) : ofKind.findIndex((each) => equal(each, value))]
+        objects(kind)[values.includes(value) ? values.indexOf(value) : values.findIndex((each) => equal(each, value))]
           ?.id;
       return listed ?? id;
     };
@@ -74,19 +76,22 @@ function listOf(items: readonly Value[]): Value {
   return { apiVersion: "v1", kind: "List", items };
 }
 
-function valuesOf({ objects }: Build, kind: string): Value[] {
-  return objects.flatMap(({ value }) => (value && get(value, "kind") === kind ? [value] : []));
+function ofKind({ objects }: Build, kind: string): LiveObject[] {
+  return objects.filter(isLive).filter(({ value }) => get(value, "kind") === kind);
 }
 
 function objectsOf(build: Build, settings: Settings, treeFiles: ReadonlyMap<string, unknown>) {
   const known = new Map<string, readonly Resource[]>();
   const gather = (kind: string) => {
     const elsewhere = () => settings.objects?.(kind).filter(({ file }) => !treeFiles.has(file)) ?? [];
-    return objectsByKind(
-      [{ file: `the build's ${kind} objects`, text: JSON.stringify(listOf(valuesOf(build, kind)), undefined, 1) }],
-      settings,
-      elsewhere,
-    )(kind);
+    const built = ofKind(build, kind);
+    const text = JSON.stringify(listOf(built.map(({ value }) => value)), undefined, 1);
+    let written: Map<string, Resource> | undefined;
+    const originOf = ({ path }: Resource) => {
+      written ??= new Map(settings.objects?.(kind).map((each) => [each.id, each]));
+      return written.get(idOf((built[path[1] as number] as LiveObject).origin));
+    };
+    return objectsByKind([{ file: `the build's ${kind} objects`, text, originOf }], settings, elsewhere)(kind);
   };
   return (kind: string) => remembered(known, kind, () => gather(kind));
 }
