@@ -17,7 +17,10 @@ export async function judgeOf(connection) {
     // kubectl does both of these.
     if (body.metadata?.namespace && !served.namespaced) delete body.metadata.namespace;
     if (typeof body.metadata?.resourceVersion === "string") delete body.metadata.resourceVersion;
-    const path = collectionPath(served, String(body.metadata?.namespace || "default"));
+    const namespace = String(body.metadata?.namespace || "default");
+    // kubectl refuses this itself, and the server would only fail to find the URL.
+    if (namespace.includes("/")) return undefined;
+    const path = collectionPath(served, namespace);
     const reply = await send(connection, "POST", `${path}?dryRun=All&fieldValidation=Strict`, body);
     if (reply.ok) return "";
     const message = reply.body.message ?? String(reply.body);
