@@ -91,8 +91,8 @@ test.for(SEEDS)("no safe fix breaks or alters a build of tree %i", async (seed, 
     return Promise.all(some.map((folder) => build(root, folder)));
   };
   const before = await buildAll(files);
-  // Some draws are trees that Kustomize itself refuses.
-  if (before.some(({ status }) => status !== 0)) skip();
+  // Kustomize itself refuses some draws. In others it has no schema for a beta workload, and leaves a directive in it.
+  if (before.some(({ status, stdout }) => status !== 0 || stdout.includes("- $patch:"))) skip();
   tally.trees++;
   tally.builds += folders.length;
   for (const [index, folder] of folders.entries()) expectModelToBuild(files, folder, before[index].stdout);
