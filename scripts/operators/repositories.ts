@@ -61,7 +61,7 @@ export function parseObjects(text: string): KubeObject[] {
       .map((document) => document.toJS())
       .filter((value) => typeof value?.apiVersion === "string" && typeof value.kind === "string");
   } catch {
-    // An alias without its anchor, as in `passpattern: ****`.
+    // An alias without its anchor, as in `password: ****`.
     return [];
   }
 }

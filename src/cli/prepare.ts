@@ -21,8 +21,10 @@ export interface Prepared {
   readonly known: readonly Transform[];
   /** The module of each plugin. */
   readonly pluginFiles: readonly string[];
-  /** First the settings of files that no override covers. */
-  /** The objects of the run are gathered under the first, which knows the fixes that are withheld in any file. */
+  /**
+   * First the settings of files that no override covers. The run's objects are gathered under those, so they also know
+   * which fixes are withheld in any file.
+   */
   readonly allSettings: SettingsByPath["all"];
   readonly excluded: Excluded;
   readonly baseline: Baseline | undefined;

@@ -4,6 +4,7 @@ import { unmask } from "../template/masks.ts";
 import { severityOf } from "./checks.ts";
 import { type Fix, newVersion } from "./fixes.ts";
 import type { Report } from "./reports.ts";
+import type { WrittenResource } from "./resource.ts";
 import type { Located } from "./result.ts";
 import type { FindingIdentity } from "./types.ts";
 
@@ -16,13 +17,24 @@ export function offsetOf({ resource, field, details }: Report): number {
 }
 
 /** A field's path in its object. An item of a list goes by its name, which outlasts its index. */
-export function stableName(field: Field, resource: Field): string {
+function stableName(field: Field, resource: Field): string {
   const { parent, key } = field;
   if (field === resource || !parent || field.path.length <= resource.path.length) return "";
   const outer = stableName(parent, resource);
   if (typeof key !== "number") return outer === "" ? String(key) : `${outer}.${key}`;
   const name = field.at("name");
   return `${outer}[${name.string === undefined || name.substituted ? key : `name=${name.string}`}]`;
+}
+
+/** `original` is the object before substitution. The namespace and the field are worked out only for a baseline. */
+export function identityOf(
+  { check, resource, field }: Pick<Report, "check" | "resource" | "field">,
+  original: WrittenResource | undefined,
+): FindingIdentity {
+  const { source, settings } = resource.reading.around;
+  const namespace = settings.isKnown && original?.at("metadata", "namespace").text;
+  const name = settings.isKnown && stableName(field, resource);
+  return { file: source.file, check: check.id, object: original?.label, namespace, field: name };
 }
 
 const NONE: readonly Located[] = [];

@@ -2,7 +2,7 @@
 import { remembered } from "../text/remembered.ts";
 import type { ChosenCheck } from "./checks.ts";
 import type { WrittenField } from "./field.ts";
-import { stableName } from "./findings.ts";
+import { identityOf } from "./findings.ts";
 import { isSilenced, type Silence, silencesIn } from "./ignore.ts";
 import { WrittenResource } from "./resource.ts";
 import type { Source } from "./types.ts";
@@ -12,14 +12,13 @@ const silences = new WeakMap<Source, readonly Silence[]>();
 export function isLeftAlone(field: WrittenField, check: ChosenCheck): boolean {
   const resource = resourceOf(field);
   if (!resource) return false;
-  const { reading, file, label: object } = resource;
+  const { reading } = resource;
   const { source, settings } = reading.around;
   const origin = source.originOf?.(resource);
   if (origin) return isLeftAlone(origin.at(...field.path.slice(resource.path.length)) as WrittenField, check);
   const read = () => silencesIn(source, source.format?.findYaml?.(source.text, settings.cluster).regions);
   if (isSilenced(remembered(silences, source, read), check, reading.offsetOf(field.path))) return true;
-  const namespace = resource.at("metadata", "namespace").text;
-  return settings.isKnown?.({ file, check: check.id, object, namespace, field: stableName(field, resource) }) ?? false;
+  return settings.isKnown?.(identityOf({ check, resource, field }, resource)) ?? false;
 }
 
 function resourceOf(field: WrittenField | undefined): WrittenResource | undefined {

@@ -6,7 +6,7 @@ import type { Document } from "../yaml/document.ts";
 import { ReadError } from "../yaml/errors.ts";
 import { Additions, isObjectEdit } from "./additions.ts";
 import { checkOf, isOn, waitsForRequest } from "./checks.ts";
-import { describe, offsetOf, stableName } from "./findings.ts";
+import { describe, identityOf, offsetOf } from "./findings.ts";
 import { applyFixes, changesIdentity, type Fix, groupReports, newVersion, withoutOverlaps } from "./fixes.ts";
 import { isSilenced, type Silence } from "./ignore.ts";
 import { Inquiry } from "./inquiry.ts";
@@ -206,13 +206,8 @@ export class Rounds {
     return this.silences.length === 0 || !isSilenced(this.silences, report.check, offsetOf(report));
   }
 
-  /** The namespace and the field are worked out only for a baseline. */
-  private identityOf({ lead: { check, resource, field } }: Fix): FindingIdentity {
-    const { source, settings } = this.around;
-    const original = this.original(resource);
-    const namespace = settings.isKnown && original?.at("metadata", "namespace").text;
-    const name = settings.isKnown && stableName(field, resource);
-    return { file: source.file, check: check.id, object: original?.label, namespace, field: name };
+  private identityOf({ lead }: Fix): FindingIdentity {
+    return identityOf(lead, this.original(lead.resource));
   }
 
   /** Lowers a fix to what the file, its format and the user allow, and tells whether it is then to be applied. */

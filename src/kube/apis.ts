@@ -2,6 +2,7 @@
 //
 // A row is `apiVersion kind resource on|off introduced,deprecated,removed`, where `on` means served by default.
 import type { Api } from "../plugin/index.ts";
+import { remembered } from "../text/remembered.ts";
 import { API_ROWS } from "./generated/apis.ts";
 
 interface ApiIndex {
@@ -36,7 +37,7 @@ function buildIndex(): ApiIndex {
       removed: row[9] || undefined,
     };
     all.push(api);
-    if (!byKind.get(api.kind)?.push(api)) byKind.set(api.kind, [api]);
+    remembered(byKind, api.kind, () => []).push(api);
     if (row[6] === "on") stock.add(api);
   }
   return { all, byKind, stock };

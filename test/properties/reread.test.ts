@@ -1,6 +1,7 @@
 // After an edit only the changed parts of a document are scanned. That must give what a scan of the whole text gives.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { strandsOf } from "../../src/formats/strands.ts";
 import { Document } from "../../src/yaml/document.ts";
 import { edit } from "../../src/yaml/edit/index.ts";
 import { ImpossibleEdit, ReadError, Refusal } from "../../src/yaml/errors.ts";
@@ -61,11 +62,7 @@ test("a document reads after each of several slips as its text does, or is refus
     // What ends a collection is the start of the next line's content.
     const starts = [...before.text.matchAll(/^ */gm)].map(({ index, 0: indent }) => index + indent.length);
     const start = Math.min(starts[line % starts.length] + past, before.text.length);
-    const strands = [
-      { text: before.text.slice(0, start), origin: 0 },
-      { text: added, origin: undefined },
-      { text: before.text.slice(start + cut), origin: start + cut },
-    ].filter(({ text }) => text !== "");
+    const strands = strandsOf(before.text, [{ start, end: start + cut, text: added }]);
     const text = strands.map((strand) => strand.text).join("");
     if (!text.endsWith("\n")) return undefined;
     const after = unlessRefused(() => before.reread(text, strands));
@@ -80,11 +77,7 @@ test.each([
   { name: "a line added at the end", head: "a:\n  b: 1\n", added: "  c: 2\n", tail: "" },
   { name: "a first line that is indented anew", head: "a:\n  ", added: "  ", tail: "b: 1\n  c: 2\nlast: line\n" },
 ])("a collection is read again for $name", ({ head, added, tail }) => {
-  const strands = [
-    { text: head, origin: 0 },
-    { text: added, origin: undefined },
-    { text: tail, origin: head.length },
-  ].filter(({ text }) => text !== "");
+  const strands = strandsOf(head + tail, [{ start: head.length, end: head.length, text: added }]);
   const text = head + added + tail;
   const before = new Document(head + tail);
   const [again, fresh] = [() => before.reread(text, strands), () => new Document(text)].map(unlessRefused);

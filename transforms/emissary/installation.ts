@@ -1,5 +1,6 @@
 // What the run's files say about each installation of Ambassador. They are told apart by `ambassador_id`.
 import type { Context, Field, Resource, Severity, Value } from "../../src/plugin/index.ts";
+import { indexBy } from "../shared/lists.ts";
 import { annotatedDocuments } from "./annotation.ts";
 import { CURRENT, OLD } from "./operator.ts";
 import { contextsOfModule } from "./tls-module.ts";
@@ -50,10 +51,7 @@ export function installations(context: Context): readonly Installation[] {
 
 function findInstallations(context: Context): Installation[] {
   const all = GATHERED.flatMap((kind) => context.objects(kind).flatMap((owner) => entriesOf(owner, context)));
-  const byId = new Map<string, Entry[]>();
-  for (const entry of all) {
-    for (const id of idsOf(entry.spec)) byId.get(id)?.push(entry) ?? byId.set(id, [entry]);
-  }
+  const byId = indexBy(all, ({ spec }) => idsOf(spec));
   // Two placeholders that are written differently may give the same id.
   const shared = [...byId.values()]
     .flat()

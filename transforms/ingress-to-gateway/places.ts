@@ -1,5 +1,5 @@
 // A repository often holds one Ingress several times, once for each environment. The folders tell what goes with which.
-import { indexBy } from "./lists.ts";
+import { indexBy } from "../shared/lists.ts";
 
 interface InFile {
   readonly file: string;

@@ -1,7 +1,7 @@
 // The other objects of the run, as one Ingress sees them.
 
 import type { Context, Resource } from "../../src/plugin/index.ts";
-import { indexBy } from "./lists.ts";
+import { indexBy } from "../shared/lists.ts";
 import { DEFAULT_CLASS, otherController, shareController } from "./nginx/class.ts";
 import { type Ingress, isCanary, isIngress, type Named, type Placed, placeOf, readIngress } from "./nginx/ingress.ts";
 import { type Server, serverOf } from "./nginx/server.ts";

@@ -1,7 +1,7 @@
 // The Services behind an Ingress, and how they are spoken to.
 
 import type { Resource } from "../../../src/plugin/index.ts";
-import { chunks } from "../lists.ts";
+import { chunks } from "../../shared/lists.ts";
 import { annotationAt, type Backend, type Ingress, setting } from "../nginx/ingress.ts";
 import { GROUP } from "../run.ts";
 import { compact, type Data, HOSTNAME, type Work } from "./types.ts";

@@ -1,5 +1,5 @@
 // A canary Ingress has no routes of its own: it takes a share of another's.
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { type Ingress, integer, isCanary, type Location, protectionsOf, setting } from "../nginx/ingress.ts";
 import { locationsOf } from "../nginx/server.ts";
 import { Reasons } from "../reasons.ts";

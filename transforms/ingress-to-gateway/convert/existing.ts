@@ -1,7 +1,7 @@
 // The routes that an Ingress has already, from an earlier run or written by hand.
 
 import type { Field } from "../../../src/plugin/index.ts";
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { type Ingress, type Location, redirectOf, setting, textsOf } from "../nginx/ingress.ts";
 import { keyOf, patternOf } from "../nginx/paths.ts";
 import { servedPaths } from "../nginx/server.ts";

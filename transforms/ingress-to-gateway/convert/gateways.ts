@@ -1,7 +1,7 @@
 // The Gateways that a run writes when the user names none.
 
 import { folderOf } from "../../shared/files.ts";
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { DEFAULT_CLASS } from "../nginx/class.ts";
 import type { Ingress } from "../nginx/ingress.ts";
 import type { Server } from "../nginx/server.ts";

@@ -2,7 +2,7 @@
 
 import type { Field, Resource } from "../../../src/plugin/index.ts";
 import { folderOf } from "../../shared/files.ts";
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { DEFAULT_CLASS, looksPrivate } from "../nginx/class.ts";
 import { type Ingress, type Named, textsOf } from "../nginx/ingress.ts";
 import type { Found, Run } from "../run.ts";

@@ -1,5 +1,5 @@
 // A route for `/` also gets the requests for `/admin`, for as long as the Ingress of `/admin` has no route.
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { otherController, shareController } from "../nginx/class.ts";
 import { type Ingress, isCanary, type Location } from "../nginx/ingress.ts";
 import { catches, patternOf, rewriteOf } from "../nginx/paths.ts";

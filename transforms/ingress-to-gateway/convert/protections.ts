@@ -1,7 +1,7 @@
 // Everything that can guard an Ingress's requests. Any of it rules out routes.
 
+import { indexBy } from "../../shared/lists.ts";
 import { answerTo, guardsWholeHost, looksLikeGuard, plainAdvice, shortName } from "../annotations.ts";
-import { indexBy } from "../lists.ts";
 import { otherController } from "../nginx/class.ts";
 import { controllerSettings } from "../nginx/controller.ts";
 import { annotationAt, type Ingress, protectionsOf } from "../nginx/ingress.ts";

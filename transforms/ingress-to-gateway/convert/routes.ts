@@ -1,7 +1,7 @@
 // Packs the sites of an Ingress into routes.
 
 import type { Path } from "../../../src/plugin/index.ts";
-import { chunks, indexBy } from "../lists.ts";
+import { chunks, indexBy } from "../../shared/lists.ts";
 import { annotationAt, type Ingress } from "../nginx/ingress.ts";
 import { GROUP } from "../run.ts";
 import type { Parents } from "./listeners.ts";

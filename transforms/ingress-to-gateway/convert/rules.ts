@@ -1,5 +1,5 @@
 // The rules that one Ingress gives on one host.
-import { chunks } from "../lists.ts";
+import { chunks } from "../../shared/lists.ts";
 import { annotationAt, type Location, setting } from "../nginx/ingress.ts";
 import { keyOf, type Pattern } from "../nginx/paths.ts";
 import { pathsNear, redirectsToHttps, type Server, servedPaths } from "../nginx/server.ts";

@@ -1,5 +1,5 @@
 // ingress-nginx merges all the Ingresses of one host into one server, where they affect each other.
-import { indexBy } from "../lists.ts";
+import { indexBy } from "../../shared/lists.ts";
 import { hasVariable } from "../variables.ts";
 import { flag, type Ingress, type Location, listed, redirectOf, setting } from "./ingress.ts";
 import { keyOf, type Pattern, patternOf, rewriteOf } from "./paths.ts";

@@ -60,10 +60,7 @@ export function createPreviewer(chosen: Settings, treeFiles: ReadonlyMap<string,
     const idFor = (id: string) => {
       if (!own || id !== PREVIEWED_ID) return id;
       const kind = String(get(value, "kind"));
-      const values = ofKind(build, kind).map((each) => each.value);
-      listed ??=
-        objects(kind)[values.includes(value) ? values.indexOf(value) : values.findIndex((each) => equal(each, value))]
-          ?.id;
+      listed ??= objects(kind)[placeOf(value, ofKind(build, kind))]?.id;
       return listed ?? id;
     };
     const preview = previewOf(value, text, { ...settings, objects }, idFor);
@@ -78,6 +75,11 @@ function listOf(items: readonly Value[]): Value {
 
 function ofKind({ objects }: Build, kind: string): LiveObject[] {
   return objects.filter(isLive).filter(({ value }) => get(value, "kind") === kind);
+}
+
+function placeOf(value: Value, objects: readonly LiveObject[]): number {
+  const same = objects.findIndex((each) => each.value === value);
+  return same >= 0 ? same : objects.findIndex((each) => equal(each.value, value));
 }
 
 function objectsOf(build: Build, settings: Settings, treeFiles: ReadonlyMap<string, unknown>) {
